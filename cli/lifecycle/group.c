@@ -1,0 +1,5 @@
+#include "groups.h"
+
+static const cli_command *const commands[] = {NULL};
+
+const cli_group cli_lifecycle_group = {"Platform, health and updates", commands};

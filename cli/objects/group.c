@@ -1,0 +1,5 @@
+#include "groups.h"
+
+static const cli_command *const commands[] = {NULL};
+
+const cli_group cli_objects_group = {"Files and kinds", commands};

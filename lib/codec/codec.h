@@ -1,0 +1,22 @@
+/* Text to trees and back. `file` names the input in errors and may be NULL. */
+#ifndef OCC_CODEC_CODEC_H
+#define OCC_CODEC_CODEC_H
+
+#include "core/buffer.h"
+#include "core/value.h"
+
+/* Reads JSON or YAML in any encoding that kubectl takes, as a list of the documents that are not
+ * empty. The caller has checked the size. */
+OCC_PRIVATE occonfig_code occ_decode(const occonfig_value **documents, occ_arena *arena,
+                                     const char *text, size_t len, const char *file,
+                                     occonfig_error **error);
+
+/* Reads exactly one JSON value, for input that is never YAML. */
+OCC_PRIVATE occonfig_code occ_json_read(const occonfig_value **value, occ_arena *arena,
+                                        const char *text, size_t len, const char *file,
+                                        occonfig_error **error);
+
+/* Appends the value to `out`; running out of memory marks it as failed. */
+OCC_PRIVATE void occ_encode(occ_buffer *out, const occonfig_value *value, occonfig_format format);
+
+#endif

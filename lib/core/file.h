@@ -1,0 +1,18 @@
+/* Whole files. */
+#ifndef OCC_CORE_FILE_H
+#define OCC_CORE_FILE_H
+
+#include "core/buffer.h"
+
+/* Appends a file's content to `out`. OCCONFIG_ELIMIT if it is longer than `max_bytes`. */
+OCC_PRIVATE occonfig_code occ_file_read(occ_buffer *out, const char *path, size_t max_bytes,
+                                        occonfig_error **error);
+
+/* Replaces a file in one step, keeping its permissions. */
+occonfig_code occ_file_write(const char *path, const char *data, size_t len,
+                             occonfig_error **error);
+
+/* The error for input longer than `max_bytes`. */
+OCC_PRIVATE occonfig_code occ_fail_size(occonfig_error **error, const char *file, size_t max_bytes);
+
+#endif

@@ -1,0 +1,98 @@
+/* The layout of the value tree. Strings are terminated UTF-8, keys are distinct, floats are
+ * finite, and no tree is deeper than OCC_MAX_DEPTH. */
+#ifndef OCC_CORE_VALUE_H
+#define OCC_CORE_VALUE_H
+
+#include <occonfig/value.h>
+
+#include "core/arena.h"
+#include "core/error.h"
+
+typedef struct occ_member occ_member;
+
+enum {
+    OCC_MAX_LEN = (1 << 28) - 1, /* bytes of a string, items of a list, members of a map */
+};
+
+/* Sixteen bytes, because nodes are most of an object's memory. */
+struct occonfig_value {
+    union {
+        bool boolean;
+        int64_t integer;
+        double real;
+        const char *string;
+        const occonfig_value *items;
+        const occ_member *members; /* laid out by occ_map_make() alone */
+    };
+    uint32_t type : 3; /* an occonfig_type */
+    uint32_t flag : 1; /* a string: JSON needs no escape in it. A map: it had duplicate keys */
+    uint32_t len : 28;
+    uint32_t position; /* from occ_position(), or 0 */
+};
+
+struct occ_member {
+    occonfig_value key, value;
+};
+
+/* Packs a line and a column. The two top bits say how the rest is split, so that both a long
+ * file and a long line fit; where both are huge, the column is dropped. */
+static inline uint32_t occ_position(size_t line, size_t column)
+{
+    if (OCC_LIKELY(column < 1U << 8 && line < 1U << 22))
+        return (uint32_t)(line << 8 | column);
+    if (column < 1U << 26 && line < 1U << 4)
+        return (uint32_t)(2U << 30 | line << 26 | column);
+    if (column < 1U << 14 && line < 1U << 16)
+        return (uint32_t)(1U << 30 | line << 14 | column);
+    return line < 1U << 30 ? (uint32_t)(3U << 30 | line) : 0;
+}
+
+static inline bool occ_is(const occonfig_value *value, occonfig_type type)
+{
+    return value && value->type == type;
+}
+
+/* Absent or null. */
+static inline bool occ_is_nothing(const occonfig_value *value)
+{
+    return !value || value->type == OCCONFIG_TYPE_NULL;
+}
+
+/* These loop zero times over NULL or another type, and evaluate `list` or `map` repeatedly. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): the first argument is a name to declare */
+#define OCC_EACH_ITEM(item, list)                                                              \
+    for (const occonfig_value *item = occ_is(list, OCCONFIG_TYPE_LIST) ? (list)->items : NULL; \
+         item && item < (list)->items + (list)->len; item++)
+#define OCC_EACH_MEMBER(member, map)                                                        \
+    for (const occ_member *member = occ_is(map, OCCONFIG_TYPE_MAP) ? (map)->members : NULL; \
+         member && member < (map)->members + (map)->len; member++)
+/* NOLINTEND(bugprone-macro-parentheses) */
+
+/* Makes a map of a copy of the `count` members; keys and values are not copied deeply. Of equal
+ * keys the last value wins, at the place of the first. False if out of memory. */
+OCC_PRIVATE bool occ_map_make(occonfig_value *map, occ_arena *arena, const occ_member *members,
+                              size_t count);
+
+/* The member with that key, or NULL. Logarithmic in a large map. */
+OCC_PRIVATE const occ_member *occ_map_find(const occonfig_value *map, const char *key, size_t len);
+
+/* The keys that repeated an earlier one in the input, as a list of strings; NULL if none did. */
+const occonfig_value *occ_map_duplicates(const occonfig_value *map);
+
+/* The string at a JSON Pointer, or NULL. */
+static inline const char *occ_string_at(const occonfig_value *value, const char *pointer)
+{
+    return occonfig_value_string(occonfig_value_find(value, pointer));
+}
+
+/* A hash that agrees with occonfig_value_equal(). */
+uint64_t occ_value_hash(const occonfig_value *value);
+
+/* "a string", "a list" and so on, for messages. */
+OCC_PRIVATE const char *occ_type_phrase(occonfig_type type);
+
+/* The place of `value`, for occ_fail_at(). Any argument may be NULL. */
+OCC_PRIVATE occ_place occ_place_of(const char *file, const occonfig_value *value,
+                                   const char *field);
+
+#endif

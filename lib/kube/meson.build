@@ -1,0 +1,1 @@
+occonfig_kube_dep = declare_dependency()

@@ -1,0 +1,60 @@
+internal_include = include_directories('.')
+pkgconfig = import('pkgconfig')
+library_options = {
+  'include_directories': [public_include, internal_include],
+  'gnu_symbol_visibility': 'hidden',
+  'version': '1.0.0',
+  'soversion': '1',
+  'install': true,
+}
+
+# A folder includes only from the folders before it.
+lib_sources = []
+subdir('core')
+subdir('codec')
+subdir('regex')
+subdir('cel')
+subdir('schema/object')
+subdir('schema/builtin')
+subdir('schema/model')
+subdir('validate')
+subdir('reader/base')
+subdir('reader/rbac')
+subdir('reader/archive')
+subdir('reader/fake')
+subdir('config')
+subdir('render')
+
+lib_dependencies = [json_c, yaml, threads, libm]
+libocconfig = library(
+  'occonfig',
+  lib_sources,
+  c_args: '-DOCC_VERSION="@0@"'.format(meson.project_version()),
+  dependencies: lib_dependencies,
+  link_args: [
+    '-Wl,--version-script=' + meson.current_source_dir() / 'occonfig.map',
+    '-Wl,-Bsymbolic-functions',
+  ],
+  link_depends: 'occonfig.map',
+  kwargs: library_options,
+)
+occonfig_dep = declare_dependency(link_with: libocconfig, include_directories: public_include)
+meson.override_dependency('occonfig', occonfig_dep)
+pkgconfig.generate(libocconfig, description: 'OpenShift cluster configuration as typed objects')
+
+left_out_headers = []
+if curl.found()
+  subdir('kube')
+else
+  left_out_headers += 'kube.h'
+endif
+if crypto.found()
+  subdir('operand')
+else
+  left_out_headers += 'operand.h'
+endif
+install_subdir(
+  '../include/occonfig',
+  install_dir: get_option('includedir'),
+  exclude_files: left_out_headers,
+)

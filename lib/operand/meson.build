@@ -1,0 +1,1 @@
+occonfig_operand_dep = declare_dependency()

@@ -1,0 +1,43 @@
+project(
+  'occonfig',
+  'c',
+  version: '0.1.0',
+  license: 'Apache-2.0',
+  meson_version: '>=1.0',
+  default_options: ['c_std=c11', 'warning_level=3', 'buildtype=debugoptimized'],
+)
+
+cc = meson.get_compiler('c')
+add_project_arguments(
+  '-D_GNU_SOURCE',
+  cc.get_supported_arguments(
+    '-Wformat=2',
+    '-Wmissing-prototypes',
+    '-Wshadow',
+    '-Wstrict-prototypes',
+    '-Wvla',
+    '-Wwrite-strings',
+    '-Wno-missing-field-initializers',
+    '-Wno-overlength-strings',
+  ),
+  language: 'c',
+)
+
+json_c = dependency('json-c', version: '>=0.15')
+yaml = dependency('yaml-0.1', version: '>=0.2.2')
+threads = dependency('threads')
+libm = cc.find_library('m', required: false)
+curl = dependency('libcurl', version: '>=7.77', required: get_option('kube'))
+crypto = dependency('libcrypto', required: get_option('operand').require(curl.found()))
+check = dependency('check', version: '>=0.15', required: get_option('tests'))
+
+public_include = include_directories('include')
+
+subdir('lib')
+if get_option('cli')
+  subdir('cli')
+endif
+if check.found() and not meson.is_subproject()
+  subdir('examples')
+  subdir('tests')
+endif

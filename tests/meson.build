@@ -1,0 +1,37 @@
+# Tests link the library's objects rather than the library, so that they can reach its internals.
+test_library = static_library(
+  'occonfig-internal',
+  objects: libocconfig.extract_all_objects(recursive: true),
+)
+test_support = static_library(
+  'test-support',
+  files('support/helpers.c', 'support/main.c'),
+  c_args: '-DTEST_FIXTURES="@0@"'.format(meson.current_source_dir() / 'fixtures'),
+  include_directories: public_include,
+  dependencies: check,
+)
+test_dep = declare_dependency(
+  include_directories: [public_include, internal_include, include_directories('support')],
+  link_whole: test_support,
+  link_with: test_library,
+  dependencies: [check, lib_dependencies],
+)
+
+# Each folder adds its Check sources to `suites`, and any program that its pytest files run.
+suites = {}
+subdir('core')
+subdir('codec')
+subdir('regex')
+subdir('cel')
+subdir('schema')
+subdir('validate')
+subdir('rules')
+subdir('reader')
+subdir('access')
+subdir('config')
+subdir('render')
+subdir('operand')
+
+foreach name, sources : suites
+  test(name, executable('test-' + name, sources, dependencies: test_dep), timeout: 300)
+endforeach
