@@ -9,6 +9,8 @@
 #include <occonfig/error.h>
 #include <occonfig/object.h>
 #include <occonfig/parse.h>
+#include <occonfig/reader.h>
 #include <occonfig/value.h>
+#include <occonfig/watch.h>
 
 #endif

@@ -1,0 +1,21 @@
+/* SOURCE: the cluster or the files that a command reads. */
+#ifndef CLI_CLUSTER_SOURCE_H
+#define CLI_CLUSTER_SOURCE_H
+
+#include <occonfig/reader.h>
+
+#include "cli.h"
+
+/* For a command's `shared_flags`. The first has --kubeconfig, --context, --as, --as-group and
+ * --request-timeout; the second has -f, --filename too. */
+extern const cli_flag cli_cluster_flags[], cli_source_flags[];
+
+/* These print what went wrong. After CLI_YES, release `*reader` with occonfig_reader_close(). */
+
+/* Opens the live cluster that the flags name, or else the default one. */
+cli_exit cli_open_cluster(occonfig_reader **reader, const cli_args *args);
+
+/* Opens the files of -f, with a warning for each that cannot be read, or else a live cluster. */
+cli_exit cli_open_source(occonfig_reader **reader, const cli_args *args);
+
+#endif

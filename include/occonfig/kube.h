@@ -1,0 +1,52 @@
+/* The reader of a live cluster. Link libocconfig-kube (pkg-config: occonfig-kube). */
+#ifndef OCCONFIG_KUBE_H
+#define OCCONFIG_KUBE_H
+
+#include <occonfig/reader.h>
+
+OCCONFIG_BEGIN_DECLS
+
+typedef struct occonfig_kube_options {
+    size_t size;
+    const char *kubeconfig; /* the path of one file */
+    const char *context;    /* in place of the kubeconfig's current one */
+
+    /* Holds a pod's token, ca.crt and namespace. By default $OCCONFIG_SERVICE_ACCOUNT_DIR, or
+     * else the directory where Kubernetes mounts them. */
+    const char *service_account_dir;
+
+    const char *as_user; /* to impersonate, in place of any that the kubeconfig names */
+    const occonfig_strings *as_groups;
+    const char *user_agent;
+    int64_t timeout_ms; /* of each request; 30 s by default */
+    size_t max_bytes;   /* the size limit of a reply or an event; 64 MiB by default */
+    bool interactive;   /* an exec plugin may use standard input, if that is a terminal */
+} occonfig_kube_options;
+
+/* Opens the first of: `options->kubeconfig`, the files in $KUBECONFIG, the credentials of the pod
+ * that the program runs in, and ~/.kube/config. Sends nothing yet. OCCONFIG_ECONFIG if there is
+ * none or it cannot be used. Release `*reader` with occonfig_reader_close(). */
+OCCONFIG_API occonfig_code occonfig_kube_open(occonfig_reader **reader,
+                                              const occonfig_kube_options *options,
+                                              occonfig_error **error);
+
+typedef struct occonfig_fetch_options {
+    size_t size;
+    const char *accept;     /* the media type to ask for */
+    const char *ca_file;    /* the authorities to trust, in place of the system's */
+    int64_t timeout_ms;     /* 60 s by default */
+    size_t max_bytes;       /* the size limit; 64 MiB by default */
+    occonfig_reader *scope; /* lends its cancellation and its deadline, and nothing else */
+} occonfig_fetch_options;
+
+/* Downloads an https:// or http:// URL with no cluster's credentials. Follows redirects, but never
+ * from https to http. Fails with OCCONFIG_ENOTFOUND for a 404, OCCONFIG_ESERVER for any other
+ * refusal, OCCONFIG_ECONNECT, OCCONFIG_ETLS, OCCONFIG_ETIMEOUT, OCCONFIG_ECANCELED or
+ * OCCONFIG_ELIMIT. `*text` is `*len` bytes and a terminator, for occonfig_text_free(). */
+OCCONFIG_API occonfig_code occonfig_fetch(char **text, size_t *len, const char *url,
+                                          const occonfig_fetch_options *options,
+                                          occonfig_error **error);
+
+OCCONFIG_END_DECLS
+
+#endif

@@ -1,0 +1,36 @@
+/* What may end a wait early: the cancellation of a reader or its ancestors, and a deadline. */
+#ifndef OCC_READER_SCOPE_H
+#define OCC_READER_SCOPE_H
+
+#include <stdatomic.h>
+
+#include "core/common.h"
+
+#define OCC_NEVER INT64_MAX
+
+enum {
+    OCC_MAX_SCOPE_DEPTH = 8,
+};
+
+typedef struct occ_cancel {
+    atomic_bool fired;
+    int fd; /* readable for good once fired */
+} occ_cancel;
+
+typedef struct occ_scope {
+    int64_t deadline; /* on the monotonic clock, in milliseconds */
+    size_t depth;
+    const occ_cancel *cancels[OCC_MAX_SCOPE_DEPTH];
+} occ_scope;
+
+/* The deadline that is `duration_ms` from now. */
+OCC_PRIVATE int64_t occ_deadline_in(int64_t duration_ms);
+
+/* OCCONFIG_ECANCELED or OCCONFIG_ETIMEOUT if the scope has ended. NULL never ends. */
+OCC_PRIVATE occonfig_code occ_scope_check(const occ_scope *scope, occonfig_error **error);
+
+/* Waits until `fd`, which may be -1, is readable or `until` has come. Fails if the scope ends. */
+OCC_PRIVATE occonfig_code occ_scope_wait(const occ_scope *scope, int fd, int64_t until,
+                                         occonfig_error **error);
+
+#endif
