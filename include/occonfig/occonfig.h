@@ -10,6 +10,8 @@
 #include <occonfig/object.h>
 #include <occonfig/parse.h>
 #include <occonfig/reader.h>
+#include <occonfig/schema.h>
+#include <occonfig/validate.h>
 #include <occonfig/value.h>
 #include <occonfig/watch.h>
 
