@@ -7,6 +7,7 @@
 #include <occonfig/abi.h>
 #include <occonfig/base.h>
 #include <occonfig/error.h>
+#include <occonfig/kind.h>
 #include <occonfig/object.h>
 #include <occonfig/parse.h>
 #include <occonfig/reader.h>
