@@ -5,6 +5,8 @@
 #include "core/buffer.h"
 #include "core/value.h"
 
+#define OCC_NOT_UTF8 "the text is not valid UTF-8; save it as UTF-8"
+
 /* Reads JSON or YAML in any encoding that kubectl takes, as a list of the documents that are not
  * empty. The caller has checked the size. */
 OCC_PRIVATE occonfig_code occ_decode(const occonfig_value **documents, occ_arena *arena,

@@ -20,4 +20,7 @@ bool occ_parse_float(double *value, const char *text, size_t len);
 size_t occ_format_int(char out[OCC_NUMBER_SIZE], int64_t value);
 size_t occ_format_float(char out[OCC_NUMBER_SIZE], double value);
 
+/* The same for a 32-bit float, as Go's strconv writes it with 'g'. */
+size_t occ_format_float32(char out[OCC_NUMBER_SIZE], float value);
+
 #endif

@@ -30,6 +30,25 @@ static inline int occ_hex_value(int byte)
     return occ_is_digit(byte) ? byte - '0' : lower >= 'a' && lower <= 'f' ? lower - 'a' + 10 : -1;
 }
 
+/* C0, DEL and C1: what a terminal may take for a command. */
+static inline bool occ_is_control(uint32_t character)
+{
+    return character < 0x20 || (character >= 0x7F && character <= 0x9F);
+}
+
+static inline bool occ_is_surrogate(uint32_t unit)
+{
+    return unit >= 0xD800 && unit <= 0xDFFF;
+}
+
+/* The character that two UTF-16 units stand for, or 0 if they are no surrogate pair. */
+static inline uint32_t occ_join_surrogates(uint32_t high, uint32_t low)
+{
+    if (high >> 10 != 0xD800 >> 10 || low >> 10 != 0xDC00 >> 10)
+        return 0;
+    return 0x10000 + ((high & 0x3FF) << 10 | (low & 0x3FF));
+}
+
 /* Equality that ignores ASCII case. NULL equals nothing. */
 OCC_PRIVATE bool occ_streq_nocase(const char *a, const char *b);
 
@@ -39,6 +58,8 @@ size_t occ_utf8_decode(uint32_t *character, const char *text, size_t len);
 /* Writes one character and returns its length. */
 size_t occ_utf8_encode(char out[4], uint32_t character);
 
+/* How many bytes at the start are valid UTF-8, and whether all are. */
+size_t occ_utf8_prefix(const char *text, size_t len);
 OCC_PRIVATE bool occ_utf8_valid(const char *text, size_t len);
 
 /* The number of characters in valid UTF-8. */

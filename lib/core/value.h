@@ -25,7 +25,7 @@ struct occonfig_value {
         const occ_member *members; /* laid out by occ_map_make() alone */
     };
     uint32_t type : 3; /* an occonfig_type */
-    uint32_t flag : 1; /* a string: JSON needs no escape in it. A map: it had duplicate keys */
+    uint32_t flag : 1; /* a string: known to be all plain (scan.h). A map: it had duplicate keys */
     uint32_t len : 28;
     uint32_t position; /* from occ_position(), or 0 */
 };
@@ -46,6 +46,10 @@ static inline uint32_t occ_position(size_t line, size_t column)
         return (uint32_t)(1U << 30 | line << 14 | column);
     return line < 1U << 30 ? (uint32_t)(3U << 30 | line) : 0;
 }
+
+/* The words of the errors for a tree that is too deep, and for a value past OCC_MAX_LEN. */
+#define OCC_TOO_DEEP "depth limit: more than 256 levels of nesting"
+#define OCC_TOO_LONG "size limit: one value has more than 268435455 bytes or members"
 
 static inline bool occ_is(const occonfig_value *value, occonfig_type type)
 {
@@ -68,8 +72,17 @@ static inline bool occ_is_nothing(const occonfig_value *value)
          member && member < (map)->members + (map)->len; member++)
 /* NOLINTEND(bugprone-macro-parentheses) */
 
+/* Makes a string of a copy of valid UTF-8. False if out of memory. */
+bool occ_string_make(occonfig_value *string, occ_arena *arena, const char *text, size_t len);
+
+/* Makes a list or a map of the values that a parser or builder has stacked for it, a map's being
+ * keys and values in turn. Keeps the position. OCCONFIG_ENOMEM or OCCONFIG_ELIMIT on failure. */
+occonfig_code occ_container_make(occonfig_value *container, occ_arena *arena,
+                                 const occonfig_value *stacked, size_t count);
+
 /* Makes a map of a copy of the `count` members; keys and values are not copied deeply. Of equal
- * keys the last value wins, at the place of the first. False if out of memory. */
+ * keys the last wins, in the place of the first; if both have positions it counts as a duplicate.
+ * False if out of memory. */
 OCC_PRIVATE bool occ_map_make(occonfig_value *map, occ_arena *arena, const occ_member *members,
                               size_t count);
 
@@ -85,8 +98,9 @@ static inline const char *occ_string_at(const occonfig_value *value, const char 
     return occonfig_value_string(occonfig_value_find(value, pointer));
 }
 
-/* A hash that agrees with occonfig_value_equal(). */
+/* Hashes that differ from run to run. The first agrees with occonfig_value_equal(). */
 uint64_t occ_value_hash(const occonfig_value *value);
+uint64_t occ_hash_bytes(const char *bytes, size_t len);
 
 /* "a string", "a list" and so on, for messages. */
 OCC_PRIVATE const char *occ_type_phrase(occonfig_type type);

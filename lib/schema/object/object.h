@@ -25,6 +25,11 @@ OCC_PRIVATE occonfig_code occ_object_wrap(const occonfig_object **object, void *
                                           const occonfig_value *root, const char *file,
                                           occonfig_error **error);
 
+/* `root` with the apiVersion and kind that it lacks put first, sharing its other nodes. Either
+ * name may be NULL. NULL if out of memory. */
+const occonfig_value *occ_with_type(occ_arena *arena, const occonfig_value *root,
+                                    const char *api_version, const char *kind);
+
 /* A new object from an occ_builder: begin, put one root, finish. Neither needs checking but the
  * finish, which releases everything on failure. */
 typedef struct occ_draft {

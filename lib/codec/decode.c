@@ -1,0 +1,145 @@
+/* From the bytes that people save to a tree: the encoding first, then JSON or YAML. */
+#include "codec/json.h"
+#include "codec/yaml_codec.h"
+#include "core/text.h"
+
+#define BOM "\xEF\xBB\xBF"
+
+typedef struct input {
+    const char *text, *file;
+    size_t len;
+    occ_buffer owned; /* the text, once it has had to be rewritten */
+} input;
+
+static bool has_prefix(const input *in, const char *prefix, size_t len)
+{
+    return in->len >= len && memcmp(in->text, prefix, len) == 0;
+}
+
+static occonfig_code refuse(const input *in, const char *fault, occonfig_error **error)
+{
+    occ_place start = {in->file, 1, 1};
+    return occ_fail_at(error, OCCONFIG_ESYNTAX, &start, "%s", fault);
+}
+
+static occonfig_code replace_text(input *in, occ_buffer rewritten, occonfig_error **error)
+{
+    occ_buffer_free(&in->owned);
+    in->owned = rewritten;
+    in->text = occ_buffer_text(&in->owned);
+    in->len = in->owned.len;
+    return in->owned.failed ? occ_fail_nomem(error) : OCCONFIG_OK;
+}
+
+static uint32_t utf16_unit_at(const input *in, size_t offset)
+{
+    const unsigned char *bytes = (const unsigned char *)in->text;
+    size_t high = bytes[0] == 0xFF; /* the mark says which byte of a unit comes first */
+
+    return offset + 1 < in->len ? (uint32_t)bytes[offset + high] << 8 | bytes[offset + !high] : 0;
+}
+
+static occonfig_code convert_utf16(input *in, occonfig_error **error)
+{
+    occ_place place = {in->file, 1, 1};
+    occ_buffer out = {0};
+
+    for (size_t offset = 2; offset < in->len; offset += 2) {
+        uint32_t character = utf16_unit_at(in, offset);
+        if (occ_is_surrogate(character))
+            character = occ_join_surrogates(character, utf16_unit_at(in, offset += 2));
+        if (!character) {
+            occ_buffer_free(&out);
+            return occ_fail_at(error, OCCONFIG_ESYNTAX, &place,
+                               "the text is not valid UTF-16; save it as UTF-8");
+        }
+        place.line += character == '\n';
+        place.column = character == '\n' ? 1 : place.column + 1;
+
+        char bytes[4];
+        occ_buffer_add(&out, bytes, occ_utf8_encode(bytes, character));
+    }
+    return replace_text(in, out, error);
+}
+
+/* Files that were joined have a mark at the start of each part, where it would become part of a
+ * key. */
+static occonfig_code drop_inner_marks(input *in, occonfig_error **error)
+{
+    const char *at = in->text, *end = at + in->len, *mark;
+    occ_buffer out = {0};
+
+    if (!memchr(at, BOM[0], in->len))
+        return OCCONFIG_OK;
+    for (; (mark = memmem(at, (size_t)(end - at), "\n" BOM, 4)); at = mark + 4)
+        occ_buffer_add(&out, at, (size_t)(mark + 1 - at));
+    if (at == in->text)
+        return OCCONFIG_OK;
+    occ_buffer_add(&out, at, (size_t)(end - at));
+    return replace_text(in, out, error);
+}
+
+static occonfig_code make_utf8(input *in, occonfig_error **error)
+{
+    if (has_prefix(in, "\xFF\xFE", 2) || has_prefix(in, "\xFE\xFF", 2))
+        OCC_TRY(convert_utf16(in, error));
+    if (has_prefix(in, BOM, 3)) {
+        in->text += 3;
+        in->len -= 3;
+    }
+    if (has_prefix(in, "\x1F\x8B", 2) || has_prefix(in, "PK\x03\x04", 4))
+        return refuse(in, "the file is compressed; unpack it first", error);
+    if (in->len >= 2 && (!in->text[0] || !in->text[1]))
+        return refuse(in, "the file is binary, or UTF-16 with no byte order mark; save it as UTF-8",
+                      error);
+    return OCCONFIG_OK;
+}
+
+static bool looks_like_json(const input *in)
+{
+    const char *at = in->text, *end = at + in->len;
+    while (at < end && (*at == ' ' || *at == '\n' || *at == '\r' || *at == '\t'))
+        at++;
+    return at < end && (*at == '{' || *at == '[') && !(end - at > 1 && at[0] == '{' && at[1] == '{');
+}
+
+static occonfig_code read_yaml(const occonfig_value **documents, occ_arena *arena, input *in,
+                               occonfig_error **error)
+{
+    OCC_TRY(drop_inner_marks(in, error));
+    return occ_yaml_read(documents, arena, in->text, in->len, in->file, error);
+}
+
+/* Text that is not JSON may be YAML in flow style. If it is neither, the JSON reader's complaint
+ * stands unless the YAML reader got past that line. */
+static occonfig_code read_json_or_yaml(const occonfig_value **documents, occ_arena *arena,
+                                       input *in, occonfig_error **error)
+{
+    occonfig_error *as_json = NULL, *as_yaml = NULL;
+    occonfig_code code =
+        occ_json_read_stream(documents, arena, in->text, in->len, in->file, &as_json);
+
+    if (code == OCCONFIG_ESYNTAX)
+        code = read_yaml(documents, arena, in, &as_yaml);
+    if (code != OCCONFIG_OK) {
+        bool got_further = code != OCCONFIG_ESYNTAX ||
+                           occonfig_error_line(as_yaml) > occonfig_error_line(as_json);
+        occ_error_copy(error, as_yaml && got_further ? as_yaml : as_json);
+    }
+    occonfig_error_free(as_json);
+    occonfig_error_free(as_yaml);
+    return code;
+}
+
+occonfig_code occ_decode(const occonfig_value **documents, occ_arena *arena, const char *text,
+                         size_t len, const char *file, occonfig_error **error)
+{
+    input in = {.text = len ? text : "", .len = len, .file = file};
+    occonfig_code code = make_utf8(&in, error);
+
+    *documents = NULL;
+    if (code == OCCONFIG_OK)
+        code = (looks_like_json(&in) ? read_json_or_yaml : read_yaml)(documents, arena, &in, error);
+    occ_buffer_free(&in.owned);
+    return code;
+}

@@ -1,0 +1,369 @@
+/* Strict JSON in one pass. Finished values wait on one stack until their container closes and
+ * takes them into the arena in a single copy.
+ *
+ * Each read_ function takes the first byte of its token and returns the byte after it, or NULL
+ * with the fault recorded.
+ */
+#include "codec/json.h"
+#include "core/number.h"
+#include "core/scan.h"
+#include "core/text.h"
+
+typedef struct reader {
+    const char *end;
+    const char *line_start; /* moved forward past extra UTF-8 bytes: columns count characters */
+    size_t line;
+    occ_arena *arena;
+    occ_buffer stack;
+    occ_buffer unescaped;
+    occonfig_code code;
+    const char *fault, *fault_at;
+} reader;
+
+static const char *fail(reader *reader, const char *at, occonfig_code code, const char *fault)
+{
+    reader->code = code;
+    reader->fault = at == reader->end && code == OCCONFIG_ESYNTAX ? "the JSON is cut short" : fault;
+    reader->fault_at = at;
+    return NULL;
+}
+
+static const char *fail_syntax(reader *reader, const char *at, const char *fault)
+{
+    return fail(reader, at, OCCONFIG_ESYNTAX, fault);
+}
+
+static inline size_t column_at(const reader *reader, const char *at)
+{
+    return (size_t)(at - reader->line_start) + 1;
+}
+
+static inline bool next_is(const reader *reader, const char *at, char byte)
+{
+    return at < reader->end && *at == byte;
+}
+
+static const char *skip_some_space(reader *reader, const char *at)
+{
+    for (; at < reader->end; at++) {
+        if (*at == '\n') {
+            reader->line++;
+            reader->line_start = at + 1;
+            /* Indentation is a third of the bytes that kubectl prints. */
+            while (reader->end - at > 4 && memcmp(at + 1, "    ", 4) == 0)
+                at += 4;
+        } else if (*at != ' ' && *at != '\t' && *at != '\r') {
+            break;
+        }
+    }
+    return at;
+}
+
+static inline const char *skip_space(reader *reader, const char *at)
+{
+    return at < reader->end && *at > ' ' ? at : skip_some_space(reader, at);
+}
+
+static inline const char *push(reader *reader, const char *next, occonfig_value value)
+{
+    if (!occ_buffer_reserve(&reader->stack, sizeof value))
+        return fail(reader, next, OCCONFIG_ENOMEM, NULL);
+    *(occonfig_value *)(reader->stack.data + reader->stack.len) = value;
+    reader->stack.len += sizeof value;
+    return next;
+}
+
+/* The UTF-16 unit of a \uXXXX at `at`, or -1. */
+static int32_t unicode_escape_at(const reader *reader, const char *at)
+{
+    int32_t unit = 0;
+
+    if (reader->end - at < 6 || at[0] != '\\' || at[1] != 'u')
+        return -1;
+    for (int i = 2; i < 6; i++) {
+        if (occ_hex_value(at[i]) < 0)
+            return -1;
+        unit = unit << 4 | occ_hex_value(at[i]);
+    }
+    return unit;
+}
+
+static const char *read_escape(reader *reader, const char *at)
+{
+    static const char meaning[128] = {['"'] = '"',  ['\\'] = '\\', ['/'] = '/',  ['b'] = '\b',
+                                      ['f'] = '\f', ['n'] = '\n',  ['r'] = '\r', ['t'] = '\t'};
+    unsigned char letter = at + 1 < reader->end ? (unsigned char)at[1] : 0;
+
+    if (letter < sizeof meaning && meaning[letter]) {
+        occ_buffer_putc(&reader->unescaped, meaning[letter]);
+        return at + 2;
+    }
+
+    int32_t unit = unicode_escape_at(reader, at);
+    if (unit < 0)
+        return fail_syntax(reader, at, "unknown escape in a string; write a backslash as \\\\");
+    at += 6;
+
+    uint32_t character = (uint32_t)unit;
+    if (occ_is_surrogate(character)) {
+        character = occ_join_surrogates(character, (uint32_t)unicode_escape_at(reader, at));
+        at += character ? 6 : 0;
+        character = character ? character : OCC_REPLACEMENT_CHARACTER; /* as Go does */
+    }
+    char bytes[4];
+    occ_buffer_add(&reader->unescaped, bytes, occ_utf8_encode(bytes, character));
+    return at;
+}
+
+static const char *read_non_ascii(reader *reader, const char *at)
+{
+    uint32_t character;
+
+    if (at == reader->end || (unsigned char)*at < ' ')
+        return fail_syntax(reader, at, "a string has a raw line break or control character in it");
+    size_t size = occ_utf8_decode(&character, at, (size_t)(reader->end - at));
+    if (!size)
+        return fail_syntax(reader, at, OCC_NOT_UTF8);
+    occ_buffer_add(&reader->unescaped, at, size);
+    reader->line_start += size - 1;
+    return at + size;
+}
+
+static const char *push_string(reader *reader, const char *next, const char *text, size_t len,
+                               occonfig_value string)
+{
+    if (len > OCC_MAX_LEN)
+        return fail(reader, next, OCCONFIG_ELIMIT, OCC_TOO_LONG);
+    string.len = len;
+    string.string = occ_strndup(reader->arena, text, len);
+    return string.string ? push(reader, next, string) : fail(reader, next, OCCONFIG_ENOMEM, NULL);
+}
+
+static const char *read_any_string(reader *reader, const char *at, uint32_t position)
+{
+    occonfig_value string = {.type = OCCONFIG_TYPE_STRING, .position = position};
+    occ_buffer *text = &reader->unescaped;
+    const char *stop = occ_skip_plain(++at, reader->end);
+
+    if (next_is(reader, stop, '"')) {
+        string.flag = true;
+        return push_string(reader, stop + 1, at, (size_t)(stop - at), string);
+    }
+    for (text->len = 0;; stop = occ_skip_plain(at, reader->end)) {
+        occ_buffer_add(text, at, (size_t)(stop - at));
+        if (next_is(reader, stop, '"'))
+            break;
+        at = next_is(reader, stop, '\\') ? read_escape(reader, stop) : read_non_ascii(reader, stop);
+        if (!at)
+            return NULL;
+    }
+    if (text->failed)
+        return fail(reader, stop, OCCONFIG_ENOMEM, NULL);
+    return push_string(reader, stop + 1, text->data, text->len, string);
+}
+
+/* Most strings are short and plain. Copying a fixed block and keeping what is needed of it saves
+ * them a call to memcpy(). */
+static inline const char *read_string(reader *reader, const char *at, uint32_t position)
+{
+    enum { BLOCK = 64 };
+    occ_arena *arena = reader->arena;
+    const char *text = at + 1;
+
+    if (OCC_UNLIKELY(reader->end - text <= BLOCK || arena->top - arena->bottom <= BLOCK))
+        return read_any_string(reader, at, position);
+    size_t len = (size_t)(occ_skip_plain(text, text + BLOCK) - text);
+    if (OCC_UNLIKELY(text[len] != '"'))
+        return read_any_string(reader, at, position);
+
+    char *copy = memcpy(arena->bottom, text, BLOCK);
+    copy[len] = '\0';
+    arena->bottom += len + 1;
+    return push(reader, text + len + 1,
+                (occonfig_value){.string = copy,
+                                 .type = OCCONFIG_TYPE_STRING,
+                                 .flag = true,
+                                 .len = len,
+                                 .position = position});
+}
+
+/* Skips digits, of which there must be one. */
+static const char *skip_digits(reader *reader, const char *at)
+{
+    if (at == reader->end || !occ_is_digit(*at))
+        return fail_syntax(reader, at, "expected a digit");
+    while (at < reader->end && occ_is_digit(*at))
+        at++;
+    return at;
+}
+
+static const char *read_number(reader *reader, const char *start, uint32_t position)
+{
+    const char *digits = start + (*start == '-'), *at = skip_digits(reader, digits);
+
+    if (at && *digits == '0' && at > digits + 1)
+        return fail_syntax(reader, digits, "a number starts with a needless 0");
+    if (at && next_is(reader, at, '.'))
+        at = skip_digits(reader, at + 1);
+    if (at && (next_is(reader, at, 'e') || next_is(reader, at, 'E')))
+        at = skip_digits(reader,
+                         at + 1 + (next_is(reader, at + 1, '+') || next_is(reader, at + 1, '-')));
+    if (!at)
+        return NULL;
+
+    occonfig_value number = {.type = OCCONFIG_TYPE_INT, .position = position};
+    if (!occ_parse_int(&number.integer, start, (size_t)(at - start))) {
+        number.type = OCCONFIG_TYPE_FLOAT;
+        if (!occ_parse_float(&number.real, start, (size_t)(at - start)))
+            return fail(reader, start, OCCONFIG_ELIMIT, "size limit: a number overflows a double");
+    }
+    return push(reader, at, number);
+}
+
+static const char *read_scalar(reader *reader, const char *at, uint32_t position)
+{
+    occonfig_value word = {.type = OCCONFIG_TYPE_BOOL, .position = position};
+    size_t left = (size_t)(reader->end - at);
+
+    if (left && (*at == '-' || occ_is_digit(*at)))
+        return read_number(reader, at, position);
+    if (left >= 5 && memcmp(at, "false", 5) == 0)
+        return push(reader, at + 5, word);
+    if (left >= 4 && memcmp(at, "true", 4) == 0)
+        word.boolean = true;
+    else if (left >= 4 && memcmp(at, "null", 4) == 0)
+        word.type = OCCONFIG_TYPE_NULL;
+    else
+        return fail_syntax(reader, at, "expected a JSON value");
+    return push(reader, at + 4, word);
+}
+
+/* Replaces the values above `base` on the stack with a container of them. */
+static const char *push_container(reader *reader, const char *next, size_t base,
+                                  occonfig_value container)
+{
+    size_t count = (reader->stack.len - base) / sizeof container;
+    const occonfig_value *first = (const occonfig_value *)(reader->stack.data + base);
+    occonfig_code code = occ_container_make(&container, reader->arena, first, count);
+
+    if (code != OCCONFIG_OK)
+        return fail(reader, next, code, OCC_TOO_LONG);
+    reader->stack.len = base;
+    return push(reader, next, container);
+}
+
+static inline uint32_t position_at(const reader *reader, const char *at)
+{
+    return occ_position(reader->line, column_at(reader, at));
+}
+
+static const char *read_map(reader *reader, const char *at, unsigned depth);
+static const char *read_list(reader *reader, const char *at, unsigned depth);
+
+static inline const char *read_value(reader *reader, const char *at, unsigned depth)
+{
+    if (next_is(reader, at, '"'))
+        return read_string(reader, at, position_at(reader, at));
+    if (!next_is(reader, at, '{') && !next_is(reader, at, '['))
+        return read_scalar(reader, at, position_at(reader, at));
+    if (depth == OCC_MAX_DEPTH)
+        return fail(reader, at, OCCONFIG_ELIMIT, OCC_TOO_DEEP);
+    return *at == '{' ? read_map(reader, at, depth + 1) : read_list(reader, at, depth + 1);
+}
+
+static const char *read_map(reader *reader, const char *at, unsigned depth)
+{
+    occonfig_value map = {.type = OCCONFIG_TYPE_MAP, .position = position_at(reader, at)};
+    size_t base = reader->stack.len;
+
+    at = skip_space(reader, at + 1);
+    for (bool more = !next_is(reader, at, '}'); more;) {
+        if (!next_is(reader, at, '"'))
+            return fail_syntax(reader, at, "expected a key in double quotes");
+        if (!(at = read_string(reader, at, position_at(reader, at))))
+            return NULL;
+        if (!next_is(reader, at = skip_space(reader, at), ':'))
+            return fail_syntax(reader, at, "expected : after the key");
+        if (!(at = read_value(reader, skip_space(reader, at + 1), depth)))
+            return NULL;
+        if ((more = next_is(reader, at = skip_space(reader, at), ',')))
+            at = skip_space(reader, at + 1);
+    }
+    if (!next_is(reader, at, '}'))
+        return fail_syntax(reader, at, "expected , or } after the value");
+    return push_container(reader, at + 1, base, map);
+}
+
+static const char *read_list(reader *reader, const char *at, unsigned depth)
+{
+    occonfig_value list = {.type = OCCONFIG_TYPE_LIST, .position = position_at(reader, at)};
+    size_t base = reader->stack.len;
+
+    at = skip_space(reader, at + 1);
+    for (bool more = !next_is(reader, at, ']'); more;) {
+        if (!(at = read_value(reader, at, depth)))
+            return NULL;
+        if ((more = next_is(reader, at = skip_space(reader, at), ',')))
+            at = skip_space(reader, at + 1);
+    }
+    if (!next_is(reader, at, ']'))
+        return fail_syntax(reader, at, "expected , or ] after the value");
+    return push_container(reader, at + 1, base, list);
+}
+
+static const char *read_one(reader *reader, const char *at)
+{
+    at = read_value(reader, skip_space(reader, at), 0);
+    if (at && (at = skip_space(reader, at)) < reader->end)
+        return fail_syntax(reader, at, "more text follows the JSON value");
+    return at;
+}
+
+static const char *read_stream(reader *reader, const char *at)
+{
+    while ((at = skip_space(reader, at)) < reader->end) {
+        bool is_null = *at == 'n';
+        if (!(at = read_value(reader, at, 0)))
+            return NULL;
+        reader->stack.len -= is_null ? sizeof(occonfig_value) : 0;
+    }
+    return push_container(reader, at, 0, (occonfig_value){.type = OCCONFIG_TYPE_LIST});
+}
+
+static occonfig_code run(const char *read(reader *, const char *), const occonfig_value **value,
+                         occ_arena *arena, const char *text, size_t len, const char *file,
+                         occonfig_error **error)
+{
+    enum { USUAL_STACK = 4000 };
+
+    text = len ? text : "";
+    reader reader = {.end = text + len, .line_start = text, .line = 1, .arena = arena};
+    reader.code = OCCONFIG_ENOMEM;
+    *value = NULL;
+    /* A tree is rarely smaller than its text, so most of it fits in this first chunk. */
+    if (occ_arena_reserve(arena, len + len / 2) && occ_buffer_reserve(&reader.stack, USUAL_STACK) &&
+        read(&reader, text))
+        *value = occ_memdup(arena, reader.stack.data, sizeof **value);
+    occ_buffer_free(&reader.stack);
+    occ_buffer_free(&reader.unescaped);
+
+    if (*value)
+        return OCCONFIG_OK;
+    if (reader.code == OCCONFIG_ENOMEM)
+        return occ_fail_nomem(error);
+    occ_place place = {file, reader.line, column_at(&reader, reader.fault_at)};
+    return occ_fail_at(error, reader.code, &place, "%s", reader.fault);
+}
+
+occonfig_code occ_json_read(const occonfig_value **value, occ_arena *arena, const char *text,
+                            size_t len, const char *file, occonfig_error **error)
+{
+    return run(read_one, value, arena, text, len, file, error);
+}
+
+occonfig_code occ_json_read_stream(const occonfig_value **documents, occ_arena *arena,
+                                   const char *text, size_t len, const char *file,
+                                   occonfig_error **error)
+{
+    return run(read_stream, documents, arena, text, len, file, error);
+}

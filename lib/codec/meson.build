@@ -1,0 +1,11 @@
+lib_sources += files(
+  'decode.c',
+  'encode.c',
+  'json_read.c',
+  'json_write.c',
+  'yaml_anchors.c',
+  'yaml_hint.c',
+  'yaml_read.c',
+  'yaml_scalar.c',
+  'yaml_write.c',
+)

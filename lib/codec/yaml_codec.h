@@ -1,0 +1,23 @@
+/* The YAML half of the codecs. libyaml has the syntax; what a scalar means is decided here. */
+#ifndef OCC_CODEC_YAML_CODEC_H
+#define OCC_CODEC_YAML_CODEC_H
+
+#include "codec/codec.h"
+
+/* Reads UTF-8 as a list of the documents that are not empty. */
+occonfig_code occ_yaml_read(const occonfig_value **documents, occ_arena *arena, const char *text,
+                            size_t len, const char *file, occonfig_error **error);
+
+void occ_yaml_write(occ_buffer *out, const occonfig_value *value);
+
+/* What kubectl takes an unquoted scalar for. A string gets its type alone, and a float may come
+ * out as NaN or infinity. */
+occonfig_value occ_yaml_resolve(const char *text, size_t len);
+
+/* Whether some YAML reader, of 1.1 or 1.2, could take the unquoted text for other than a string. */
+bool occ_yaml_needs_quotes(const char *text, size_t len);
+
+/* A likely reason for a syntax error on that line, as " (...)", or "". */
+const char *occ_yaml_hint(const char *text, size_t len, size_t line);
+
+#endif

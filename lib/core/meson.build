@@ -1,0 +1,15 @@
+lib_sources += files(
+  'arena.c',
+  'buffer.c',
+  'builder.c',
+  'common.c',
+  'compare.c',
+  'error.c',
+  'file.c',
+  'map.c',
+  'number.c',
+  'patch.c',
+  'pointer.c',
+  'text.c',
+  'value.c',
+)

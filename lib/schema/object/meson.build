@@ -1,0 +1,6 @@
+lib_sources += files(
+  'json_c.c',
+  'make.c',
+  'object.c',
+  'parse.c',
+)
