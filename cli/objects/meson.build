@@ -1,1 +1,1 @@
-cli_sources += files('group.c')
+cli_sources += files('convert.c', 'group.c')

@@ -11,6 +11,7 @@
 #include <occonfig/object.h>
 #include <occonfig/parse.h>
 #include <occonfig/reader.h>
+#include <occonfig/scalar.h>
 #include <occonfig/schema.h>
 #include <occonfig/validate.h>
 #include <occonfig/value.h>

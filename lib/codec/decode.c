@@ -100,7 +100,8 @@ static bool looks_like_json(const input *in)
     const char *at = in->text, *end = at + in->len;
     while (at < end && (*at == ' ' || *at == '\n' || *at == '\r' || *at == '\t'))
         at++;
-    return at < end && (*at == '{' || *at == '[') && !(end - at > 1 && at[0] == '{' && at[1] == '{');
+    return at < end && (*at == '{' || *at == '[') &&
+           !(end - at > 1 && at[0] == '{' && at[1] == '{');
 }
 
 static occonfig_code read_yaml(const occonfig_value **documents, occ_arena *arena, input *in,
@@ -122,8 +123,8 @@ static occonfig_code read_json_or_yaml(const occonfig_value **documents, occ_are
     if (code == OCCONFIG_ESYNTAX)
         code = read_yaml(documents, arena, in, &as_yaml);
     if (code != OCCONFIG_OK) {
-        bool got_further = code != OCCONFIG_ESYNTAX ||
-                           occonfig_error_line(as_yaml) > occonfig_error_line(as_json);
+        bool got_further =
+            code != OCCONFIG_ESYNTAX || occonfig_error_line(as_yaml) > occonfig_error_line(as_json);
         occ_error_copy(error, as_yaml && got_further ? as_yaml : as_json);
     }
     occonfig_error_free(as_json);

@@ -9,7 +9,7 @@
 #include "core/scan.h"
 #include "core/text.h"
 
-typedef struct reader {
+typedef struct json_reader {
     const char *end;
     const char *line_start; /* moved forward past extra UTF-8 bytes: columns count characters */
     size_t line;
@@ -18,9 +18,9 @@ typedef struct reader {
     occ_buffer unescaped;
     occonfig_code code;
     const char *fault, *fault_at;
-} reader;
+} json_reader;
 
-static const char *fail(reader *reader, const char *at, occonfig_code code, const char *fault)
+static const char *fail(json_reader *reader, const char *at, occonfig_code code, const char *fault)
 {
     reader->code = code;
     reader->fault = at == reader->end && code == OCCONFIG_ESYNTAX ? "the JSON is cut short" : fault;
@@ -28,22 +28,22 @@ static const char *fail(reader *reader, const char *at, occonfig_code code, cons
     return NULL;
 }
 
-static const char *fail_syntax(reader *reader, const char *at, const char *fault)
+static const char *fail_syntax(json_reader *reader, const char *at, const char *fault)
 {
     return fail(reader, at, OCCONFIG_ESYNTAX, fault);
 }
 
-static inline size_t column_at(const reader *reader, const char *at)
+static inline size_t column_at(const json_reader *reader, const char *at)
 {
     return (size_t)(at - reader->line_start) + 1;
 }
 
-static inline bool next_is(const reader *reader, const char *at, char byte)
+static inline bool next_is(const json_reader *reader, const char *at, char byte)
 {
     return at < reader->end && *at == byte;
 }
 
-static const char *skip_some_space(reader *reader, const char *at)
+static const char *skip_some_space(json_reader *reader, const char *at)
 {
     for (; at < reader->end; at++) {
         if (*at == '\n') {
@@ -59,12 +59,12 @@ static const char *skip_some_space(reader *reader, const char *at)
     return at;
 }
 
-static inline const char *skip_space(reader *reader, const char *at)
+static inline const char *skip_space(json_reader *reader, const char *at)
 {
-    return at < reader->end && *at > ' ' ? at : skip_some_space(reader, at);
+    return at<reader->end && * at> ' ' ? at : skip_some_space(reader, at);
 }
 
-static inline const char *push(reader *reader, const char *next, occonfig_value value)
+static inline const char *push(json_reader *reader, const char *next, occonfig_value value)
 {
     if (!occ_buffer_reserve(&reader->stack, sizeof value))
         return fail(reader, next, OCCONFIG_ENOMEM, NULL);
@@ -74,7 +74,7 @@ static inline const char *push(reader *reader, const char *next, occonfig_value 
 }
 
 /* The UTF-16 unit of a \uXXXX at `at`, or -1. */
-static int32_t unicode_escape_at(const reader *reader, const char *at)
+static int32_t unicode_escape_at(const json_reader *reader, const char *at)
 {
     int32_t unit = 0;
 
@@ -88,7 +88,7 @@ static int32_t unicode_escape_at(const reader *reader, const char *at)
     return unit;
 }
 
-static const char *read_escape(reader *reader, const char *at)
+static const char *read_escape(json_reader *reader, const char *at)
 {
     static const char meaning[128] = {['"'] = '"',  ['\\'] = '\\', ['/'] = '/',  ['b'] = '\b',
                                       ['f'] = '\f', ['n'] = '\n',  ['r'] = '\r', ['t'] = '\t'};
@@ -115,7 +115,7 @@ static const char *read_escape(reader *reader, const char *at)
     return at;
 }
 
-static const char *read_non_ascii(reader *reader, const char *at)
+static const char *read_non_ascii(json_reader *reader, const char *at)
 {
     uint32_t character;
 
@@ -129,7 +129,7 @@ static const char *read_non_ascii(reader *reader, const char *at)
     return at + size;
 }
 
-static const char *push_string(reader *reader, const char *next, const char *text, size_t len,
+static const char *push_string(json_reader *reader, const char *next, const char *text, size_t len,
                                occonfig_value string)
 {
     if (len > OCC_MAX_LEN)
@@ -139,7 +139,7 @@ static const char *push_string(reader *reader, const char *next, const char *tex
     return string.string ? push(reader, next, string) : fail(reader, next, OCCONFIG_ENOMEM, NULL);
 }
 
-static const char *read_any_string(reader *reader, const char *at, uint32_t position)
+static const char *read_any_string(json_reader *reader, const char *at, uint32_t position)
 {
     occonfig_value string = {.type = OCCONFIG_TYPE_STRING, .position = position};
     occ_buffer *text = &reader->unescaped;
@@ -164,9 +164,11 @@ static const char *read_any_string(reader *reader, const char *at, uint32_t posi
 
 /* Most strings are short and plain. Copying a fixed block and keeping what is needed of it saves
  * them a call to memcpy(). */
-static inline const char *read_string(reader *reader, const char *at, uint32_t position)
+static inline const char *read_string(json_reader *reader, const char *at, uint32_t position)
 {
-    enum { BLOCK = 64 };
+    enum {
+        BLOCK = 64
+    };
     occ_arena *arena = reader->arena;
     const char *text = at + 1;
 
@@ -188,7 +190,7 @@ static inline const char *read_string(reader *reader, const char *at, uint32_t p
 }
 
 /* Skips digits, of which there must be one. */
-static const char *skip_digits(reader *reader, const char *at)
+static const char *skip_digits(json_reader *reader, const char *at)
 {
     if (at == reader->end || !occ_is_digit(*at))
         return fail_syntax(reader, at, "expected a digit");
@@ -197,7 +199,7 @@ static const char *skip_digits(reader *reader, const char *at)
     return at;
 }
 
-static const char *read_number(reader *reader, const char *start, uint32_t position)
+static const char *read_number(json_reader *reader, const char *start, uint32_t position)
 {
     const char *digits = start + (*start == '-'), *at = skip_digits(reader, digits);
 
@@ -220,7 +222,7 @@ static const char *read_number(reader *reader, const char *start, uint32_t posit
     return push(reader, at, number);
 }
 
-static const char *read_scalar(reader *reader, const char *at, uint32_t position)
+static const char *read_scalar(json_reader *reader, const char *at, uint32_t position)
 {
     occonfig_value word = {.type = OCCONFIG_TYPE_BOOL, .position = position};
     size_t left = (size_t)(reader->end - at);
@@ -239,7 +241,7 @@ static const char *read_scalar(reader *reader, const char *at, uint32_t position
 }
 
 /* Replaces the values above `base` on the stack with a container of them. */
-static const char *push_container(reader *reader, const char *next, size_t base,
+static const char *push_container(json_reader *reader, const char *next, size_t base,
                                   occonfig_value container)
 {
     size_t count = (reader->stack.len - base) / sizeof container;
@@ -252,15 +254,15 @@ static const char *push_container(reader *reader, const char *next, size_t base,
     return push(reader, next, container);
 }
 
-static inline uint32_t position_at(const reader *reader, const char *at)
+static inline uint32_t position_at(const json_reader *reader, const char *at)
 {
     return occ_position(reader->line, column_at(reader, at));
 }
 
-static const char *read_map(reader *reader, const char *at, unsigned depth);
-static const char *read_list(reader *reader, const char *at, unsigned depth);
+static const char *read_map(json_reader *reader, const char *at, unsigned depth);
+static const char *read_list(json_reader *reader, const char *at, unsigned depth);
 
-static inline const char *read_value(reader *reader, const char *at, unsigned depth)
+static inline const char *read_value(json_reader *reader, const char *at, unsigned depth)
 {
     if (next_is(reader, at, '"'))
         return read_string(reader, at, position_at(reader, at));
@@ -271,7 +273,7 @@ static inline const char *read_value(reader *reader, const char *at, unsigned de
     return *at == '{' ? read_map(reader, at, depth + 1) : read_list(reader, at, depth + 1);
 }
 
-static const char *read_map(reader *reader, const char *at, unsigned depth)
+static const char *read_map(json_reader *reader, const char *at, unsigned depth)
 {
     occonfig_value map = {.type = OCCONFIG_TYPE_MAP, .position = position_at(reader, at)};
     size_t base = reader->stack.len;
@@ -294,7 +296,7 @@ static const char *read_map(reader *reader, const char *at, unsigned depth)
     return push_container(reader, at + 1, base, map);
 }
 
-static const char *read_list(reader *reader, const char *at, unsigned depth)
+static const char *read_list(json_reader *reader, const char *at, unsigned depth)
 {
     occonfig_value list = {.type = OCCONFIG_TYPE_LIST, .position = position_at(reader, at)};
     size_t base = reader->stack.len;
@@ -311,7 +313,7 @@ static const char *read_list(reader *reader, const char *at, unsigned depth)
     return push_container(reader, at + 1, base, list);
 }
 
-static const char *read_one(reader *reader, const char *at)
+static const char *read_one(json_reader *reader, const char *at)
 {
     at = read_value(reader, skip_space(reader, at), 0);
     if (at && (at = skip_space(reader, at)) < reader->end)
@@ -319,7 +321,7 @@ static const char *read_one(reader *reader, const char *at)
     return at;
 }
 
-static const char *read_stream(reader *reader, const char *at)
+static const char *read_stream(json_reader *reader, const char *at)
 {
     while ((at = skip_space(reader, at)) < reader->end) {
         bool is_null = *at == 'n';
@@ -330,14 +332,16 @@ static const char *read_stream(reader *reader, const char *at)
     return push_container(reader, at, 0, (occonfig_value){.type = OCCONFIG_TYPE_LIST});
 }
 
-static occonfig_code run(const char *read(reader *, const char *), const occonfig_value **value,
-                         occ_arena *arena, const char *text, size_t len, const char *file,
-                         occonfig_error **error)
+static occonfig_code run(const char *read(json_reader *, const char *),
+                         const occonfig_value **value, occ_arena *arena, const char *text,
+                         size_t len, const char *file, occonfig_error **error)
 {
-    enum { USUAL_STACK = 4000 };
+    enum {
+        USUAL_STACK = 4000
+    };
 
     text = len ? text : "";
-    reader reader = {.end = text + len, .line_start = text, .line = 1, .arena = arena};
+    json_reader reader = {.end = text + len, .line_start = text, .line = 1, .arena = arena};
     reader.code = OCCONFIG_ENOMEM;
     *value = NULL;
     /* A tree is rarely smaller than its text, so most of it fits in this first chunk. */

@@ -8,7 +8,7 @@
 #include "core/number.h"
 #include "core/text.h"
 
-typedef struct reader {
+typedef struct yaml_reader {
     yaml_parser_t parser;
     yaml_event_t event;
     const char *text, *file;
@@ -18,14 +18,15 @@ typedef struct reader {
     occ_anchors anchors;
     occ_extent aliased; /* all that aliases have added */
     occonfig_error **error;
-} reader;
+} yaml_reader;
 
 typedef struct node {
     occonfig_value value;
     occ_extent extent;
 } node;
 
-static occonfig_code fail_at(reader *reader, yaml_mark_t mark, occonfig_code code, const char *fault)
+static occonfig_code fail_at(yaml_reader *reader, yaml_mark_t mark, occonfig_code code,
+                             const char *fault)
 {
     occ_place place = {reader->file, mark.line + 1, mark.column + 1};
     const char *hint =
@@ -33,24 +34,25 @@ static occonfig_code fail_at(reader *reader, yaml_mark_t mark, occonfig_code cod
     return occ_fail_at(reader->error, code, &place, "%s%s", fault, hint);
 }
 
-static occonfig_code fail_on(reader *reader, const occonfig_value *value, const char *fault)
+static occonfig_code fail_on(yaml_reader *reader, const occonfig_value *value, const char *fault)
 {
     size_t column = occonfig_value_column(value);
     yaml_mark_t mark = {.line = occonfig_value_line(value) - 1, .column = column ? column - 1 : 0};
     return fail_at(reader, mark, OCCONFIG_ESYNTAX, fault);
 }
 
-static yaml_mark_t mark_at_offset(const reader *reader, size_t offset)
+static yaml_mark_t mark_at_offset(const yaml_reader *reader, size_t offset)
 {
     yaml_mark_t mark = {0};
     for (size_t i = 0; i < offset && i < reader->len; i++) {
         mark.line += reader->text[i] == '\n';
-        mark.column = reader->text[i] == '\n' ? 0 : mark.column + ((reader->text[i] & 0xC0) != 0x80);
+        mark.column =
+            reader->text[i] == '\n' ? 0 : mark.column + ((reader->text[i] & 0xC0) != 0x80);
     }
     return mark;
 }
 
-static occonfig_code fail_as_libyaml_did(reader *reader)
+static occonfig_code fail_as_libyaml_did(yaml_reader *reader)
 {
     const yaml_parser_t *parser = &reader->parser;
     char fault[256];
@@ -65,7 +67,8 @@ static occonfig_code fail_as_libyaml_did(reader *reader)
     if (occ_streq(parser->context, "while scanning a simple key"))
         return fail_at(reader, parser->context_mark, OCCONFIG_ESYNTAX, "expected : after the key");
     if (occ_starts_with(parser->problem, "mapping values are not allowed"))
-        snprintf(fault, sizeof fault, "unexpected colon; check the indentation, or quote the value");
+        snprintf(fault, sizeof fault,
+                 "unexpected colon; check the indentation, or quote the value");
     else if (parser->context && parser->context_mark.line != parser->problem_mark.line)
         snprintf(fault, sizeof fault, "%s %s that starts on line %zu", parser->problem,
                  parser->context, parser->context_mark.line + 1);
@@ -74,14 +77,15 @@ static occonfig_code fail_as_libyaml_did(reader *reader)
     return fail_at(reader, parser->problem_mark, OCCONFIG_ESYNTAX, fault);
 }
 
-static occonfig_code advance(reader *reader)
+static occonfig_code advance(yaml_reader *reader)
 {
     yaml_event_delete(&reader->event);
     return yaml_parser_parse(&reader->parser, &reader->event) ? OCCONFIG_OK
                                                               : fail_as_libyaml_did(reader);
 }
 
-static occonfig_code make_string(occonfig_value *value, reader *reader, const char *text, size_t len)
+static occonfig_code make_string(occonfig_value *value, yaml_reader *reader, const char *text,
+                                 size_t len)
 {
     if (len > OCC_MAX_LEN)
         return fail_at(reader, reader->event.start_mark, OCCONFIG_ELIMIT, OCC_TOO_LONG);
@@ -89,7 +93,8 @@ static occonfig_code make_string(occonfig_value *value, reader *reader, const ch
                                                             : occ_fail_nomem(reader->error);
 }
 
-static occonfig_code read_binary(occonfig_value *value, reader *reader, const char *text, size_t len)
+static occonfig_code read_binary(occonfig_value *value, yaml_reader *reader, const char *text,
+                                 size_t len)
 {
     occ_buffer bytes = {0};
     bool decoded = occ_base64_decode(&bytes, text, len);
@@ -116,7 +121,7 @@ static occonfig_type type_of_tag(const char *tag)
                                             : OCCONFIG_TYPE_STRING;
 }
 
-static occonfig_code read_scalar(occonfig_value *value, reader *reader)
+static occonfig_code read_scalar(occonfig_value *value, yaml_reader *reader)
 {
     const char *text = (const char *)reader->event.data.scalar.value;
     const char *tag = (const char *)reader->event.data.scalar.tag;
@@ -140,7 +145,7 @@ static occonfig_code read_scalar(occonfig_value *value, reader *reader)
                                                : OCCONFIG_OK;
 }
 
-static occonfig_code read_alias(node *result, reader *reader, unsigned depth)
+static occonfig_code read_alias(node *result, yaml_reader *reader, unsigned depth)
 {
     yaml_mark_t mark = reader->event.start_mark;
     const occ_anchor *anchor =
@@ -162,14 +167,14 @@ static occonfig_code read_alias(node *result, reader *reader, unsigned depth)
     return OCCONFIG_OK;
 }
 
-static occonfig_code push(reader *reader, occonfig_value value)
+static occonfig_code push(yaml_reader *reader, occonfig_value value)
 {
     occ_buffer_add(&reader->stack, &value, sizeof value);
     return reader->stack.failed ? occ_fail_nomem(reader->error) : OCCONFIG_OK;
 }
 
 /* kubectl sends YAML on as JSON, where a whole float reads as an integer and NaN is refused. */
-static occonfig_code push_value(reader *reader, occonfig_value value)
+static occonfig_code push_value(yaml_reader *reader, occonfig_value value)
 {
     char text[OCC_NUMBER_SIZE];
 
@@ -196,7 +201,7 @@ static const char *spell_key(char space[OCC_NUMBER_SIZE], const occonfig_value *
     return space;
 }
 
-static occonfig_code push_key(reader *reader, occonfig_value key)
+static occonfig_code push_key(yaml_reader *reader, occonfig_value key)
 {
     char space[OCC_NUMBER_SIZE];
 
@@ -214,7 +219,7 @@ static occonfig_code push_key(reader *reader, occonfig_value key)
 
 /* As in kubectl, merged members replace those before the `<<` and yield to those after it, and
  * of a list of maps the first wins. */
-static occonfig_code push_merged(reader *reader, const occonfig_value *source)
+static occonfig_code push_merged(yaml_reader *reader, const occonfig_value *source)
 {
     bool several = source->type == OCCONFIG_TYPE_LIST;
 
@@ -222,7 +227,7 @@ static occonfig_code push_merged(reader *reader, const occonfig_value *source)
         const occonfig_value *map = several ? &source->items[i] : source;
         if (map->type != OCCONFIG_TYPE_MAP)
             return fail_on(reader, map, "<< takes an object or a list of objects");
-        OCC_EACH_MEMBER(member, map) {
+        OCC_EACH_MEMBER (member, map) {
             occonfig_value key = member->key;
             key.position = 0; /* overriding it is no duplicate */
             OCC_TRY(push(reader, key));
@@ -240,9 +245,10 @@ static bool at_merge_key(const yaml_event_t *event)
             occ_streq((const char *)event->data.scalar.tag, "tag:yaml.org,2002:merge"));
 }
 
-static occonfig_code read_node(node *result, reader *reader, unsigned depth);
+static occonfig_code read_node(node *result, yaml_reader *reader, unsigned depth);
 
-static occonfig_code read_child(occonfig_value *value, node *parent, reader *reader, unsigned depth)
+static occonfig_code read_child(occonfig_value *value, node *parent, yaml_reader *reader,
+                                unsigned depth)
 {
     node child = {0};
 
@@ -255,7 +261,7 @@ static occonfig_code read_child(occonfig_value *value, node *parent, reader *rea
     return advance(reader);
 }
 
-static occonfig_code pop_container(occonfig_value *container, reader *reader, size_t base)
+static occonfig_code pop_container(occonfig_value *container, yaml_reader *reader, size_t base)
 {
     size_t count = (reader->stack.len - base) / sizeof *container;
     const void *first = count ? reader->stack.data + base : NULL;
@@ -267,7 +273,7 @@ static occonfig_code pop_container(occonfig_value *container, reader *reader, si
     return code == OCCONFIG_OK ? code : occ_fail_nomem(reader->error);
 }
 
-static occonfig_code read_container(node *result, reader *reader, unsigned depth)
+static occonfig_code read_container(node *result, yaml_reader *reader, unsigned depth)
 {
     bool is_map = reader->event.type == YAML_MAPPING_START_EVENT;
     size_t base = reader->stack.len;
@@ -300,7 +306,7 @@ static const char *anchor_name(const yaml_event_t *event)
 }
 
 /* Starts on the node's first event and stops on its last. */
-static occonfig_code read_node(node *result, reader *reader, unsigned depth)
+static occonfig_code read_node(node *result, yaml_reader *reader, unsigned depth)
 {
     const yaml_event_t *event = &reader->event;
     uint32_t position = occ_position(event->start_mark.line + 1, event->start_mark.column + 1);
@@ -316,7 +322,8 @@ static occonfig_code read_node(node *result, reader *reader, unsigned depth)
 
     bool is_scalar = event->type == YAML_SCALAR_EVENT;
     result->extent = (occ_extent){.nodes = 1, .bytes = is_scalar ? event->data.scalar.length : 0};
-    OCC_TRY(is_scalar ? read_scalar(&result->value, reader) : read_container(result, reader, depth));
+    OCC_TRY(is_scalar ? read_scalar(&result->value, reader)
+                      : read_container(result, reader, depth));
     result->value.position = position;
     if (anchor) {
         anchor->value = result->value;
@@ -325,7 +332,7 @@ static occonfig_code read_node(node *result, reader *reader, unsigned depth)
     return OCCONFIG_OK;
 }
 
-static occonfig_code read_document(reader *reader)
+static occonfig_code read_document(yaml_reader *reader)
 {
     node root = {0};
 
@@ -339,7 +346,7 @@ static occonfig_code read_document(reader *reader)
     return root.value.type == OCCONFIG_TYPE_NULL ? OCCONFIG_OK : push_value(reader, root.value);
 }
 
-static occonfig_code read_stream(const occonfig_value **documents, reader *reader)
+static occonfig_code read_stream(const occonfig_value **documents, yaml_reader *reader)
 {
     occonfig_value list = {.type = OCCONFIG_TYPE_LIST};
 
@@ -356,7 +363,7 @@ static occonfig_code read_stream(const occonfig_value **documents, reader *reade
 occonfig_code occ_yaml_read(const occonfig_value **documents, occ_arena *arena, const char *text,
                             size_t len, const char *file, occonfig_error **error)
 {
-    reader reader = {.text = text, .len = len, .file = file, .arena = arena, .error = error};
+    yaml_reader reader = {.text = text, .len = len, .file = file, .arena = arena, .error = error};
 
     *documents = NULL;
     if (!occ_arena_reserve(arena, len + len / 2) || !yaml_parser_initialize(&reader.parser))

@@ -38,7 +38,8 @@ static yaml_scalar_style_t style_for(const occonfig_value *string)
     if (string->flag || !memchr(text, '\n', string->len))
         return YAML_PLAIN_SCALAR_STYLE;
     /* A block that keeps trailing blank lines would need an end-of-document mark after it. */
-    bool ends_blank = text[string->len - 1] == '\n' && (string->len == 1 || text[string->len - 2] == '\n');
+    bool ends_blank =
+        text[string->len - 1] == '\n' && (string->len == 1 || text[string->len - 2] == '\n');
     return ends_blank ? YAML_DOUBLE_QUOTED_SCALAR_STYLE : YAML_LITERAL_SCALAR_STYLE;
 }
 
@@ -61,10 +62,11 @@ static bool emit_list(yaml_emitter_t *emitter, const occonfig_value *list)
 {
     yaml_event_t event;
 
-    if (!yaml_sequence_start_event_initialize(&event, NULL, NULL, true, YAML_BLOCK_SEQUENCE_STYLE) ||
+    if (!yaml_sequence_start_event_initialize(&event, NULL, NULL, true,
+                                              YAML_BLOCK_SEQUENCE_STYLE) ||
         !yaml_emitter_emit(emitter, &event))
         return false;
-    OCC_EACH_ITEM(item, list) {
+    OCC_EACH_ITEM (item, list) {
         if (!emit_value(emitter, item))
             return false;
     }
@@ -78,7 +80,7 @@ static bool emit_map(yaml_emitter_t *emitter, const occonfig_value *map)
     if (!yaml_mapping_start_event_initialize(&event, NULL, NULL, true, YAML_BLOCK_MAPPING_STYLE) ||
         !yaml_emitter_emit(emitter, &event))
         return false;
-    OCC_EACH_MEMBER(member, map) {
+    OCC_EACH_MEMBER (member, map) {
         if (!emit_value(emitter, &member->key) || !emit_value(emitter, &member->value))
             return false;
     }

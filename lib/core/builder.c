@@ -173,9 +173,9 @@ void occ_put_value(occ_builder *builder, const char *key, const occonfig_value *
 
     if (value->type == OCCONFIG_TYPE_LIST || value->type == OCCONFIG_TYPE_MAP) {
         open_container(builder, key, value->type);
-        OCC_EACH_ITEM(item, value)
+        OCC_EACH_ITEM (item, value)
             occ_put_value(builder, NULL, item);
-        OCC_EACH_MEMBER(member, value) {
+        OCC_EACH_MEMBER (member, value) {
             occ_put_key(builder, member);
             occ_put_value(builder, NULL, &member->value);
         }

@@ -14,7 +14,9 @@ void occonfig_text_free(char *text)
 
 occonfig_code occ_options_read(void *ours, size_t size, const void *theirs, occonfig_error **error)
 {
-    enum { LARGEST_PLAUSIBLE = 4096 };
+    enum {
+        LARGEST_PLAUSIBLE = 4096
+    };
 
     memset(ours, 0, size);
     if (!theirs)

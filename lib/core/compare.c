@@ -99,9 +99,9 @@ uint64_t occ_value_hash(const occonfig_value *value)
         return mix(hash, (uint64_t)node.integer);
     if (node.type == OCCONFIG_TYPE_STRING)
         return occ_hash_bytes(node.string, node.len);
-    OCC_EACH_ITEM(item, value)
+    OCC_EACH_ITEM (item, value)
         hash = mix(hash, occ_value_hash(item));
-    OCC_EACH_MEMBER(member, value) /* a sum, since order does not count */
+    OCC_EACH_MEMBER (member, value) /* a sum, since order does not count */
         hash += mix(occ_value_hash(&member->key) * 3, occ_value_hash(&member->value));
     return hash;
 }

@@ -22,7 +22,8 @@ static occonfig_code read_all(occ_buffer *out, int descriptor, const char *path,
 {
     struct stat status;
     size_t start = out->len;
-    size_t expected = fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode) ? status.st_size : 0;
+    size_t expected =
+        fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode) ? status.st_size : 0;
 
     if (expected > max_bytes)
         return occ_fail_size(error, path, max_bytes);
@@ -115,8 +116,9 @@ occonfig_code occ_file_write(const char *path, const char *data, size_t len, occ
 
     /* A symbolic link keeps pointing at the file that it named. */
     char *target = exists ? realpath(path, NULL) : NULL;
-    int fault = exists && !target ? errno
-                                  : replace(exists ? target : path, exists ? &old : NULL, data, len);
+    int fault = exists && !target
+                    ? errno
+                    : replace(exists ? target : path, exists ? &old : NULL, data, len);
     free(target);
     if (fault == ENOMEM)
         return occ_fail_nomem(error);

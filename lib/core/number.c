@@ -49,7 +49,9 @@ static bool parse_exponent(int64_t *exponent, const char *at, const char *end)
  * exponent alone. Digits past MOST_DIGITS matter only in whether any is not zero. */
 bool occ_parse_float(double *value, const char *text, size_t len)
 {
-    enum { MOST_DIGITS = 800 };
+    enum {
+        MOST_DIGITS = 800
+    };
     char digits[MOST_DIGITS + 2 + OCC_NUMBER_SIZE] = "0";
     const char *at = text + (len && (*text == '-' || *text == '+')), *end = text + len;
     size_t count = 1;

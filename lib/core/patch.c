@@ -3,15 +3,15 @@
 #include "core/builder.h"
 #include "core/pointer.h"
 
-typedef struct edit {
+typedef struct pointer_edit {
     occ_builder builder;
     occ_buffer key;
     const char *pointer;
     const occonfig_value *value; /* NULL removes */
     occonfig_error **error;
-} edit;
+} pointer_edit;
 
-static occonfig_code put_edited(edit *edit, const occonfig_value *base, const char *rest);
+static occonfig_code put_edited(pointer_edit *edit, const occonfig_value *base, const char *rest);
 
 static bool is_append(occ_step step)
 {
@@ -19,7 +19,7 @@ static bool is_append(occ_step step)
 }
 
 /* Copies a list or map, with the edit made in its child `target` or, if NULL, in a new last one. */
-static occonfig_code put_children(edit *edit, const occonfig_value *base, bool is_map,
+static occonfig_code put_children(pointer_edit *edit, const occonfig_value *base, bool is_map,
                                   const occonfig_value *target, occ_step step)
 {
     const char *rest = step.text + step.len;
@@ -47,7 +47,7 @@ static occonfig_code put_children(edit *edit, const occonfig_value *base, bool i
     return put_edited(edit, NULL, rest);
 }
 
-static occonfig_code put_edited(edit *edit, const occonfig_value *base, const char *rest)
+static occonfig_code put_edited(pointer_edit *edit, const occonfig_value *base, const char *rest)
 {
     if (!*rest || edit->builder.code != OCCONFIG_OK) {
         occ_put_value(&edit->builder, NULL, edit->value);
@@ -89,7 +89,8 @@ occonfig_code occ_value_set(const occonfig_value **result, occ_arena *arena,
     if (!value && !occonfig_value_find(base, pointer))
         return occ_fail(error, OCCONFIG_EABSENT, "%s: there is nothing to remove", pointer);
 
-    edit edit = {.builder.arena = arena, .pointer = pointer, .value = value, .error = error};
+    pointer_edit edit = {
+        .builder.arena = arena, .pointer = pointer, .value = value, .error = error};
     occonfig_code code = put_edited(&edit, base, pointer);
     if (code == OCCONFIG_OK)
         code = occ_builder_finish(result, &edit.builder, error);
@@ -114,14 +115,14 @@ static void put_patched(occ_builder *builder, const occonfig_value *base,
     }
 
     occ_open_map(builder, NULL);
-    OCC_EACH_MEMBER(member, base) {
+    OCC_EACH_MEMBER (member, base) {
         const occ_member *change = occ_map_find(patch, member->key.string, member->key.len);
         if (change && change->value.type == OCCONFIG_TYPE_NULL)
             continue;
         occ_put_key(builder, member);
         put_patched(builder, &member->value, change ? &change->value : NULL);
     }
-    OCC_EACH_MEMBER(change, patch) {
+    OCC_EACH_MEMBER (change, patch) {
         if (change->value.type == OCCONFIG_TYPE_NULL ||
             occ_map_find(base, change->key.string, change->key.len))
             continue;

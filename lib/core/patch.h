@@ -6,7 +6,8 @@
 
 /* Sets the value at a JSON Pointer. Parents that are absent or null are created: a list before
  * "-", which appends, and otherwise a map. OCCONFIG_EARGUMENT for a malformed pointer,
- * OCCONFIG_ETYPE for one that leads through a scalar, OCCONFIG_EABSENT for an index past the end. */
+ * OCCONFIG_ETYPE for one that leads through a scalar, OCCONFIG_EABSENT for an index past the end.
+ */
 OCC_PRIVATE occonfig_code occ_value_set(const occonfig_value **result, occ_arena *arena,
                                         const occonfig_value *base, const char *pointer,
                                         const occonfig_value *value, occonfig_error **error);

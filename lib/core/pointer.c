@@ -59,7 +59,7 @@ const occonfig_value *occ_step_follow(occ_step step, const occonfig_value *paren
         const occ_member *member = occ_map_find(parent, step.text, step.len);
         return member ? &member->value : NULL;
     }
-    OCC_EACH_MEMBER(member, parent) {
+    OCC_EACH_MEMBER (member, parent) {
         if (step_is_key(step, &member->key))
             return &member->value;
     }

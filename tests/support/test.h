@@ -10,13 +10,13 @@
 
 void test_register(const TTest *test, int runs);
 
-#define TEST_TIMES(name, runs)                                                \
-    static void name##_body(int _i);                                          \
-    __attribute__((constructor)) static void name##_register(void)            \
-    {                                                                         \
-        static const TTest test = {#name, name##_body, __FILE__, __LINE__};   \
-        test_register(&test, (int)(runs));                                    \
-    }                                                                         \
+#define TEST_TIMES(name, runs)                                              \
+    static void name##_body(int _i);                                        \
+    __attribute__((constructor)) static void name##_register(void)          \
+    {                                                                       \
+        static const TTest test = {#name, name##_body, __FILE__, __LINE__}; \
+        test_register(&test, (int)(runs));                                  \
+    }                                                                       \
     static void name##_body(int _i __attribute__((unused)))
 
 /* TEST(name) { ... } runs once; TEST_EACH(name, table) { ... } once per row, with `_i` set. */

@@ -20,7 +20,7 @@ const occonfig_value *occ_with_type(occ_arena *arena, const occonfig_value *root
     occ_open_map(&builder, NULL);
     occ_put_string(&builder, "apiVersion", api_version);
     occ_put_string(&builder, "kind", kind);
-    OCC_EACH_MEMBER(member, root) {
+    OCC_EACH_MEMBER (member, root) {
         const char *key = occonfig_value_string(&member->key);
         if ((api_version && occ_streq(key, "apiVersion")) || (kind && occ_streq(key, "kind")))
             continue;
@@ -28,7 +28,7 @@ const occonfig_value *occ_with_type(occ_arena *arena, const occonfig_value *root
         occ_put_borrowed(&builder, NULL, &member->value);
     }
     /* Repeating a duplicate key keeps it on record. */
-    OCC_EACH_ITEM(key, occ_map_duplicates(root)) {
+    OCC_EACH_ITEM (key, occ_map_duplicates(root)) {
         occ_put_borrowed(&builder, NULL, key);
         occ_put_borrowed(&builder, NULL, &occ_map_find(root, key->string, key->len)->value);
     }
@@ -48,7 +48,8 @@ static bool is_list(const char *kind, const occonfig_value *items)
            (!items && occ_streq(kind, "List"));
 }
 
-static bool fill(occonfig_object *object, void *owner, const occonfig_value *root, const char *file);
+static bool fill(occonfig_object *object, void *owner, const occonfig_value *root,
+                 const char *file);
 
 static bool fill_items(occonfig_object *list, const occonfig_value *values)
 {

@@ -1,0 +1,186 @@
+/* Flags as kubectl takes them: anywhere among the operands, as --name=value, --name value,
+ * -n value, -n=value or -nvalue, and none after `--`. */
+#include "args.h"
+
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include <occonfig/scalar.h>
+
+bool cli_flag_at(cli_flag *flag, const cli_command *command, size_t index)
+{
+    const cli_flag output[] = {{"output", 'o', command->outputs, "the format of the result"}, {0}};
+    const cli_flag help[] = {{"help", 'h', NULL, "show this help"}, {0}};
+    const cli_flag *tables[] = {command->flags, command->shared_flags,
+                                command->outputs ? output : NULL, help};
+
+    for (size_t i = 0; i < sizeof tables / sizeof tables[0]; i++) {
+        for (const cli_flag *entry = tables[i]; entry && entry->name; entry++) {
+            if (index-- == 0) {
+                *flag = *entry;
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+cli_exit cli_usage_error(const cli_args *args, const char *format, ...)
+{
+    char message[512];
+    va_list arguments;
+
+    va_start(arguments, format);
+    vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    return cli_error("%s\nSee 'occonfig %s --help'.", message, args->command->name);
+}
+
+/* Finds the flag that `word` names, and the value attached to it, if any. */
+static bool match_flag(cli_flag *flag, const char **attached, const cli_command *command,
+                       const char *word)
+{
+    for (size_t i = 0; cli_flag_at(flag, command, i); i++) {
+        size_t len = strlen(flag->name);
+        if (word[1] == '-' && strncmp(word + 2, flag->name, len) == 0 &&
+            strchr("=", word[2 + len])) {
+            *attached = word[2 + len] ? word + 3 + len : NULL;
+            return true;
+        }
+        if (word[1] == flag->letter) {
+            *attached = word[2] ? word + 2 + (word[2] == '=') : NULL;
+            return true;
+        }
+    }
+    return false;
+}
+
+/* "FILE|DIR" names what to give; "json|yaml" lists the choices. */
+static bool lists_choices(const char *placeholder)
+{
+    return strchr(placeholder, '|') && strpbrk(placeholder, "abcdefghijklmnopqrstuvwxyz");
+}
+
+static bool is_choice(const char *value, const char *choices)
+{
+    for (size_t len; *choices; choices += len + (choices[len] == '|')) {
+        len = strcspn(choices, "|");
+        if (len == strlen(value) && strncmp(choices, value, len) == 0)
+            return true;
+    }
+    return false;
+}
+
+/* Takes the flag at `words[*index]`, and the next word if that is its value. */
+static cli_exit take_flag(cli_args *args, char **words, size_t count, size_t *index)
+{
+    const char *word = words[*index], *value;
+    cli_flag flag;
+
+    /* What follows "=" is left out of the message: it may be a token. */
+    if (!match_flag(&flag, &value, args->command, word))
+        return cli_usage_error(args, "unknown flag %.*s", (int)strcspn(word, "="), word);
+    if (!value && flag.value && *index + 1 == count)
+        return cli_usage_error(args, "%s needs a value (%s)", word, flag.value);
+    if (!value)
+        value = flag.value ? words[++*index] : "true";
+
+    const char *choices = flag.value ? flag.value : "true|false";
+    if (lists_choices(choices) && !is_choice(value, choices))
+        return cli_usage_error(args, "--%s takes %s, not \"%s\"", flag.name, choices, value);
+    args->settings[args->len++] = (cli_setting){flag.name, value};
+    return CLI_YES;
+}
+
+cli_exit cli_args_parse(cli_args *args, const cli_command *command, char **words, size_t count)
+{
+    bool flags_ended = false;
+
+    *args = (cli_args){.command = command};
+    args->settings = calloc(count + 1, sizeof *args->settings);
+    args->operands = calloc(count + 1, sizeof *args->operands);
+    if (!args->settings || !args->operands)
+        return cli_error("out of memory");
+
+    for (size_t i = 0; i < count; i++) {
+        if (flags_ended || words[i][0] != '-' || !words[i][1])
+            args->operands[args->operand_count++] = words[i];
+        else if (strcmp(words[i], "--") == 0)
+            flags_ended = true;
+        else if (take_flag(args, words, count, &i) != CLI_YES)
+            return CLI_TROUBLE;
+    }
+    if (cli_switch(args, "help"))
+        return CLI_YES;
+    if (args->operand_count < command->min_operands)
+        return cli_usage_error(args, "%s needs %s", command->name, command->operands);
+    if (args->operand_count > command->max_operands)
+        return cli_usage_error(args, "unexpected argument \"%s\"",
+                               args->operands[command->max_operands]);
+    return CLI_YES;
+}
+
+void cli_args_free(cli_args *args)
+{
+    free(args->settings);
+    free(args->operands);
+}
+
+size_t cli_operand_count(const cli_args *args)
+{
+    return args->operand_count;
+}
+
+const char *cli_operand(const cli_args *args, size_t index)
+{
+    return index < args->operand_count ? args->operands[index] : NULL;
+}
+
+const char *cli_value_at(const cli_args *args, const char *flag, size_t index)
+{
+    for (size_t i = 0; i < args->len; i++) {
+        if (strcmp(args->settings[i].flag, flag) == 0 && index-- == 0)
+            return args->settings[i].value;
+    }
+    return NULL;
+}
+
+const char *cli_value(const cli_args *args, const char *flag)
+{
+    for (size_t i = args->len; i-- > 0;) {
+        if (strcmp(args->settings[i].flag, flag) == 0)
+            return args->settings[i].value;
+    }
+    return NULL;
+}
+
+static bool value_is(const cli_args *args, const char *flag, const char *wanted)
+{
+    const char *value = cli_value(args, flag);
+    return value && strcmp(value, wanted) == 0;
+}
+
+bool cli_switch(const cli_args *args, const char *flag)
+{
+    return value_is(args, flag, "true");
+}
+
+bool cli_output_is(const cli_args *args, const char *output)
+{
+    return value_is(args, "output", output);
+}
+
+cli_exit cli_duration(int64_t *milliseconds, const cli_args *args, const char *flag)
+{
+    const char *text = cli_value(args, flag);
+    int64_t nanoseconds;
+
+    if (!text)
+        return CLI_YES;
+    if (occonfig_duration_parse(&nanoseconds, text, NULL) != OCCONFIG_OK || nanoseconds < 0)
+        return cli_usage_error(args, "--%s takes a duration such as 30s or 5m, not \"%s\"", flag,
+                               text);
+    *milliseconds = nanoseconds / 1000000 + (nanoseconds % 1000000 != 0);
+    return CLI_YES;
+}

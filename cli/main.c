@@ -1,0 +1,91 @@
+#include <errno.h>
+#include <signal.h>
+#include <string.h>
+
+#include "args.h"
+#include "groups.h"
+
+const cli_group *const cli_groups[] = {
+    &cli_cluster_group, &cli_lifecycle_group, &cli_objects_group,   &cli_validate_group,
+    &cli_access_group,  &cli_install_group,   &cli_operators_group, NULL,
+};
+
+static const cli_command *find_command(const char *name)
+{
+    for (const cli_group *const *group = cli_groups; *group; group++) {
+        for (const cli_command *const *command = (*group)->commands; *command; command++) {
+            if (strcmp((*command)->name, name) == 0)
+                return *command;
+        }
+    }
+    return NULL;
+}
+
+static cli_exit run_command(const cli_command *command, char **words, size_t count)
+{
+    cli_args args;
+    cli_exit status = cli_args_parse(&args, command, words, count);
+
+    if (status == CLI_YES && cli_switch(&args, "help"))
+        cli_print_help(command);
+    else if (status == CLI_YES)
+        status = command->run(&args);
+    cli_args_free(&args);
+    return status;
+}
+
+/* Flags may come before the command, as in `occonfig --context prod get co`: moves the first word
+ * that names a command to the front. */
+static void bring_command_forward(char **words, size_t count)
+{
+    for (size_t i = 1; i < count && words[0][0] == '-'; i++) {
+        char *word = words[i];
+        bool is_value = words[i - 1][0] == '-' && !strchr(words[i - 1], '=') && i + 1 < count &&
+                        find_command(words[i + 1]);
+        if (find_command(word) && !is_value) {
+            memmove(words + 1, words, i * sizeof *words);
+            words[0] = word;
+        }
+    }
+}
+
+static cli_exit run(char **words, size_t count)
+{
+    if (!count) {
+        cli_print_overview(stderr);
+        return CLI_TROUBLE;
+    }
+    if (strcmp(words[0], "--version") == 0 || strcmp(words[0], "version") == 0) {
+        printf("occonfig %s\n", occonfig_version());
+        return CLI_YES;
+    }
+    bring_command_forward(words, count);
+
+    bool wants_help = strcmp(words[0], "--help") == 0 || strcmp(words[0], "-h") == 0 ||
+                      strcmp(words[0], "help") == 0;
+    if (wants_help && count == 1) {
+        cli_print_overview(stdout);
+        return CLI_YES;
+    }
+    const char *name = words[wants_help];
+    const cli_command *command = find_command(name);
+    if (!command)
+        return cli_error("unknown command \"%.*s\"\nSee 'occonfig --help'.",
+                         (int)strcspn(name, "="), name);
+    if (!wants_help)
+        return run_command(command, words + 1, count - 1);
+    cli_print_help(command);
+    return CLI_YES;
+}
+
+int main(int argc, char **argv)
+{
+    /* A closed pipe or a file size limit is then a failed write, which is reported below. */
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
+
+    cli_exit status = run(argv + 1, argc > 0 ? (size_t)argc - 1 : 0);
+    if (fflush(stdout) != 0 || ferror(stdout))
+        return cli_error("cannot write to standard output: %s", strerror(errno));
+    return status;
+}

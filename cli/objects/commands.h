@@ -1,0 +1,8 @@
+#ifndef CLI_OBJECTS_COMMANDS_H
+#define CLI_OBJECTS_COMMANDS_H
+
+#include "cli.h"
+
+extern const cli_command cli_convert;
+
+#endif

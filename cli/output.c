@@ -1,0 +1,127 @@
+#include <stdarg.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "cli.h"
+
+/* The length of the C0 or C1 control character at `at`, or 0. */
+static size_t control_length(const unsigned char *at)
+{
+    if (at[0] == 0xC2 && at[1] >= 0x80 && at[1] <= 0x9F)
+        return 2;
+    return (at[0] < ' ' && at[0] != '\n') || at[0] == 0x7F;
+}
+
+OCCONFIG_PRINTF(2, 0) static void print_escaped(FILE *stream, const char *format, va_list arguments)
+{
+    char *text;
+
+    if (vasprintf(&text, format, arguments) < 0) {
+        fputs("(out of memory)", stream);
+        return;
+    }
+    const unsigned char *run = (const unsigned char *)text, *at = run;
+    while (*at) {
+        size_t len = control_length(at);
+        if (!len) {
+            at++;
+            continue;
+        }
+        fwrite(run, 1, (size_t)(at - run), stream);
+        fprintf(stream, "\\x%02x", at[len - 1]);
+        run = at += len;
+    }
+    fputs((const char *)run, stream);
+    free(text);
+}
+
+void cli_print(FILE *stream, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    print_escaped(stream, format, arguments);
+    va_end(arguments);
+}
+
+void cli_set_style(FILE *stream, cli_style style)
+{
+    static const char *const codes[] = {[CLI_PLAIN] = "0",
+                                        [CLI_BOLD] = "1",
+                                        [CLI_RED] = "1;31",
+                                        [CLI_YELLOW] = "1;33",
+                                        [CLI_GREEN] = "1;32"};
+    const char *no_color = getenv("NO_COLOR");
+
+    if ((!no_color || !*no_color) && isatty(fileno(stream)))
+        fprintf(stream, "\033[%sm", codes[style]);
+}
+
+OCCONFIG_PRINTF(3, 0)
+static void report(cli_style style, const char *label, const char *format, va_list arguments)
+{
+    fflush(stdout); /* keeps results and messages in order when both go to one place */
+    cli_set_style(stderr, style);
+    fputs(label, stderr);
+    cli_set_style(stderr, CLI_PLAIN);
+    print_escaped(stderr, format, arguments);
+    fputc('\n', stderr);
+}
+
+cli_exit cli_error(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    report(CLI_RED, "error: ", format, arguments);
+    va_end(arguments);
+    return CLI_TROUBLE;
+}
+
+void cli_warn(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    report(CLI_YELLOW, "warning: ", format, arguments);
+    va_end(arguments);
+}
+
+static bool is_definite(occonfig_code code)
+{
+    return code == OCCONFIG_EINVALID || code == OCCONFIG_EMISMATCH || code == OCCONFIG_EBLOCKED ||
+           code == OCCONFIG_EFORBIDDEN || code == OCCONFIG_ENOTFOUND ||
+           code == OCCONFIG_ENOTSERVED || code == OCCONFIG_EABSENT;
+}
+
+cli_exit cli_fail(occonfig_error *error)
+{
+    cli_exit status = is_definite(occonfig_error_code(error)) ? CLI_NO : CLI_TROUBLE;
+
+    cli_error("%s", occonfig_error_message(error));
+    occonfig_error_free(error);
+    return status;
+}
+
+cli_exit cli_print_value(const occonfig_value *value, occonfig_format format)
+{
+    static bool printed_yaml;
+    occonfig_error *error;
+    char *text;
+    size_t len;
+
+    if (occonfig_value_serialize(&text, &len, value, format, &error) != OCCONFIG_OK)
+        return cli_fail(error);
+    if (format == OCCONFIG_FORMAT_YAML && printed_yaml)
+        puts("---");
+    printed_yaml |= format == OCCONFIG_FORMAT_YAML;
+    fwrite(text, 1, len, stdout);
+    if (format == OCCONFIG_FORMAT_JSON)
+        putchar('\n');
+    occonfig_text_free(text);
+    return ferror(stdout) ? CLI_TROUBLE : CLI_YES;
+}
+
+occonfig_format cli_format(const cli_args *args, occonfig_format fallback)
+{
+    if (cli_output_is(args, "json"))
+        return OCCONFIG_FORMAT_JSON_INDENTED;
+    return cli_output_is(args, "yaml") ? OCCONFIG_FORMAT_YAML : fallback;
+}
