@@ -96,10 +96,11 @@ static occonfig_value resolve_number(const char *text, size_t len)
         return a_float(*text == '-' ? -INFINITY : INFINITY);
 
     if (len <= sizeof bare && memchr(text, '_', len)) {
-        size_t kept = 0;
+        size_t kept = 1;
         if (*text == '.' && has_stray_underscore(text, len))
             return a_string;
-        for (size_t i = 0; i < len; i++) {
+        bare[0] = text[0];
+        for (size_t i = 1; i < len; i++) {
             bare[kept] = text[i];
             kept += text[i] != '_';
         }
