@@ -28,7 +28,6 @@
 #define OCCONFIG_END_DECLS
 #endif
 
-#define OCCONFIG_API __attribute__((visibility("default")))
 #define OCCONFIG_PRINTF(text, first) __attribute__((format(printf, text, first)))
 
 OCCONFIG_BEGIN_DECLS

@@ -13,8 +13,36 @@
 #include <occonfig/reader.h>
 #include <occonfig/scalar.h>
 #include <occonfig/schema.h>
+#include <occonfig/typed.h>
 #include <occonfig/validate.h>
 #include <occonfig/value.h>
 #include <occonfig/watch.h>
+
+#include <occonfig/v1/api_server.h>
+#include <occonfig/v1/authentication.h>
+#include <occonfig/v1/build.h>
+#include <occonfig/v1/cluster_image_policy.h>
+#include <occonfig/v1/cluster_operator.h>
+#include <occonfig/v1/cluster_version.h>
+#include <occonfig/v1/common.h>
+#include <occonfig/v1/console.h>
+#include <occonfig/v1/crio_credential_provider_config.h>
+#include <occonfig/v1/dns.h>
+#include <occonfig/v1/feature_gate.h>
+#include <occonfig/v1/image.h>
+#include <occonfig/v1/image_content_policy.h>
+#include <occonfig/v1/image_digest_mirror_set.h>
+#include <occonfig/v1/image_policy.h>
+#include <occonfig/v1/image_tag_mirror_set.h>
+#include <occonfig/v1/infrastructure.h>
+#include <occonfig/v1/ingress.h>
+#include <occonfig/v1/insights_data_gather.h>
+#include <occonfig/v1/network.h>
+#include <occonfig/v1/node.h>
+#include <occonfig/v1/oauth.h>
+#include <occonfig/v1/operator_hub.h>
+#include <occonfig/v1/project.h>
+#include <occonfig/v1/proxy.h>
+#include <occonfig/v1/scheduler.h>
 
 #endif

@@ -36,4 +36,8 @@ const occonfig_value *occ_builtin_facts(occ_arena *arena, const occonfig_kind *k
 bool occ_builtin_hint(occ_buffer *out, const occonfig_value *facts, const char *path,
                       occ_variant variant);
 
+/* The same for `value` among the choices of the enum at `path`. */
+bool occ_builtin_enum_hint(occ_buffer *out, const occonfig_value *facts, const char *path,
+                           const occonfig_value *value, occ_variant variant);
+
 #endif
