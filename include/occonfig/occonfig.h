@@ -10,6 +10,7 @@
 #include <occonfig/kind.h>
 #include <occonfig/object.h>
 #include <occonfig/parse.h>
+#include <occonfig/platform.h>
 #include <occonfig/reader.h>
 #include <occonfig/scalar.h>
 #include <occonfig/schema.h>

@@ -1,1 +1,1 @@
-lib_sources += files()
+lib_sources += files('cursor.c', 'platform.c', 'task.c')

@@ -1,0 +1,1 @@
+suites += {'config': files('platform.c')}
