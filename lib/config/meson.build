@@ -1,1 +1,1 @@
-lib_sources += files('cursor.c', 'platform.c', 'task.c')
+lib_sources += files('cursor.c', 'no_proxy.c', 'platform.c', 'task.c')

@@ -89,6 +89,17 @@ const char *occ_task_copy(occ_task *task, const char *text, size_t len)
     return checked_text(task, occ_strndup(task->json.arena, text, len));
 }
 
+const char *occ_task_trim(occ_task *task, const char *text)
+{
+    static const char space[] = " \t\n\v\f\r";
+    const char *start = text + strspn(text, space);
+    size_t len = strlen(start);
+
+    while (len && strchr(space, start[len - 1]))
+        len--;
+    return occ_task_copy(task, start, len);
+}
+
 const char *occ_task_join(occ_task *task, const occonfig_strings *list, const char *separator)
 {
     size_t size = 1;

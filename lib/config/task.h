@@ -39,6 +39,7 @@ void *occ_task_alloc(occ_task *task, size_t count, size_t size);
 /* Text that lives as long as the result; "" when out of memory. */
 const char *occ_task_format(occ_task *task, const char *format, ...) OCCONFIG_PRINTF(2, 3);
 const char *occ_task_copy(occ_task *task, const char *text, size_t len);
+const char *occ_task_trim(occ_task *task, const char *text);
 const char *occ_task_join(occ_task *task, const occonfig_strings *list, const char *separator);
 
 /* Appends a pointer to any `{len, items}` list that started zeroed and has only grown this way. */
