@@ -1,4 +1,4 @@
-cli_sources = files('args.c', 'help.c', 'input.c', 'main.c', 'output.c', 'table.c')
+cli_sources = files('args.c', 'help.c', 'input.c', 'main.c', 'output.c', 'result.c', 'table.c')
 cli_dependencies = [occonfig_dep, json_c, threads]
 cli_arguments = []
 if curl.found()

@@ -5,9 +5,9 @@ test_library = static_library(
 )
 test_support = static_library(
   'test-support',
-  files('support/helpers.c', 'support/main.c'),
+  files('support/helpers.c', 'support/main.c', 'support/random_value.c'),
   c_args: '-DTEST_FIXTURES="@0@"'.format(meson.current_source_dir() / 'fixtures'),
-  include_directories: public_include,
+  include_directories: [public_include, internal_include],
   dependencies: check,
 )
 test_dep = declare_dependency(

@@ -3,6 +3,6 @@
 
 #include "cli.h"
 
-extern const cli_command cli_convert;
+extern const cli_command cli_convert, cli_api_resources, cli_explain;
 
 #endif

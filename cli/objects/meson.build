@@ -1,1 +1,1 @@
-cli_sources += files('convert.c', 'group.c')
+cli_sources += files('api_resources.c', 'convert.c', 'explain.c', 'group.c')

@@ -14,7 +14,7 @@
 
 static inline bool occ_is_plain(char byte)
 {
-    return (signed char)byte >= ' ' && byte != '"' && byte != '\\';
+    return byte >= ' ' && byte <= '~' && byte != '"' && byte != '\\';
 }
 
 /* The first byte in [at, end) that is not plain, or `end`. */
@@ -24,9 +24,9 @@ static inline const char *occ_skip_plain_portable(const char *at, const char *en
 
     for (uint64_t word; end - at >= 8; at += 8) {
         memcpy(&word, at, sizeof word);
-        /* A subtraction sets a byte's top bit where the byte was below what is subtracted. */
-        uint64_t special = word | (word - ones * ' ') | ((word ^ ones * '"') - ones) |
-                           ((word ^ ones * '\\') - ones);
+        /* Some term sets the top bit of a byte that is high, DEL, low, `"` or `\`. */
+        uint64_t special = word | (word + ones) | (word - ones * ' ') |
+                           ((word ^ ones * '"') - ones) | ((word ^ ones * '\\') - ones);
         if (special & ones * 0x80)
             break;
     }
@@ -39,7 +39,9 @@ static inline const char *occ_skip_plain_portable(const char *at, const char *en
 /* A bit for each of the sixteen bytes that is not plain. */
 static inline unsigned occ_special_bytes(__m128i bytes)
 {
-    __m128i control_or_high = _mm_cmplt_epi8(bytes, _mm_set1_epi8(' '));
+    /* Adding one makes DEL negative, as the bytes above it are, and takes 0xFF to zero. */
+    __m128i raised = _mm_add_epi8(bytes, _mm_set1_epi8(1));
+    __m128i control_or_high = _mm_cmplt_epi8(raised, _mm_set1_epi8(' ' + 1));
     __m128i quote = _mm_cmpeq_epi8(bytes, _mm_set1_epi8('"'));
     __m128i backslash = _mm_cmpeq_epi8(bytes, _mm_set1_epi8('\\'));
     return (unsigned)_mm_movemask_epi8(

@@ -1,0 +1,1 @@
+suites += {'codec': files('json.c', 'limits.c', 'round_trip.c', 'yaml.c')}

@@ -1,0 +1,1 @@
+suites += {'core': files('errors.c', 'files.c', 'objects.c', 'scalars.c', 'values.c')}

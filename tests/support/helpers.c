@@ -1,5 +1,6 @@
 #include <errno.h>
 #include <ftw.h>
+#include <pthread.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -173,6 +174,23 @@ const char *test_write(const char *name, const char *content)
     fputs(content, file);
     ck_assert_int_eq(fclose(file), 0);
     return path;
+}
+
+void test_on_small_stack(void *(*body)(void *), void *data)
+{
+#ifdef __SANITIZE_ADDRESS__
+    const size_t size = 1024 << 10; /* red zones make frames several times larger */
+#else
+    const size_t size = 256 << 10;
+#endif
+    pthread_attr_t attributes;
+    pthread_t thread;
+
+    ck_assert_int_eq(pthread_attr_init(&attributes), 0);
+    ck_assert_int_eq(pthread_attr_setstacksize(&attributes, size), 0);
+    ck_assert_int_eq(pthread_create(&thread, &attributes, body, data), 0);
+    ck_assert_int_eq(pthread_join(thread, NULL), 0);
+    pthread_attr_destroy(&attributes);
 }
 
 uint32_t test_random(uint32_t bound)

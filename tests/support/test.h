@@ -53,6 +53,9 @@ const char *test_fixture(const char *name);
 const char *test_dir(void);
 const char *test_write(const char *name, const char *content);
 
+/* Runs `body(data)` to its end in a thread with a stack of 256 KiB. */
+void test_on_small_stack(void *(*body)(void *), void *data);
+
 /* The next number below `bound` of a sequence that is the same in every run. */
 uint32_t test_random(uint32_t bound);
 

@@ -1,0 +1,63 @@
+"""kubectl is the judge of what YAML means, both what we read and what we write."""
+
+import json
+import random
+import subprocess
+
+import pytest
+
+HEAD = "apiVersion: example.com/v1\nkind: Probe\nmetadata: {name: probe}\n"
+NUMERIC = [*"0179", *"0179", *"+-._:eE", "0x", "0b", "0o", "0X", "f", "00", "inf", "9" * 18]
+TEXTUAL = [
+    *" \n\t\r\"'\\:#-?*&!|>%@`{}[],=~\0\x1b\x7f\x85\xa0\u2028\ufeffé😀",
+    *["a", "yes", "N", "null", "---", "...", "<<", ": ", " #", "\n\n", "2024-01-02"],
+]
+
+
+@pytest.fixture
+def kubectl_reads(k8s_bin):
+    def read(text):
+        command = [k8s_bin / "kubectl", "label", "--local", "-f", "-", "-o", "json", "a=b"]
+        done = subprocess.run(command, input=text.encode(), capture_output=True)
+        assert done.returncode == 0, done.stderr
+        return json.loads(done.stdout)["spec"]
+
+    return read
+
+
+def words(pieces, count):
+    rng = random.Random(1)
+    return sorted({"".join(rng.choices(pieces, k=rng.randint(1, 5))) for _ in range(count)})
+
+
+def test_scalars_and_keys_are_read_as_kubectl_reads_them(occonfig, kubectl_reads):
+    scalars = [
+        word
+        for word in words(NUMERIC, 6000)
+        if not word.endswith(":") and word != "-" and word.lstrip("+-") != ".inf"
+    ]
+    keys = [word for word in scalars if len(word) < 18]
+    text = HEAD + "spec:\n"
+    text += "".join(f"- {word}\n" for word in scalars) + "".join(f"- {key}: 1\n" for key in keys)
+
+    ours = occonfig("convert", "-o", "json", "-", stdin=text).json()["spec"]
+    compared = zip(scalars + keys, ours, kubectl_reads(text), strict=True)
+    assert [case for case in compared if case[1] != case[2]] == []
+
+
+def test_merge_keys_are_read_as_kubectl_reads_them(occonfig, kubectl_reads):
+    text = HEAD + (
+        "spec:\n- &a {p: 1, q: 1}\n- &b {q: 2, r: 2, <<: {s: 4}}\n"
+        "- {p: 0, <<: *a, q: 3}\n- {<<: [*a, *b]}\n- {<<: *a, <<: *b}\n- {'<<': *a}\n"
+    )
+    assert occonfig("convert", "-o", "json", "-", stdin=text).json()["spec"] == kubectl_reads(text)
+
+
+@pytest.mark.parametrize("output", ["json", "yaml"])
+def test_kubectl_reads_back_what_we_write(occonfig, kubectl_reads, output):
+    texts = words(NUMERIC, 1500) + words(TEXTUAL, 4000)
+    spec = [texts, {text: text for text in texts}, [0, 2**63 - 1, 0.1, 1e30, 1e-9, None, {}, []]]
+    document = {"apiVersion": "v1", "kind": "Probe", "metadata": {"name": "p"}, "spec": spec}
+
+    written = occonfig("convert", "-o", output, "-", stdin=json.dumps(document)).stdout
+    assert kubectl_reads(written) == spec
