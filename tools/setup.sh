@@ -1,0 +1,100 @@
+# shellcheck shell=bash
+# Installs what ./dev needs: Debian's packages, and into a cache directory what Debian lacks.
+
+CACHE=${XDG_CACHE_HOME:-$HOME/.cache}/occonfig
+RUFF_VERSION=0.17.8
+RUFF_HOME=$CACHE/ruff-$RUFF_VERSION
+export PYTHONDONTWRITEBYTECODE=1
+
+# Debian's modules are installed for its own interpreter, whichever is first on PATH.
+PYTHON=python3
+[ ! -f /etc/debian_version ] || PYTHON=/usr/bin/python3
+
+# Set OCCONFIG_NO_INSTALL=1 where the packages are there under other names.
+need_packages() { # PACKAGE...
+    [ -z "${OCCONFIG_NO_INSTALL:-}" ] || return 0
+    if ! command -v apt-get >/dev/null; then
+        echo "This needs your system's equivalents of these Debian packages: $*" >&2
+        return 0
+    fi
+
+    local package missing=() as_root=()
+    for package; do
+        [ "$(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null)" = installed ] ||
+            missing+=("$package")
+    done
+    [ ${#missing[@]} -gt 0 ] || return 0
+
+    if [ "$(id -u)" != 0 ]; then
+        if ! command -v sudo >/dev/null; then
+            echo "There is no sudo. As root, run: apt-get install ${missing[*]}" >&2
+            exit 1
+        fi
+        as_root=(sudo)
+    fi
+    echo "Installing ${missing[*]}" >&2
+    "${as_root[@]}" apt-get update -qq >&2
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+        apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+# Fails if the program is not in the cache and there is no micromamba to fetch it.
+need_from_conda() { # ENVIRONMENT PROGRAM PACKAGE...
+    local prefix=$CACHE/$1 program=$2
+    shift 2
+    [ ! -x "$prefix/bin/$program" ] || return 0
+    command -v micromamba >/dev/null || return 1
+    echo "Installing $* into $prefix" >&2
+    micromamba create -y -q -p "$prefix" --override-channels -c conda-forge "$@" >&2
+}
+
+need_build_tools() {
+    need_packages gcc libc6-dev meson ninja-build pkg-config check \
+        libcurl4-openssl-dev libjson-c-dev libssl-dev libyaml-dev
+}
+
+# The binding needs Go 1.24; Debian 12's older one is enough for the other tests.
+need_go() {
+    local minor
+    minor=$(go version 2>/dev/null | sed -n 's/.* go1\.\([0-9]*\).*/\1/p') || true
+    if [ "${minor:-0}" -ge 24 ]; then
+        return 0
+    elif need_from_conda go go 'go-nocgo>=1.24'; then
+        export PATH=$CACHE/go/bin:$PATH CGO_ENABLED=1 CC=${CC:-gcc}
+    elif [ -z "$minor" ]; then
+        need_packages golang-go
+    fi
+}
+
+need_api_server() {
+    if [ -n "${K8S_BIN:-}" ]; then
+        return 0
+    elif need_from_conda k8s kube-apiserver kubernetes-server=1.34.3 kubernetes-client=1.34.3; then
+        export K8S_BIN=$CACHE/k8s/bin
+    else
+        echo "No kube-apiserver from micromamba, so the live tests will be skipped." >&2
+    fi
+}
+
+need_test_tools() {
+    need_build_tools
+    need_packages abigail-tools ca-certificates clang etcd-server g++ git openssl \
+        python3-pytest python3-yaml
+    need_go
+    need_api_server
+}
+
+need_lint_tools() {
+    need_build_tools
+    need_packages ca-certificates clang-format clang-tidy git mypy python3-typeshed python3-venv \
+        python3-yaml shellcheck
+    need_go
+    if [ ! -x "$RUFF_HOME/bin/ruff" ]; then
+        "$PYTHON" -m venv "$RUFF_HOME"
+        "$RUFF_HOME/bin/pip" install --quiet "ruff==$RUFF_VERSION"
+    fi
+}
+
+ruff() {
+    "$RUFF_HOME/bin/ruff" "$@"
+}
