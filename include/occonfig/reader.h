@@ -149,8 +149,8 @@ OCCONFIG_API occonfig_code occonfig_reader_delete(occonfig_reader *reader, const
 /* Stores an edit of `current`, which is borrowed, in `*changed`, which the library releases; or
  * leaves that NULL to write nothing. A failure ends occonfig_reader_modify() with the same code. */
 typedef occonfig_code (*occonfig_modify_fn)(const occonfig_object **changed,
-                                            const occonfig_object *current, occonfig_error **error,
-                                            void *data);
+                                            const occonfig_object *current, void *data,
+                                            occonfig_error **error);
 
 /* Reads an object, has `modify` edit it and updates it, or the subresource that the options name.
  * Starts over when someone else wrote in between, so `modify` may run many times before an

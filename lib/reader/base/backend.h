@@ -40,6 +40,7 @@ typedef struct occ_request {
     size_t limit;
     const char *continue_token;
     const char *resource_version; /* watch from here; with NULL, first ADDED for all that exists */
+    bool from_now;                /* with no version: those first events may be left out */
     int64_t watch_seconds;        /* after which the server should end the watch */
 
     /* Writes. */

@@ -1,1 +1,14 @@
-lib_sources += files()
+lib_sources += files(
+  'cache.c',
+  'follower.c',
+  'pages.c',
+  'poller.c',
+  'read.c',
+  'reader.c',
+  'reply.c',
+  'request.c',
+  'resolve.c',
+  'scope.c',
+  'watch.c',
+  'write.c',
+)

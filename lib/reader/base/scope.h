@@ -4,7 +4,7 @@
 
 #include <stdatomic.h>
 
-#include "core/common.h"
+#include "core/time.h"
 
 #define OCC_NEVER INT64_MAX
 
@@ -32,5 +32,8 @@ OCC_PRIVATE occonfig_code occ_scope_check(const occ_scope *scope, occonfig_error
 /* Waits until `fd`, which may be -1, is readable or `until` has come. Fails if the scope ends. */
 OCC_PRIVATE occonfig_code occ_scope_wait(const occ_scope *scope, int fd, int64_t until,
                                          occonfig_error **error);
+
+/* A pause before another try: random, and doubling with `failures` from `first_ms` to `most_ms`. */
+int64_t occ_backoff_ms(unsigned failures, int64_t first_ms, int64_t most_ms);
 
 #endif

@@ -1,0 +1,59 @@
+/* Keeps a cache in step with a cluster, in steps that never wait:
+ *
+ *     read (a get, or the pages of a list) -> watch -> watch from the last version seen -> ...
+ *
+ * A watch that breaks is resumed. One that cannot be, for whatever reason, leads back to the read.
+ * Polling is the same cycle, with a pause where the watch was refused.
+ *
+ * A get, unlike a list, gives no version to watch from: the object's own may be long expired. So
+ * that watch starts from now, and is held back until a second get shows that nothing was missed.
+ */
+#ifndef OCC_READER_FOLLOWER_H
+#define OCC_READER_FOLLOWER_H
+
+#include "reader/base/cache.h"
+#include "reader/base/pages.h"
+#include "reader/base/poller.h"
+
+typedef struct occ_follower {
+    /* Set by the owner. */
+    occonfig_reader *reader;
+    occ_cache *cache;
+    occ_poller *poller;
+    const occ_request *subject; /* a prepared list */
+    const char *name;           /* of the one object to follow, or NULL */
+    int64_t poll_interval_ms, silence_ms;
+
+    occ_request request; /* the one under way, or the last */
+    occ_stream *stream;  /* NULL during a pause */
+    occ_stream *held;    /* a watch that waits for the second get */
+    int64_t wake;        /* when the pause ends, or the stream counts as dead */
+    occ_pages pages;
+    char *version; /* the resourceVersion to watch from */
+
+    bool filled;        /* the cache has been read at least once */
+    bool resumable;     /* a watch will do next, with no read first */
+    bool paging;        /* `request` is for another page */
+    bool by_list;       /* one name is read by list, since get was denied */
+    bool get_denied;    /* and that was just now, so `fault` says it */
+    bool old_server;    /* it refuses a watch that asks for no initial events */
+    bool has_watched;   /* lately, so that a denial may be a server that is starting up */
+    bool asked_to_wait; /* the last refusal came with a Retry-After */
+    int64_t accepted;   /* when the server accepted the watch; 0 if it has not */
+    unsigned failures;  /* in a row */
+
+    atomic_bool polling;
+    pthread_mutex_t lock;  /* guards `fault` */
+    occonfig_error *fault; /* why the cache may be stale; NULL while it is not */
+} occ_follower;
+
+/* Does one thing, or sets `*idle` if there is nothing to do before `wake` or the poller's next
+ * event. Fails only when memory runs out, and can go on even then. */
+occonfig_code occ_follower_step(bool *idle, occ_follower *follower, occonfig_error **error);
+
+/* Fails with a copy of the fault, if there is one. Any thread may call it. */
+occonfig_code occ_follower_check(occ_follower *follower, occonfig_error **error);
+
+void occ_follower_free(occ_follower *follower);
+
+#endif

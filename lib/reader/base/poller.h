@@ -1,0 +1,25 @@
+/* One descriptor that stands for many and for a timer, to hand to an event loop. */
+#ifndef OCC_READER_POLLER_H
+#define OCC_READER_POLLER_H
+
+#include <sys/epoll.h>
+
+#include "reader/base/scope.h"
+
+typedef struct occ_poller {
+    int fd;    /* an epoll set */
+    int timer; /* a member of it */
+} occ_poller;
+
+/* Close the poller even if opening it failed. */
+OCC_PRIVATE occonfig_code occ_poller_open(occ_poller *poller, occonfig_error **error);
+OCC_PRIVATE void occ_poller_close(occ_poller *poller);
+
+/* Sets the epoll events that `fd` is waited for; with none, removes it. */
+OCC_PRIVATE occonfig_code occ_poller_set(occ_poller *poller, int fd, uint32_t events,
+                                         occonfig_error **error);
+
+/* Makes the poller readable from `deadline` on, in place of any earlier alarm. */
+OCC_PRIVATE void occ_poller_alarm(occ_poller *poller, int64_t deadline);
+
+#endif
