@@ -1,0 +1,68 @@
+/* One HTTP transfer at a time, over a connection that is kept, driven without blocking:
+ *
+ *     occ_http_reset(), OCC_HTTP_SET()..., occ_http_start(),
+ *     occ_http_pump() whenever `poller.fd` is readable, until `done`, then occ_http_result().
+ */
+#ifndef OCC_KUBE_HTTP_H
+#define OCC_KUBE_HTTP_H
+
+#include <curl/curl.h>
+
+#include "core/buffer.h"
+#include "reader/base/poller.h"
+
+typedef struct occ_http {
+    CURLM *multi;
+    CURL *easy;
+    occ_poller poller;
+    bool running;
+
+    const char *peer; /* for messages: a URL with no secret in it */
+    size_t max_bytes; /* of the body, or with `by_lines` of a line of a successful one */
+    bool by_lines;
+
+    int status; /* 0 until all headers are in */
+    bool has_retry_after;
+    occ_buffer body; /* the user may take from it as it fills */
+    size_t counted;  /* against `max_bytes` */
+    bool done;
+    CURLcode result; /* of the transfer, or of the first option that could not be set */
+    char detail[CURL_ERROR_SIZE];
+} occ_http;
+
+occonfig_code occ_http_new(occ_http **http, occonfig_error **error);
+void occ_http_free(occ_http *http);
+
+/* Sets the options that every transfer has, and forgets the others. */
+void occ_http_reset(occ_http *http, const char *peer, size_t max_bytes);
+
+/* A failure is reported by occ_http_start(). */
+#define OCC_HTTP_SET(http, option, value) \
+    occ_http_note(http, curl_easy_setopt((http)->easy, option, value))
+void occ_http_note(occ_http *http, CURLcode result);
+
+/* Sets an option that takes PEM text, which stays in memory. NULL unsets it. */
+void occ_http_set_pem(occ_http *http, CURLoption option, const char *pem);
+
+/* Trusts these authorities and no others, which also spares loading the system's. */
+void occ_http_trust(occ_http *http, const char *pem);
+
+/* Starts the transfer, or starts it again. */
+occonfig_code occ_http_start(occ_http *http, occonfig_error **error);
+void occ_http_pump(occ_http *http);
+occonfig_code occ_http_result(const occ_http *http, occonfig_error **error);
+
+/* Ends the transfer, done or not, and drops the body. */
+void occ_http_stop(occ_http *http);
+
+/* What Retry-After asked for, at least 1; 0 if it was not sent. */
+int64_t occ_http_retry_after_ms(const occ_http *http);
+
+/* Whether the text can stand in a header without ending it. */
+bool occ_is_header_value(const char *text);
+
+/* Adds "name: value" to a list for curl_slist_free_all(). */
+occonfig_code occ_headers_add(struct curl_slist **headers, const char *name, const char *value,
+                              occonfig_error **error);
+
+#endif

@@ -1,0 +1,127 @@
+/* Finds the cluster to talk to. */
+#include <occonfig/kube.h>
+
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "core/builder.h"
+#include "kube/live.h"
+
+enum {
+    DEFAULT_TIMEOUT_MS = 30000,
+};
+
+static const char *variable(const char *name)
+{
+    const char *value = secure_getenv(name);
+    return occ_is_empty(value) ? NULL : value;
+}
+
+/* Leaves `settings->server` NULL outside a pod, and in one that was given no token. */
+static occonfig_code load_pod(occ_settings *settings, const char *directory, occonfig_error **error)
+{
+    const char *host = variable("KUBERNETES_SERVICE_HOST");
+    const char *port = variable("KUBERNETES_SERVICE_PORT");
+    occ_arena *arena = &settings->arena;
+
+    if (!host || !port)
+        return OCCONFIG_OK;
+    if (occ_is_empty(directory) && !(directory = variable("OCCONFIG_SERVICE_ACCOUNT_DIR")))
+        directory = "/var/run/secrets/kubernetes.io/serviceaccount";
+    OCC_TRY(occ_absolute_path(&directory, arena, directory, error));
+
+    bool bracket = strchr(host, ':') && *host != '[';
+    const char *server =
+        occ_sprintf(arena, "https://%s%s%s:%s", bracket ? "[" : "", host, bracket ? "]" : "", port);
+    const char *token = occ_sprintf(arena, "%s/token", directory);
+    const char *ca = occ_sprintf(arena, "%s/ca.crt", directory);
+    const char *namespace_ = occ_sprintf(arena, "%s/namespace", directory);
+    if (!server || !token || !ca || !namespace_)
+        return occ_fail_nomem(error);
+    if (access(token, F_OK) != 0)
+        return OCCONFIG_OK;
+
+    settings->server = server;
+    settings->token_file = token;
+    if (access(namespace_, F_OK) == 0)
+        OCC_TRY(occ_read_setting(&settings->namespace_, arena, "namespace", namespace_, error));
+    return occ_read_setting(&settings->ca, arena, "certificate authority", ca, error);
+}
+
+static occonfig_code load(occ_settings *settings, const occonfig_kube_options *options,
+                          occonfig_error **error)
+{
+    const char *list = variable("KUBECONFIG"), *home = variable("HOME");
+
+    if (!occ_is_empty(options->kubeconfig))
+        return occ_kubeconfig_load(settings, options->kubeconfig, false, options->context, error);
+    if (list)
+        return occ_kubeconfig_load(settings, list, true, options->context, error);
+
+    /* A pod has no contexts: whoever names one means another cluster. */
+    if (occ_is_empty(options->context))
+        OCC_TRY(load_pod(settings, options->service_account_dir, error));
+    if (settings->server)
+        return OCCONFIG_OK;
+
+    const char *path = home ? occ_sprintf(&settings->arena, "%s/.kube/config", home) : NULL;
+    if (home && !path)
+        return occ_fail_nomem(error);
+    if (!path || access(path, F_OK) != 0)
+        return occ_fail(error, OCCONFIG_ECONFIG,
+                        "no cluster is configured: $KUBECONFIG is not set, this is no pod with a "
+                        "service account, and there is no %s",
+                        path ? path : "$HOME");
+    return occ_kubeconfig_load(settings, path, false, options->context, error);
+}
+
+static occonfig_code impersonate(occ_settings *settings, const occonfig_kube_options *options,
+                                 occonfig_error **error)
+{
+    if (!occ_is_empty(options->as_user)) {
+        settings->as_uid = NULL;
+        settings->as_groups = settings->as_extra = NULL;
+        if (!(settings->as_user = occ_strdup(&settings->arena, options->as_user)))
+            return occ_fail_nomem(error);
+    }
+    if (options->as_groups && options->as_groups->len) {
+        occ_builder builder = {.arena = &settings->arena};
+        occ_put_strings(&builder, NULL, options->as_groups);
+        OCC_TRY(occ_builder_finish(&settings->as_groups, &builder, error));
+    }
+    if (!settings->as_user && (settings->as_uid || occonfig_value_len(settings->as_groups) ||
+                               occonfig_value_len(settings->as_extra)))
+        return occ_fail(error, OCCONFIG_ECONFIG, "impersonating a group or a uid takes a user too");
+    return OCCONFIG_OK;
+}
+
+static occonfig_code configure(occ_settings *settings, const occonfig_kube_options *options,
+                               occonfig_error **error)
+{
+    settings->timeout_ms = options->timeout_ms > 0 ? options->timeout_ms : DEFAULT_TIMEOUT_MS;
+    settings->max_bytes = options->max_bytes ? options->max_bytes : OCC_MAX_BYTES;
+    settings->interactive = options->interactive;
+    if (!occ_is_empty(options->user_agent) &&
+        !(settings->user_agent = occ_strdup(&settings->arena, options->user_agent)))
+        return occ_fail_nomem(error);
+
+    OCC_TRY(load(settings, options, error));
+    return impersonate(settings, options, error);
+}
+
+occonfig_code occonfig_kube_open(occonfig_reader **reader, const occonfig_kube_options *options,
+                                 occonfig_error **error)
+{
+    OCC_RESULT(reader, error);
+
+    occonfig_kube_options given;
+    occ_settings settings = {0};
+    OCC_TRY(occ_options_read(&given, sizeof given, options, error));
+
+    occonfig_code code = configure(&settings, &given, error);
+    if (code != OCCONFIG_OK) {
+        occ_arena_free(&settings.arena);
+        return code;
+    }
+    return occ_live_open(reader, &settings, error);
+}

@@ -1,0 +1,225 @@
+#include "kube/wire.h"
+
+#include <inttypes.h>
+
+#include "codec/codec.h"
+#include "core/text.h"
+#include "schema/object/object.h"
+
+enum {
+    SHORTEST_SECRET = 6, /* anything shorter would turn up in honest messages */
+};
+
+/* Requests */
+
+void occ_add_url_escaped(occ_buffer *out, const char *text)
+{
+    for (; *text; text++) {
+        if (occ_is_letter(*text) || occ_is_digit(*text) || strchr("-._~", *text))
+            occ_buffer_putc(out, *text);
+        else
+            occ_buffer_printf(out, "%%%02X", (unsigned char)*text);
+    }
+}
+
+static void add_segment(occ_buffer *out, const char *text)
+{
+    if (!occ_is_empty(text)) {
+        occ_buffer_putc(out, '/');
+        occ_add_url_escaped(out, text);
+    }
+}
+
+typedef struct query {
+    occ_buffer *out;
+    char separator;
+} query;
+
+static void add_text(query *parameters, const char *key, const char *value)
+{
+    if (value) {
+        occ_buffer_printf(parameters->out, "%c%s=", parameters->separator, key);
+        occ_add_url_escaped(parameters->out, value);
+        parameters->separator = '&';
+    }
+}
+
+static void add_number(query *parameters, const char *key, uint64_t value)
+{
+    if (value) {
+        add_text(parameters, key, "");
+        occ_buffer_printf(parameters->out, "%" PRIu64, value);
+    }
+}
+
+static void add_query(occ_buffer *out, const occ_request *request)
+{
+    query parameters = {out, '?'};
+
+    if (request->verb == OCC_WATCH) {
+        add_text(&parameters, "watch", "true");
+        add_text(&parameters, "allowWatchBookmarks", "true");
+        add_number(&parameters, "timeoutSeconds", (uint64_t)request->watch_seconds);
+    }
+    if (request->from_now) {
+        add_text(&parameters, "sendInitialEvents", "false");
+        add_text(&parameters, "resourceVersionMatch", "NotOlderThan");
+    }
+    add_text(&parameters, "labelSelector", request->label_selector);
+    add_text(&parameters, "fieldSelector", request->field_selector);
+    add_text(&parameters, "resourceVersion", request->resource_version);
+    add_number(&parameters, "limit", request->limit < INT32_MAX ? request->limit : INT32_MAX);
+    add_text(&parameters, "continue", request->continue_token);
+
+    if (request->verb == OCC_DELETE)
+        add_text(&parameters, "propagationPolicy", "Background");
+    else
+        add_text(&parameters, "fieldManager", request->field_manager);
+    add_text(&parameters, "force", request->force ? "true" : NULL);
+    add_text(&parameters, "dryRun", request->dry_run ? "All" : NULL);
+}
+
+void occ_wire_target(occ_buffer *out, const occ_request *request)
+{
+    if (request->path) {
+        occ_buffer_puts(out, request->path);
+        return;
+    }
+    add_segment(out, *request->group ? "apis" : "api");
+    add_segment(out, request->group);
+    add_segment(out, request->version);
+    add_segment(out, request->namespace_ ? "namespaces" : NULL);
+    add_segment(out, request->namespace_);
+    add_segment(out, request->resource);
+    if (request->verb != OCC_LIST && request->verb != OCC_WATCH) {
+        add_segment(out, request->name);
+        add_segment(out, request->subresource);
+    }
+    add_query(out, request);
+}
+
+const char *occ_wire_method(occ_verb verb)
+{
+    static const char methods[][8] = {
+        [OCC_GET] = "GET",    [OCC_LIST] = "GET",    [OCC_WATCH] = "GET",   [OCC_CREATE] = "POST",
+        [OCC_UPDATE] = "PUT", [OCC_PATCH] = "PATCH", [OCC_APPLY] = "PATCH", [OCC_DELETE] = "DELETE",
+    };
+    return methods[verb];
+}
+
+const char *occ_wire_content_type(occ_verb verb)
+{
+    if (verb == OCC_PATCH)
+        return "Content-Type: application/merge-patch+json";
+    if (verb == OCC_APPLY)
+        return "Content-Type: application/apply-patch+yaml";
+    return "Content-Type: application/json";
+}
+
+/* Replies */
+
+/* Nobody else has the tree yet, so it may still be written. */
+static void blot_out(const occonfig_value *status, const char *secret)
+{
+    char *message = (char *)occ_string_at(status, "/message");
+    size_t len = secret ? strlen(secret) : 0;
+
+    if (len < SHORTEST_SECRET)
+        return;
+    while (message && (message = strstr(message, secret)))
+        message = (char *)memset(message, '*', len) + len;
+}
+
+static bool is_success(int status)
+{
+    return status >= 200 && status < 300;
+}
+
+static occonfig_code read_json(const occonfig_value **root, void *owner, const char *text,
+                               size_t len, occonfig_error **error)
+{
+    /* The parser's own message could quote the text, and that may repeat a credential. */
+    occonfig_code code = occ_json_read(root, occ_shared_arena(owner), text, len, NULL, NULL);
+
+    if (code == OCCONFIG_ENOMEM)
+        return occ_fail_nomem(error);
+    if (code == OCCONFIG_ELIMIT)
+        return occ_fail(error, code, "depth limit: the server's answer is nested too deep");
+    if (code != OCCONFIG_OK)
+        return occ_fail(error, OCCONFIG_ESERVER, "the server's answer is not JSON");
+    return OCCONFIG_OK;
+}
+
+occonfig_code occ_wire_read_answer(occ_reply *reply, int status, const char *body, size_t len,
+                                   const char *secret, occonfig_error **error)
+{
+    const occonfig_value *root;
+
+    *reply = (occ_reply){.type = OCC_REPLY_ANSWER, .status = status};
+    if (!len)
+        return OCCONFIG_OK;
+    void *owner = occ_shared_new(0);
+    if (!owner)
+        return occ_fail_nomem(error);
+
+    /* Whatever stands in front of a server refuses in plain text or HTML. */
+    occonfig_code code = read_json(&root, owner, body, len, is_success(status) ? error : NULL);
+    if (code == OCCONFIG_OK) {
+        blot_out(root, is_success(status) ? NULL : secret);
+        code = occ_object_wrap(&reply->object, owner, root, NULL, error);
+    } else if (!is_success(status)) {
+        code = code == OCCONFIG_ENOMEM ? occ_fail_nomem(error) : OCCONFIG_OK;
+    }
+    if (!reply->object)
+        occ_shared_unref(owner);
+    return code;
+}
+
+static occ_reply_type event_type(const char *name)
+{
+    static const char names[][9] = {
+        [OCC_REPLY_ANSWER] = "ERROR",      [OCC_REPLY_ADDED] = "ADDED",
+        [OCC_REPLY_MODIFIED] = "MODIFIED", [OCC_REPLY_DELETED] = "DELETED",
+        [OCC_REPLY_BOOKMARK] = "BOOKMARK",
+    };
+    for (size_t type = OCC_REPLY_ANSWER; type < OCC_COUNT(names); type++)
+        if (occ_streq(name, names[type]))
+            return (occ_reply_type)type;
+    return OCC_REPLY_PENDING;
+}
+
+static occonfig_code read_event(occ_reply *reply, void *owner, const occonfig_value *event,
+                                const char *secret, occonfig_error **error)
+{
+    const occonfig_value *object = occonfig_value_get(event, "object");
+
+    reply->type = event_type(occ_string_at(event, "/type"));
+    if (reply->type == OCC_REPLY_PENDING || !occ_is(object, OCCONFIG_TYPE_MAP))
+        return occ_fail(error, OCCONFIG_ESERVER, "the server sent a line that is no watch event");
+
+    if (reply->type == OCC_REPLY_ANSWER) {
+        int64_t status = occonfig_value_int(occonfig_value_get(object, "code")).value;
+        int64_t seconds =
+            occonfig_value_int(occonfig_value_find(object, "/details/retryAfterSeconds")).value;
+        reply->status = status >= 400 && status < 600 ? (int)status : 500;
+        reply->retry_after_ms = seconds > 0 && seconds < INT32_MAX ? seconds * 1000 : 0;
+        blot_out(object, secret);
+    }
+    return occ_object_wrap(&reply->object, owner, object, NULL, error);
+}
+
+occonfig_code occ_wire_read_event(occ_reply *reply, const char *line, size_t len,
+                                  const char *secret, occonfig_error **error)
+{
+    const occonfig_value *event;
+    void *owner = occ_shared_new(0);
+    if (!owner)
+        return occ_fail_nomem(error);
+
+    occonfig_code code = read_json(&event, owner, line, len, error);
+    if (code == OCCONFIG_OK)
+        code = read_event(reply, owner, event, secret, error);
+    if (code != OCCONFIG_OK)
+        occ_shared_unref(owner);
+    return code;
+}

@@ -1,0 +1,26 @@
+/* Requests and replies as the API server spells them. */
+#ifndef OCC_KUBE_WIRE_H
+#define OCC_KUBE_WIRE_H
+
+#include "core/buffer.h"
+#include "reader/base/backend.h"
+
+/* Adds text with all but letters, digits and "-._~" escaped. */
+void occ_add_url_escaped(occ_buffer *out, const char *text);
+
+/* Adds the request's path and query. */
+void occ_wire_target(occ_buffer *out, const occ_request *request);
+
+const char *occ_wire_method(occ_verb verb);
+
+/* The whole header for the body of a write. */
+const char *occ_wire_content_type(occ_verb verb);
+
+/* Read a whole answer, and one line of a watch. `secret`, which may be NULL, is blotted out of a
+ * refusal that repeats it. OCCONFIG_ESERVER for what an API server would not send. */
+occonfig_code occ_wire_read_answer(occ_reply *reply, int status, const char *body, size_t len,
+                                   const char *secret, occonfig_error **error);
+occonfig_code occ_wire_read_event(occ_reply *reply, const char *line, size_t len,
+                                  const char *secret, occonfig_error **error);
+
+#endif
