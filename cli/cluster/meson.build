@@ -1,1 +1,1 @@
-cli_sources += files('group.c')
+cli_sources += files('columns.c', 'get.c', 'group.c', 'source.c')

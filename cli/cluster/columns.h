@@ -1,0 +1,28 @@
+/* The table that `oc get` prints for a kind. */
+#ifndef CLI_CLUSTER_COLUMNS_H
+#define CLI_CLUSTER_COLUMNS_H
+
+#include <occonfig/kind.h>
+
+#include "cli.h"
+
+enum {
+    CLI_MOST_COLUMNS = 16,
+};
+
+/* Set the first four members, and zero the rest. */
+typedef struct cli_listing {
+    const occonfig_kind *kind;
+    bool with_namespace;
+    bool headers_due;
+    bool streams; /* is printed in parts, which are to line up */
+
+    cli_table table;
+    size_t column;
+    int widths[CLI_MOST_COLUMNS];
+} cli_listing;
+
+/* Adds an object's row to `listing->table`, after the headers if they are due. */
+void cli_listing_add(cli_listing *listing, const occonfig_object *object);
+
+#endif

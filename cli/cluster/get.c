@@ -1,0 +1,302 @@
+#include <poll.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include <occonfig/watch.h>
+
+#include "columns.h"
+#include "commands.h"
+#include "source.h"
+
+typedef struct query {
+    const cli_args *args;
+    occonfig_reader *reader;
+    const occonfig_kind *kind;
+    bool any_version; /* none was named, so a less stable one will do */
+    const char *name;
+    const char *namespace_;
+    cli_listing listing;
+    cli_exit status; /* of printing */
+} query;
+
+/* Printing */
+
+/* Prints the objects, separated by commas, between the two halves of a JSON text. */
+static cli_exit print_within(const char *head, const occonfig_object *objects, const char *tail,
+                             occonfig_format format)
+{
+    bool is_list = occonfig_object_is_list(objects);
+    size_t count = is_list ? occonfig_object_item_count(objects) : 1, len;
+    char *text = NULL;
+    FILE *stream = open_memstream(&text, &len);
+    bool written = stream && fputs(head, stream) >= 0;
+
+    for (size_t i = 0; written && i < count; i++) {
+        char *json;
+        written = occonfig_object_serialize(&json, NULL,
+                                            is_list ? occonfig_object_item(objects, i) : objects,
+                                            OCCONFIG_FORMAT_JSON, NULL) == OCCONFIG_OK &&
+                  fprintf(stream, "%s%s", i ? "," : "", json) >= 0;
+        occonfig_text_free(json);
+    }
+    written = written && fputs(tail, stream) >= 0;
+    if ((stream && fclose(stream) != 0) || !written || !text) {
+        free(text);
+        return cli_error("out of memory");
+    }
+
+    occonfig_parse_options options = {.size = sizeof options, .max_bytes = len};
+    const occonfig_object *whole;
+    occonfig_error *error;
+    cli_exit status = occonfig_parse(&whole, text, len, &options, &error) == OCCONFIG_OK
+                          ? cli_print_value(occonfig_object_value(whole), format)
+                          : cli_fail(error);
+    occonfig_object_unref(whole);
+    free(text);
+    return status;
+}
+
+static bool prints_documents(const query *get)
+{
+    return cli_output_is(get->args, "json") || cli_output_is(get->args, "yaml");
+}
+
+static void add_line(query *get, const occonfig_object *object)
+{
+    const char *name = occonfig_object_name(object);
+
+    get->listing.kind = get->kind;
+    if (cli_output_is(get->args, "name"))
+        cli_print(stdout, "%s.%s/%s\n", get->kind->singular, OCCONFIG_GROUP, name ? name : "");
+    else
+        cli_listing_add(&get->listing, object);
+}
+
+static cli_exit print_result(query *get, const occonfig_object *result)
+{
+    occonfig_format format = cli_format(get->args, OCCONFIG_FORMAT_JSON);
+
+    if (prints_documents(get) && get->name)
+        return cli_print_value(occonfig_object_value(result), format);
+    if (prints_documents(get))
+        return print_within("{\"apiVersion\":\"v1\",\"items\":[", result,
+                            "],\"kind\":\"List\",\"metadata\":{\"resourceVersion\":\"\"}}", format);
+
+    if (get->name)
+        add_line(get, result);
+    else if (!occonfig_object_item_count(result) && !cli_output_is(get->args, "name"))
+        cli_print(stderr, "No resources found%s%s\n", get->namespace_ ? " in namespace " : "",
+                  get->namespace_ ? get->namespace_ : "");
+    for (size_t i = 0; i < occonfig_object_item_count(result); i++)
+        add_line(get, occonfig_object_item(result, i));
+    return cli_table_print(&get->listing.table);
+}
+
+static bool print_change(const occonfig_object *before, const occonfig_object *after, void *data)
+{
+    query *get = data;
+    const char *head = !before ? "{\"type\":\"ADDED\",\"object\":"
+                       : after ? "{\"type\":\"MODIFIED\",\"object\":"
+                               : "{\"type\":\"DELETED\",\"object\":";
+
+    if (prints_documents(get))
+        get->status = print_within(head, after ? after : before, "}",
+                                   cli_output_is(get->args, "yaml") ? OCCONFIG_FORMAT_YAML
+                                                                    : OCCONFIG_FORMAT_JSON);
+    else
+        add_line(get, after ? after : before);
+    return get->status == CLI_YES;
+}
+
+/* Reading */
+
+/* Moves on to the kind's next version if the cluster lacks this one. */
+static bool falls_back(query *get, occonfig_code code, occonfig_error **error)
+{
+    if (code != OCCONFIG_ENOTSERVED || !get->any_version || !get->kind->next_version)
+        return false;
+    occonfig_error_free(*error);
+    get->kind = get->kind->next_version;
+    return true;
+}
+
+static cli_exit get_once(query *get)
+{
+    occonfig_request_options options = {
+        .size = sizeof options,
+        .namespace_ = get->namespace_,
+        .label_selector = cli_value(get->args, "selector"),
+        .field_selector = cli_value(get->args, "field-selector"),
+    };
+    const occonfig_object *result;
+    occonfig_error *error;
+    occonfig_code code;
+
+    do {
+        const char *version = get->kind->api_version, *resource = get->kind->plural;
+        code = get->name ? occonfig_reader_get(&result, get->reader, version, resource, get->name,
+                                               &options, &error)
+                         : occonfig_reader_list(&result, get->reader, version, resource, &options,
+                                                &error);
+    } while (falls_back(get, code, &error));
+    if (code != OCCONFIG_OK)
+        return cli_fail(error);
+
+    cli_exit status = print_result(get, result);
+    occonfig_object_unref(result);
+    return status;
+}
+
+/* Tells of each new kind of trouble once. A version that has expired is routine. */
+static void report_trouble(occonfig_code *known, occonfig_watch *watch)
+{
+    occonfig_error *error = NULL;
+    occonfig_code code = occonfig_watch_check(watch, &error);
+
+    if (code != OCCONFIG_OK && code != *known && occonfig_error_http_status(error) != 410)
+        cli_warn("still trying: %s", occonfig_error_message(error));
+    *known = code;
+    occonfig_error_free(error);
+}
+
+static cli_exit print_changes(query *get, occonfig_watch *watch)
+{
+    struct pollfd ready = {.fd = occonfig_watch_fd(watch), .events = POLLIN};
+    int patience = cli_value(get->args, "filename") ? 0 : -1; /* files do not change */
+    occonfig_code trouble = OCCONFIG_OK;
+
+    do {
+        occonfig_error *error;
+        occonfig_code code = occonfig_watch_dispatch(watch, print_change, get, &error);
+        cli_exit printed = cli_table_print(&get->listing.table);
+
+        if (code != OCCONFIG_OK)
+            return cli_fail(error);
+        if (printed != CLI_YES || get->status != CLI_YES || fflush(stdout) != 0)
+            return CLI_TROUBLE;
+        report_trouble(&trouble, watch);
+    } while (poll(&ready, 1, patience) != 0);
+    return CLI_YES;
+}
+
+static cli_exit get_changes(query *get)
+{
+    occonfig_watch_options options = {
+        .size = sizeof options,
+        .namespace_ = get->namespace_,
+        .label_selector = cli_value(get->args, "selector"),
+        .field_selector = cli_value(get->args, "field-selector"),
+    };
+    occonfig_watch *watch;
+    occonfig_error *error;
+    occonfig_code code;
+
+    if (cli_duration(&options.poll_interval_ms, get->args, "poll-interval") != CLI_YES)
+        return CLI_TROUBLE;
+    do {
+        code = occonfig_watch_open(&watch, get->reader, get->kind->api_version, get->kind->plural,
+                                   get->name, &options, &error);
+    } while (falls_back(get, code, &error));
+    if (code != OCCONFIG_OK)
+        return cli_fail(error);
+
+    const occonfig_object *object = NULL;
+    if (get->name && !occonfig_watch_refresh(&object, watch))
+        cli_warn("%s \"%s\" does not exist yet", get->kind->plural, get->name);
+    occonfig_object_unref(object);
+    if (occonfig_watch_is_polling(watch) && !cli_value(get->args, "filename"))
+        cli_warn("not allowed to watch %s: polling instead", get->kind->plural);
+
+    cli_exit status = print_changes(get, watch);
+    occonfig_watch_close(watch);
+    return status;
+}
+
+/* Arguments */
+
+static cli_exit read_operands(query *get)
+{
+    const cli_args *args = get->args;
+    const char *operand = cli_operand(args, 0), *slash = strchr(operand, '/');
+    char resource[128];
+
+    snprintf(resource, sizeof resource, "%.*s", (int)strcspn(operand, "/"), operand);
+    get->kind = occonfig_kind_find(resource);
+    if (!get->kind)
+        return cli_usage_error(args,
+                               "\"%s\" is no resource of %s: `occonfig api-resources` lists them",
+                               resource, OCCONFIG_GROUP);
+    const char *dot = strchr(resource, '.');
+    get->any_version = !dot || strlen(dot + 1) <= strlen(OCCONFIG_GROUP);
+
+    get->name = slash ? slash + 1 : cli_operand(args, 1);
+    if (slash && cli_operand(args, 1))
+        return cli_usage_error(args, "give RESOURCE NAME or RESOURCE/NAME, not both");
+    if (get->name && (cli_value(args, "selector") || cli_value(args, "field-selector")))
+        return cli_usage_error(args, "a name cannot go with a selector");
+    if (get->name && get->kind->namespaced && cli_switch(args, "all-namespaces"))
+        return cli_usage_error(args, "a name cannot go with --all-namespaces");
+    return CLI_YES;
+}
+
+/* Files have no current namespace, so a list of them shows all. */
+static const char *choose_namespace(const query *get)
+{
+    const char *given = cli_value(get->args, "namespace");
+
+    if (!get->kind->namespaced || cli_switch(get->args, "all-namespaces"))
+        return NULL;
+    if (given || (cli_value(get->args, "filename") && !get->name))
+        return given;
+    return occonfig_reader_namespace(get->reader);
+}
+
+static cli_exit run(const cli_args *args)
+{
+    query get = {.args = args};
+    cli_exit status = read_operands(&get);
+
+    if (status == CLI_YES)
+        status = cli_open_source(&get.reader, args);
+    if (status != CLI_YES)
+        return status;
+
+    get.namespace_ = choose_namespace(&get);
+    get.listing.with_namespace = get.kind->namespaced && !get.namespace_;
+    get.listing.headers_due = !cli_switch(args, "no-headers");
+    get.listing.streams = cli_switch(args, "watch");
+    status = cli_switch(args, "watch") ? get_changes(&get) : get_once(&get);
+    occonfig_reader_close(get.reader);
+    return status;
+}
+
+static const cli_flag flags[] = {
+    {"watch", 'w', NULL, "Then print each change, until interrupted"},
+    {"poll-interval", 0, "DURATION", "How often --watch reads if it may not watch (default 30s)"},
+    {"selector", 'l', "LABELS", "Only objects with these labels, such as tier=web"},
+    {"field-selector", 0, "FIELDS", "Only objects with these fields, such as metadata.name=dns"},
+    {"namespace", 'n', "NAME", "The namespace, for a kind that has one"},
+    {"all-namespaces", 'A', NULL, "List a namespaced kind in all of them"},
+    {"no-headers", 0, NULL, "Leave out the table's headers"},
+    {0},
+};
+
+const cli_command cli_get = {
+    .name = "get",
+    .operands = "RESOURCE [NAME]",
+    .min_operands = 1,
+    .max_operands = 2,
+    .summary = "Show one config object, or all of a kind",
+    .description =
+        "Print the table that oc prints, or with -o the objects or their names. RESOURCE is a\n"
+        "kind, a plural or a short name. With --watch and -o json, each change is one line:\n"
+        "{\"type\": \"ADDED\", \"MODIFIED\" or \"DELETED\", \"object\": ...}.",
+    .examples = "occonfig get co\n"
+                "occonfig get infrastructure cluster -o yaml\n"
+                "occonfig get clusterversion -f must-gather/\n"
+                "occonfig get proxy cluster --watch -o json",
+    .outputs = "json|yaml|name",
+    .flags = flags,
+    .shared_flags = cli_source_flags,
+    .run = run,
+};

@@ -1,0 +1,93 @@
+#include "source.h"
+
+#include <stdlib.h>
+
+#ifdef CLI_HAS_KUBE
+#include <occonfig/kube.h>
+#endif
+
+/* clang-format off */
+#define CLUSTER_FLAGS                                                                    \
+    {"kubeconfig", 0, "FILE", "The kubeconfig to use, in place of the default cluster"}, \
+    {"context", 0, "NAME", "The kubeconfig's context to use"},                           \
+    {"as", 0, "USER", "Act as this user"},                                               \
+    {"as-group", 0, "GROUP", "Act as a member of this group; may be repeated"},          \
+    {"request-timeout", 0, "DURATION", "How long to wait for each answer (default 30s)"}
+/* clang-format on */
+
+const cli_flag cli_cluster_flags[] = {CLUSTER_FLAGS, {0}};
+
+const cli_flag cli_source_flags[] = {
+    {"filename", 'f', "PATH",
+     "Read a file, a directory or an archive, not a cluster; may be repeated"},
+    CLUSTER_FLAGS,
+    {0},
+};
+
+/* All values of a repeated flag. `items`, for free(), is NULL if memory ran out. */
+static occonfig_strings values_of(const cli_args *args, const char *flag)
+{
+    size_t count = 0;
+
+    while (cli_value_at(args, flag, count))
+        count++;
+    const char **items = calloc(count + 1, sizeof *items);
+    for (size_t i = 0; items && i < count; i++)
+        items[i] = cli_value_at(args, flag, i);
+    return (occonfig_strings){count, items};
+}
+
+#ifdef CLI_HAS_KUBE
+
+cli_exit cli_open_cluster(occonfig_reader **reader, const cli_args *args)
+{
+    occonfig_kube_options options = {
+        .size = sizeof options,
+        .kubeconfig = cli_value(args, "kubeconfig"),
+        .context = cli_value(args, "context"),
+        .as_user = cli_value(args, "as"),
+        .interactive = true,
+    };
+    occonfig_error *error;
+
+    *reader = NULL;
+    if (cli_duration(&options.timeout_ms, args, "request-timeout") != CLI_YES)
+        return CLI_TROUBLE;
+    occonfig_strings groups = values_of(args, "as-group");
+    if (!groups.items)
+        return cli_error("out of memory");
+    options.as_groups = &groups;
+
+    occonfig_code code = occonfig_kube_open(reader, &options, &error);
+    free((void *)groups.items);
+    return code == OCCONFIG_OK ? CLI_YES : cli_fail(error);
+}
+
+#else
+
+cli_exit cli_open_cluster(occonfig_reader **reader, const cli_args *args)
+{
+    (void)args;
+    *reader = NULL;
+    return cli_error("this occonfig was built without libcurl, and can only read files");
+}
+
+#endif
+
+static cli_exit open_files(occonfig_reader **reader, const cli_args *args)
+{
+    (void)reader;
+    occonfig_strings paths = values_of(args, "filename");
+    free((void *)paths.items);
+    return cli_error("this occonfig cannot read a cluster from files");
+}
+
+cli_exit cli_open_source(occonfig_reader **reader, const cli_args *args)
+{
+    *reader = NULL;
+    if (!cli_value(args, "filename"))
+        return cli_open_cluster(reader, args);
+    if (cli_value(args, "kubeconfig") || cli_value(args, "context"))
+        return cli_usage_error(args, "-f cannot go with --kubeconfig or --context");
+    return open_files(reader, args);
+}
