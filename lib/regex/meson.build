@@ -1,1 +1,1 @@
-lib_sources += files()
+lib_sources += files('class.c', 'compile.c', 'match.c', 'parse.c', 'unicode.c')
