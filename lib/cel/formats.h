@@ -2,7 +2,7 @@
 #ifndef OCC_CEL_FORMATS_H
 #define OCC_CEL_FORMATS_H
 
-#include "core/buffer.h"
+#include "core/time.h"
 
 /* Each check returns NULL if the text conforms, or else a static phrase that says what is wanted,
  * such as "must be at most 63 characters". */
@@ -28,14 +28,9 @@ occ_format_check occ_check_date;
 occ_format_check occ_check_date_time;
 occ_format_check occ_check_duration;
 
-typedef struct occ_instant {
-    int64_t seconds; /* since 1970, UTC */
-    int32_t nanos;
-} occ_instant;
-
 /* The values of strings in those formats. False if the text is malformed. */
-bool occ_read_date(occ_instant *instant, const char *text, size_t len);
-bool occ_read_date_time(occ_instant *instant, const char *text, size_t len);
+bool occ_read_date(occ_time *time, const char *text, size_t len);
+bool occ_read_date_time(occ_time *time, const char *text, size_t len);
 bool occ_read_duration(int64_t *nanos, const char *text, size_t len);
 
 #endif

@@ -1,1 +1,21 @@
-lib_sources += files()
+lib_sources += files(
+  'build.c',
+  'compare.c',
+  'eval.c',
+  'formats.c',
+  'lexer.c',
+  'library/conversions.c',
+  'library/lists.c',
+  'library/measures.c',
+  'library/network.c',
+  'library/operators.c',
+  'library/optionals.c',
+  'library/patterns.c',
+  'library/print.c',
+  'library/strings.c',
+  'library/time.c',
+  'loops.c',
+  'parse.c',
+  'url.c',
+  'value.c',
+)

@@ -2,12 +2,8 @@
 #ifndef OCC_CEL_URL_H
 #define OCC_CEL_URL_H
 
+#include "cel/span.h"
 #include "core/buffer.h"
-
-typedef struct occ_span {
-    const char *text;
-    size_t len;
-} occ_span;
 
 /* Parts of the text that was parsed, still escaped and in their own case. `text` is NULL in a part
  * that is not there. */
