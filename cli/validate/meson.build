@@ -1,1 +1,9 @@
-cli_sources += files('group.c')
+cli_sources += files(
+  'batch.c',
+  'crds.c',
+  'group.c',
+  'sarif.c',
+  'schema.c',
+  'text.c',
+  'validate.c',
+)

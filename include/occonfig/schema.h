@@ -14,6 +14,7 @@
 OCCONFIG_BEGIN_DECLS
 
 typedef struct occonfig_schema occonfig_schema;
+struct occonfig_reader;
 
 /* Which cluster is meant. A name that does not exist is OCCONFIG_EARGUMENT. */
 typedef struct occonfig_schema_options {
@@ -48,6 +49,13 @@ OCCONFIG_API occonfig_code occonfig_schema_load(const occonfig_schema **schema, 
 OCCONFIG_API occonfig_code occonfig_schema_from_openapi(const occonfig_schema **schema,
                                                         const occonfig_object *const *documents,
                                                         size_t count, occonfig_error **error);
+
+/* The same, fetched for every version of config.openshift.io, which any user who is logged in may
+ * do. Fails as occonfig_reader_get_path() does, and with OCCONFIG_ENOTSERVED if the cluster does
+ * not have the group. */
+OCCONFIG_API occonfig_code occonfig_schema_from_reader(const occonfig_schema **schema,
+                                                       struct occonfig_reader *reader,
+                                                       occonfig_error **error);
 
 /* Takes another reference, which the caller releases, and returns `schema`. */
 OCCONFIG_API const occonfig_schema *occonfig_schema_ref(const occonfig_schema *schema);

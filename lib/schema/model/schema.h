@@ -4,6 +4,7 @@
 
 #include <occonfig/schema.h>
 
+#include "schema/builtin/builtin.h"
 #include "schema/model/node.h"
 
 /* A kind in one version. */
@@ -12,7 +13,11 @@ typedef struct occ_model {
     bool namespaced;
     bool has_status; /* the status subresource */
     const occ_node *root;
-    const occ_node *metadata; /* ObjectMeta, which no CRD spells out */
+    const occ_node *metadata;          /* ObjectMeta, which no CRD spells out */
+    const occonfig_value *crd, *entry; /* where it came from: the CRD, and one of its versions */
+    const occonfig_kind *builtin; /* NULL if it was loaded */
+    const char *origin; /* the CRD's file or name, for messages */
+    const struct occ_model *next;      /* another version from the same CRD */
 } occ_model;
 
 /* Each sets `*model` to NULL, and succeeds, if the schema has no such thing. */
@@ -21,5 +26,19 @@ occonfig_code occ_schema_find(const occ_model **model, const occonfig_schema *sc
 occonfig_code occ_schema_find_resource(const occ_model **model, const occonfig_schema *schema,
                                        const char *api_version, const char *plural,
                                        occonfig_error **error);
+
+/* The most stable version of a kind, likewise. */
+occonfig_code occ_schema_find_stable(const occ_model **model, const occonfig_schema *schema,
+                                     const char *group, const char *kind, occonfig_error **error);
+
+/* The name of each kind, which may come more than once; NULL past the end. */
+const char *occ_schema_kind_at(const occonfig_schema *schema, size_t index);
+bool occ_schema_has_kind(const occonfig_schema *schema, const char *kind);
+
+/* The variant of a built-in schema; NULL for one that was loaded. */
+const occ_variant *occ_schema_variant(const occonfig_schema *schema);
+
+/* occ_builtin_facts(), remembered, for a built-in schema. NULL if out of memory. */
+const occonfig_value *occ_schema_facts(const occonfig_schema *schema, const occonfig_kind *kind);
 
 #endif

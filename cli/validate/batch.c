@@ -1,0 +1,302 @@
+/* Finding the files, and judging them side by side. */
+#include <errno.h>
+#include <fts.h>
+#include <pthread.h>
+#include <sched.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "validate/validate.h"
+
+enum {
+    MAX_WORKERS = 16,
+    FILES_PER_WORKER = 8, /* fewer do not repay a thread */
+    LEAD = 64,            /* how many files the workers may be ahead of the output */
+    QUIET_MS = 500,       /* before progress is first shown */
+    REFRESH_MS = 100,
+};
+
+static cli_exit add_file(cli_batch *batch, const char *path, bool found)
+{
+    if (batch->len == batch->capacity) {
+        size_t capacity = batch->capacity * 2 + 4;
+        cli_job *jobs = reallocarray(batch->jobs, capacity, sizeof(*jobs));
+        if (!jobs)
+            return cli_error("out of memory");
+        batch->jobs = jobs;
+        batch->capacity = capacity;
+    }
+    batch->jobs[batch->len] = (cli_job){.path = strdup(path), .found = found};
+    if (!batch->jobs[batch->len].path)
+        return cli_error("out of memory");
+    batch->len++;
+    return CLI_YES;
+}
+
+static bool is_manifest(const char *name)
+{
+    const char *dot = strrchr(name, '.');
+    return dot && (strcasecmp(dot, ".yaml") == 0 || strcasecmp(dot, ".yml") == 0 ||
+                   strcasecmp(dot, ".json") == 0);
+}
+
+static int by_name(const FTSENT **a, const FTSENT **b)
+{
+    return strcmp((*a)->fts_name, (*b)->fts_name);
+}
+
+/* Passes over what is hidden, and follows links to files but not to directories. */
+static cli_exit add_entry(cli_batch *batch, FTS *walk, FTSENT *entry)
+{
+    struct stat target;
+    if (entry->fts_level > 0 && entry->fts_name[0] == '.') {
+        fts_set(walk, entry, FTS_SKIP);
+        return CLI_YES;
+    }
+    if (entry->fts_info == FTS_DNR || entry->fts_info == FTS_ERR || entry->fts_info == FTS_NS)
+        return cli_error("%s: %s", entry->fts_path, strerror(entry->fts_errno));
+    bool is_file = entry->fts_info == FTS_F ||
+                   (entry->fts_info == FTS_SL &&
+                    (stat(entry->fts_path, &target) != 0 || S_ISREG(target.st_mode)));
+    return is_file && is_manifest(entry->fts_name) ? add_file(batch, entry->fts_path, true)
+                                                   : CLI_YES;
+}
+
+cli_exit cli_batch_add(cli_batch *batch, const char *path)
+{
+    struct stat info;
+    if (strcmp(path, "-") == 0 || stat(path, &info) != 0 || !S_ISDIR(info.st_mode))
+        return add_file(batch, path, false);
+
+    char *roots[] = {(char *)path, NULL};
+    FTS *walk = fts_open(roots, FTS_PHYSICAL | FTS_COMFOLLOW | FTS_NOCHDIR, by_name);
+    if (!walk)
+        return cli_error("%s: %s", path, strerror(errno));
+    size_t before = batch->len;
+    cli_exit status = CLI_YES;
+    for (FTSENT *entry; (entry = fts_read(walk));) {
+        if (add_entry(batch, walk, entry) != CLI_YES)
+            status = CLI_TROUBLE;
+    }
+    fts_close(walk);
+    if (status == CLI_YES && batch->len == before)
+        return cli_error("%s holds no .yaml, .yml or .json file", path);
+    return status;
+}
+
+static bool same_text(const char *a, const char *b)
+{
+    return strcmp(a ? a : "", b ? b : "") == 0;
+}
+
+/* A lone old object of the kind is taken whatever its name, so that a change of name is judged. */
+static const occonfig_object *find_old(const occonfig_objects *olds, const occonfig_object *object)
+{
+    const char *space = occonfig_object_namespace(object);
+    for (size_t i = 0; i < olds->len; i++) {
+        const occonfig_object *old = olds->items[i];
+        const char *old_space = occonfig_object_namespace(old);
+        if (same_text(occonfig_object_kind(old), occonfig_object_kind(object)) &&
+            same_text(occonfig_object_api_version(old), occonfig_object_api_version(object)) &&
+            (olds->len == 1 || (same_text(occonfig_object_name(old), occonfig_object_name(object)) &&
+                                (!space || !old_space || same_text(space, old_space)))))
+            return old;
+    }
+    return NULL;
+}
+
+static occonfig_code keep_verdict(cli_job *job, const occonfig_verdict *verdict)
+{
+    if (job->verdict_count == job->capacity) {
+        size_t capacity = job->capacity * 2 + 4;
+        const occonfig_verdict **verdicts = reallocarray(job->verdicts, capacity, sizeof(verdict));
+        if (!verdicts) {
+            occonfig_verdict_free(verdict);
+            return occonfig_error_set(&job->error, OCCONFIG_ENOMEM, "out of memory");
+        }
+        job->verdicts = verdicts;
+        job->capacity = capacity;
+    }
+    job->verdicts[job->verdict_count++] = verdict;
+    return OCCONFIG_OK;
+}
+
+static occonfig_code judge_object(cli_job *job, const cli_batch *batch,
+                                  const occonfig_object *object, const char *item)
+{
+    const occonfig_verdict *verdict;
+    occonfig_validate_options options = batch->options;
+    options.item = item;
+    options.old = batch->olds ? find_old(batch->olds, object) : NULL;
+
+    /* Only an object that is skipped can do without its old one. */
+    bool lacks_old = batch->olds && !options.old;
+    if (lacks_old)
+        options.request = OCCONFIG_REQUEST_STORED;
+    occonfig_code code = occonfig_validate(&verdict, batch->schema, object, &options, &job->error);
+    if (code != OCCONFIG_OK)
+        return code;
+    if (!lacks_old || verdict->skipped)
+        return keep_verdict(job, verdict);
+
+    const char *kind = occonfig_object_kind(object), *name = occonfig_object_name(object);
+    occonfig_verdict_free(verdict);
+    return occonfig_error_set(&job->error, OCCONFIG_ENOTFOUND, "%s: --old has no %s named \"%s\"",
+                              cli_input_name(job->path), kind ? kind : "object", name ? name : "");
+}
+
+static occonfig_code judge(cli_job *job, const cli_batch *batch, const occonfig_object *object,
+                           const char *item)
+{
+    if (!occonfig_object_is_list(object))
+        return judge_object(job, batch, object, item);
+    occonfig_code code = OCCONFIG_OK;
+    for (size_t i = 0; i < occonfig_object_item_count(object) && code == OCCONFIG_OK; i++) {
+        char *place;
+        if (asprintf(&place, "%s%sitems[%zu]", item ? item : "", item ? "." : "", i) < 0)
+            return occonfig_error_set(&job->error, OCCONFIG_ENOMEM, "out of memory");
+        code = judge(job, batch, occonfig_object_item(object, i), place);
+        free(place);
+    }
+    return code;
+}
+
+static void judge_file(cli_job *job, const cli_batch *batch)
+{
+    occonfig_parse_options options = {.size = sizeof(options), .file = cli_input_name(job->path)};
+    const occonfig_objects *objects;
+    if (cli_read(&job->text, &job->len, job->path, &job->error) != OCCONFIG_OK ||
+        occonfig_parse_all(&objects, job->text, job->len, &options, &job->error) != OCCONFIG_OK)
+        return;
+    for (size_t i = 0; i < objects->len; i++) {
+        const occonfig_object *object = objects->items[i];
+        if (job->found && !occonfig_object_api_version(object) && !occonfig_object_kind(object))
+            job->skipped++; /* directories hold other YAML too */
+        else if (judge(job, batch, object, NULL) != OCCONFIG_OK)
+            break;
+    }
+    occonfig_objects_free(objects);
+}
+
+static void release_results(cli_job *job)
+{
+    for (size_t i = 0; i < job->verdict_count; i++)
+        occonfig_verdict_free(job->verdicts[i]);
+    free(job->verdicts);
+    free(job->text);
+    occonfig_error_free(job->error);
+}
+
+typedef struct worker_crew {
+    cli_batch *batch;
+    pthread_mutex_t lock;
+    pthread_cond_t changed;
+    size_t taken, reported;
+} worker_crew;
+
+/* With the lock held: judges the next file, or else waits for something to change. */
+static void work_or_wait(worker_crew *crew)
+{
+    if (crew->taken == crew->batch->len || crew->taken >= crew->reported + LEAD) {
+        pthread_cond_wait(&crew->changed, &crew->lock);
+        return;
+    }
+    cli_job *job = &crew->batch->jobs[crew->taken++];
+    pthread_mutex_unlock(&crew->lock);
+    judge_file(job, crew->batch);
+    pthread_mutex_lock(&crew->lock);
+    job->done = true;
+    pthread_cond_broadcast(&crew->changed);
+}
+
+static void *work(void *data)
+{
+    worker_crew *crew = data;
+    pthread_mutex_lock(&crew->lock);
+    while (crew->taken < crew->batch->len)
+        work_or_wait(crew);
+    pthread_mutex_unlock(&crew->lock);
+    return NULL;
+}
+
+/* The main thread works too. */
+static size_t helper_count(size_t files)
+{
+    cpu_set_t cores;
+    if (files < 2 || sched_getaffinity(0, sizeof(cores), &cores) != 0)
+        return 0;
+    size_t wanted = 1 + files / FILES_PER_WORKER, spare = (size_t)CPU_COUNT(&cores) - 1;
+    wanted = wanted < spare ? wanted : spare;
+    return wanted < MAX_WORKERS ? wanted : MAX_WORKERS;
+}
+
+typedef struct progress_line {
+    bool enabled, shown;
+    int64_t due_ms;
+} progress_line;
+
+static int64_t now_ms(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
+}
+
+static void show_progress(progress_line *progress, size_t done, size_t total)
+{
+    if (!progress->enabled || now_ms() < progress->due_ms)
+        return;
+    fflush(stdout);
+    fprintf(stderr, "\r%zu of %zu files", done, total);
+    progress->shown = true;
+    progress->due_ms = now_ms() + REFRESH_MS;
+}
+
+static void clear_progress(progress_line *progress)
+{
+    if (progress->shown)
+        fputs("\r\033[K", stderr);
+    progress->shown = false;
+}
+
+void cli_batch_run(cli_batch *batch, void (*report)(const cli_job *job, void *data), void *data)
+{
+    worker_crew crew = {batch, PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER};
+    progress_line progress = {.enabled = isatty(STDERR_FILENO), .due_ms = now_ms() + QUIET_MS};
+    pthread_t helpers[MAX_WORKERS];
+    size_t started = 0, wanted = helper_count(batch->len);
+    while (started < wanted && pthread_create(&helpers[started], NULL, work, &crew) == 0)
+        started++;
+
+    for (size_t i = 0; i < batch->len; i++) {
+        cli_job *job = &batch->jobs[i];
+        pthread_mutex_lock(&crew.lock);
+        crew.reported = i;
+        pthread_cond_broadcast(&crew.changed);
+        while (!job->done)
+            work_or_wait(&crew);
+        pthread_mutex_unlock(&crew.lock);
+
+        if (progress.shown && (job->error || isatty(STDOUT_FILENO)))
+            clear_progress(&progress);
+        report(job, data);
+        release_results(job);
+        show_progress(&progress, i + 1, batch->len);
+    }
+    clear_progress(&progress);
+    while (started)
+        pthread_join(helpers[--started], NULL);
+}
+
+void cli_batch_free(cli_batch *batch)
+{
+    for (size_t i = 0; i < batch->len; i++)
+        free(batch->jobs[i].path);
+    free(batch->jobs);
+    occonfig_objects_free(batch->olds);
+    occonfig_schema_unref(batch->schema);
+}

@@ -1,0 +1,130 @@
+#include "schema/model/compiled.h"
+
+#include "schema/model/catalog.h"
+
+/* What cannot be compiled is remembered as a fault, and only lack of memory is a failure. */
+static bool keep_fault(const char **fault, occ_arena *arena, occonfig_code code,
+                       occonfig_error *error)
+{
+    bool kept = code == OCCONFIG_OK;
+    if (!kept && code != OCCONFIG_ENOMEM && occonfig_error_code(error) != OCCONFIG_ENOMEM)
+        kept = (*fault = occ_strdup(arena, occonfig_error_message(error))) != NULL;
+    occonfig_error_free(error);
+    return kept;
+}
+
+static bool compile_regex(const occ_regex **regex, const char **fault, occ_arena *arena,
+                          const char *pattern, size_t len)
+{
+    occonfig_error *error = NULL;
+    occonfig_code code = occ_regex_compile(regex, arena, pattern, len, &error);
+    if (code != OCCONFIG_OK)
+        *regex = NULL;
+    return keep_fault(fault, arena, code, error);
+}
+
+static const occ_patterns *compile_patterns(occ_arena *arena, const occ_node *node)
+{
+    const occonfig_value *own = node->pattern;
+    const char *of_format = node->format ? node->format->pattern : NULL;
+    occ_patterns *made = occ_calloc(arena, 1, sizeof(*made));
+    if (!made || (own && !compile_regex(&made->own, &made->fault, arena, own->string, own->len)))
+        return NULL;
+    if (of_format &&
+        !compile_regex(&made->of_format, &made->fault, arena, of_format, strlen(of_format)))
+        return NULL;
+    return made;
+}
+
+static bool compile_program(const occ_cel_program **program, const char **fault, occ_arena *arena,
+                            const char *source, const occ_node *node, bool old_is_optional)
+{
+    occonfig_error *error = NULL;
+    occonfig_code code =
+        occ_cel_compile(program, arena, source, &node->cel, old_is_optional, &error);
+    if (code != OCCONFIG_OK)
+        *program = NULL;
+    return keep_fault(fault, arena, code, error);
+}
+
+/* Turns a rule's fieldPath, ".a['b.c']", into the server's field, "a.b.c" or "a[b.c]". */
+static char *field_of_path(occ_arena *arena, const char *path, const occ_node *node)
+{
+    occ_buffer field = {0};
+    while (*path) {
+        bool quoted = occ_starts_with(path, "['");
+        bool named = !node || node->properties;
+        occ_buffer_puts(&field, !named ? "[" : field.len ? "." : "");
+        size_t start = field.len;
+        for (path += quoted ? 2 : 1; *path && !strchr(quoted ? "'" : ".[", *path); path++) {
+            path += quoted && path[0] == '\\' && path[1];
+            occ_buffer_putc(&field, *path);
+        }
+        path += quoted && occ_starts_with(path, "']") ? 2 : 0;
+        if (node && !field.failed)
+            node = occ_node_member(node, occ_buffer_text(&field) + start, field.len - start);
+        occ_buffer_puts(&field, named ? "" : "]");
+    }
+    const char *text = occ_buffer_text(&field);
+    char *copy = field.failed ? NULL : occ_strdup(arena, text);
+    occ_buffer_free(&field);
+    return copy;
+}
+
+static bool compile_rule(occ_rule *rule, occ_arena *arena, const occonfig_value *source,
+                         const occ_node *node)
+{
+    const char *text = occ_string_at(source, "/rule");
+    const char *expression = occ_string_at(source, "/messageExpression");
+    const char *path = occ_string_at(source, "/fieldPath");
+    const char *ignored;
+
+    rule->old_is_optional = occonfig_value_bool(occonfig_value_get(source, "optionalOldSelf")).value;
+    rule->reason = occ_string_at(source, "/reason");
+    rule->message = occ_string_at(source, "/message");
+    text = text ? text : "";
+    if (occ_is_empty(rule->message) && !(rule->message = occ_sprintf(arena, "must meet %s", text)))
+        return false;
+    if (!occ_is_empty(path) && !(rule->field = field_of_path(arena, path, node)))
+        return false;
+    if (!compile_program(&rule->program, &rule->fault, arena, text, node, rule->old_is_optional))
+        return false;
+    rule->uses_old = rule->program && occ_cel_uses_old_self(rule->program);
+
+    /* The server gives a message the plain oldSelf, even where the rule's is optional. */
+    return occ_is_empty(expression) ||
+           compile_program(&rule->message_program, &ignored, arena, expression, node, false);
+}
+
+static const occ_rule *compile_rules(occ_arena *arena, const occ_node *node)
+{
+    occ_rule *rules = occ_calloc(arena, node->rules->len, sizeof(*rules));
+    for (size_t i = 0; rules && i < node->rules->len; i++) {
+        if (!compile_rule(&rules[i], arena, &node->rules->items[i], node))
+            return NULL;
+    }
+    return rules;
+}
+
+bool occ_node_patterns(const occ_patterns **patterns, const occonfig_schema *schema,
+                       const occ_node *node)
+{
+    if (OCC_LIKELY(*patterns = atomic_load(&node->compiled->patterns)))
+        return true;
+    occ_arena *arena = occ_schema_lock(schema);
+    if (!(*patterns = atomic_load(&node->compiled->patterns)))
+        atomic_store(&node->compiled->patterns, *patterns = compile_patterns(arena, node));
+    occ_schema_unlock(schema);
+    return *patterns != NULL;
+}
+
+bool occ_node_rules(const occ_rule **rules, const occonfig_schema *schema, const occ_node *node)
+{
+    if (OCC_LIKELY(*rules = atomic_load(&node->compiled->rules)))
+        return true;
+    occ_arena *arena = occ_schema_lock(schema);
+    if (!(*rules = atomic_load(&node->compiled->rules)))
+        atomic_store(&node->compiled->rules, *rules = compile_rules(arena, node));
+    occ_schema_unlock(schema);
+    return *rules != NULL;
+}

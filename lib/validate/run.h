@@ -1,0 +1,182 @@
+/* What the passes over one object share: where each is, and what they have found. */
+#ifndef OCC_VALIDATE_RUN_H
+#define OCC_VALIDATE_RUN_H
+
+#include <occonfig/validate.h>
+
+#include "core/buffer.h"
+#include "schema/model/schema.h"
+
+/* The server's reasons. */
+#define REASON_DUPLICATE "FieldValueDuplicate"
+#define REASON_FORBIDDEN "FieldValueForbidden"
+#define REASON_INVALID "FieldValueInvalid"
+#define REASON_NOT_SUPPORTED "FieldValueNotSupported"
+#define REASON_REQUIRED "FieldValueRequired"
+#define REASON_TOO_LONG "FieldValueTooLong"
+#define REASON_TOO_MANY "FieldValueTooMany"
+#define REASON_TYPE_INVALID "FieldValueTypeInvalid"
+
+/* A place in the object. Steps live on the stack, and become a path only in a report. */
+typedef struct occ_step {
+    struct occ_step *parent;   /* NULL at the root */
+    const occonfig_value *key; /* NULL for an item, which has an index */
+    size_t index;
+    const occ_node *node;
+    const occonfig_value *value;
+    const occonfig_value *old; /* its counterpart in the old object, if it has one */
+    occonfig_bool unchanged;   /* remembered by occ_is_unchanged() */
+} occ_step;
+
+/* Running out of memory sets `code` and the passes go on, harmlessly, to their end. */
+typedef struct occ_run {
+    const occonfig_schema *schema;
+    const occ_model *model;
+    occonfig_validate_options options;
+    occ_arena *arena; /* the result's */
+    occonfig_code code;
+
+    occ_buffer causes, warnings, not_checked; /* of occonfig_cause */
+    occ_buffer unsound; /* the values at or above a cause that would mislead their rules */
+    occ_buffer stack;   /* scratch for a pass, which leaves it as it found it */
+    occ_buffer text;    /* scratch for one string */
+    size_t fault_count; /* every cause so far, those of trials included */
+    unsigned trials;    /* while not zero, causes are only counted */
+    bool brackets_keys; /* the server writes a map's key as a.key or a[key], by the pass */
+} occ_run;
+
+/* Returns `pointer`, and fails the run if that is NULL. */
+static inline void *occ_run_need(occ_run *run, void *pointer)
+{
+    if (OCC_UNLIKELY(!pointer))
+        run->code = OCCONFIG_ENOMEM;
+    return pointer;
+}
+
+static inline bool occ_key_is(const occonfig_value *key, const char *name)
+{
+    return key && key->len == strlen(name) && memcmp(key->string, name, key->len) == 0;
+}
+
+/* The step to a member. It has no node if the schema does not describe it. */
+static inline occ_step occ_step_to_member(occ_step *parent, const occ_member *member)
+{
+    const occonfig_value *key = &member->key;
+    occ_step step = {.parent = parent, .key = key, .value = &member->value};
+    if (parent->node)
+        step.node = occ_node_member(parent->node, key->string, key->len);
+    if (occ_is(parent->old, OCCONFIG_TYPE_MAP)) {
+        const occ_member *old = occ_map_find(parent->old, key->string, key->len);
+        step.old = old ? &old->value : NULL;
+    }
+    return step;
+}
+
+static inline occ_step occ_step_to_item(occ_step *parent, size_t index)
+{
+    return (occ_step){
+        .parent = parent,
+        .index = index,
+        .node = parent->node ? occ_node_item(parent->node) : NULL,
+        .value = &parent->value->items[index],
+    };
+}
+
+/* report.c. Text that is returned lives in the run's arena, and is "" if out of memory. */
+
+/* The step to a member by name, with no value if it is absent. `key` is the caller's storage. */
+occ_step occ_step_to_name(occ_step *parent, const char *name, occonfig_value *key);
+
+const char *occ_run_format(occ_run *run, const char *format, ...) OCCONFIG_PRINTF(2, 3);
+const char *occ_run_take_text(occ_run *run); /* empties `run->text` */
+const char *occ_path(occ_run *run, const occ_step *step);
+
+/* A scalar as short JSON, with any password in it left out; anything else by its type. */
+const char *occ_show(occ_run *run, const occonfig_value *value);
+
+/* Adds `cause` to one of the run's lists, completed from `step`: its position, and its field
+ * unless it has one. A step with no value stands for its key. */
+void occ_report(occ_run *run, occ_buffer *list, const occ_step *step, occonfig_cause cause);
+
+/* Reports a cause, unless this is a trial: only then are the message's arguments evaluated. */
+#define occ_refuse_with_hint(run, step, why, advice, ...)                           \
+    do {                                                                            \
+        (run)->fault_count++;                                                       \
+        if (!(run)->trials)                                                         \
+            occ_report(run, &(run)->causes, step,                                   \
+                       (occonfig_cause){.reason = (why),                            \
+                                        .hint = (advice),                           \
+                                        .message = occ_run_format(run, __VA_ARGS__)}); \
+    } while (0)
+#define occ_refuse(run, step, why, ...) occ_refuse_with_hint(run, step, why, NULL, __VA_ARGS__)
+
+/* Turns the causes from byte `mark` on into warnings: the server allows them for that reason. */
+void occ_excuse(occ_run *run, size_t mark, const char *reason);
+
+/* Fills in `verdict` from the run. */
+void occ_make_verdict(occonfig_verdict *verdict, occ_run *run, const occonfig_object *object);
+
+/* hints.c. Each gives advice, or NULL. */
+
+const char *occ_hint_for_key(occ_run *run, const occ_step *step);
+const char *occ_hint_for_choice(occ_run *run, const occ_step *step);
+const char *occ_hint_for_type(const occ_step *step);
+const char *occ_hint_for_kind(occ_run *run, const char *api_version, const char *kind);
+const char *occ_hint_for_group(occ_run *run, const char *api_version, const char *kind);
+
+/* shape.c */
+
+enum {
+    OCC_PRUNE = 1 << 0,
+    OCC_DEFAULT = 1 << 1,
+    OCC_REPORT_KEYS = 1 << 2, /* that are unknown or repeated */
+};
+
+/* The value of `step` as the server decodes it. It shares all that stays the same. */
+occonfig_value occ_reshape(occ_run *run, occ_step *step, unsigned work);
+
+/* `map` with `member` in place of the one of that name, or with none if `member` is NULL. */
+occonfig_value occ_with_member(occ_run *run, const occonfig_value *map, const char *name,
+                               const occ_member *member);
+
+/* The checks, in the server's order. */
+
+void occ_check_metadata(occ_run *run, occ_step *root);           /* metadata.c */
+void occ_check_values(occ_run *run, occ_step *step);             /* values.c */
+void occ_check_embedded_resources(occ_run *run, occ_step *step); /* metadata.c */
+void occ_check_unique_lists(occ_run *run, occ_step *step);       /* lists.c */
+void occ_check_rules(occ_run *run, occ_step *step);              /* rules.c */
+
+/* scalars.c */
+
+bool occ_counts_as_integer(double number);
+void occ_check_string(occ_run *run, const occ_step *step);
+void occ_check_number(occ_run *run, const occ_step *step);
+
+/* lists.c */
+
+/* Finds the items of a set by value, and those of a keyed list by key. */
+typedef struct occ_index {
+    const occ_node *node;
+    const occonfig_value *list;
+    uint32_t *slots; /* positions from 1; NULL for a list that is short enough to scan */
+    size_t mask;
+} occ_index;
+
+occ_index occ_index_items(occ_run *run, const occ_node *node, const occonfig_value *list);
+void occ_index_free(occ_index *index);
+
+/* The first item that has the identity of `item`, or NULL. */
+const occonfig_value *occ_index_find(const occ_index *index, const occonfig_value *item);
+
+/* Indexes the old counterpart of a list. Only a keyed list has items that can be paired. */
+occ_index occ_index_old_items(occ_run *run, const occ_step *list);
+const occonfig_value *occ_old_item(const occ_index *index, const occonfig_value *item);
+
+/* Equality in which 1 and 1.0 differ, as they do to the server. */
+bool occ_is_identical(const occonfig_value *a, const occonfig_value *b);
+
+/* Whether an update leaves the value alone, so that what is wrong with it may stay. */
+bool occ_is_unchanged(occ_run *run, occ_step *step);
+
+#endif

@@ -1,0 +1,242 @@
+/* What the server does to an object as it decodes it: drops unknown fields and idle nulls, and
+ * fills in defaults. A container is copied only from the first change in it. */
+#include "validate/run.h"
+
+typedef struct shaping {
+    unsigned work;
+    unsigned depth;
+    bool keeps_unknown;
+} shaping;
+
+static bool shape(occonfig_value *out, occ_run *run, occ_step *step, shaping job);
+
+/* Makes a map of the members that were pushed since `mark`. */
+static occonfig_value pop_map(occ_run *run, size_t mark, uint32_t position)
+{
+    size_t count = (run->stack.len - mark) / sizeof(occ_member);
+    occonfig_value map = {.type = OCCONFIG_TYPE_MAP};
+    if (count &&
+        !occ_map_make(&map, run->arena, (const occ_member *)(run->stack.data + mark), count)) {
+        run->code = OCCONFIG_ENOMEM;
+        map = (occonfig_value){.type = OCCONFIG_TYPE_MAP};
+    }
+    run->stack.len = mark;
+    map.position = position;
+    return map;
+}
+
+/* A default is copied out of the schema, and leaves its positions in the CRD behind. */
+static occonfig_value adopt(occ_run *run, const occonfig_value *value)
+{
+    occonfig_value copy = *value;
+    size_t mark = run->stack.len;
+    bool copied = true;
+    if (value->type == OCCONFIG_TYPE_STRING) {
+        copied = (copy.string = occ_strndup(run->arena, value->string, value->len)) != NULL;
+    } else if (value->type == OCCONFIG_TYPE_LIST && value->len) {
+        occonfig_value *items = occ_calloc(run->arena, value->len, sizeof(*items));
+        for (size_t i = 0; items && i < value->len; i++)
+            items[i] = adopt(run, &value->items[i]);
+        copied = (copy.items = items) != NULL;
+    } else if (value->type == OCCONFIG_TYPE_MAP) {
+        OCC_EACH_MEMBER (member, value) {
+            occ_member adopted = {adopt(run, &member->key), adopt(run, &member->value)};
+            occ_buffer_add(&run->stack, &adopted, sizeof(adopted));
+        }
+        return pop_map(run, mark, 0);
+    }
+    copy.position = 0;
+    if (copied)
+        return copy;
+    run->code = OCCONFIG_ENOMEM;
+    return (occonfig_value){.type = OCCONFIG_TYPE_STRING, .string = ""};
+}
+
+static void report_key(occ_run *run, const occ_step *step, occonfig_cause cause)
+{
+    occ_step key = {.parent = step->parent, .key = step->key};
+    occ_report(run, run->options.allow_unknown_fields ? &run->warnings : &run->causes, &key, cause);
+}
+
+static void report_duplicates(occ_run *run, occ_step *map)
+{
+    const occonfig_value *repeated = occ_map_duplicates(map->value);
+    OCC_EACH_ITEM (key, repeated) {
+        const occ_member *first = occ_map_find(map->value, key->string, key->len);
+        const char *message =
+            occ_run_format(run, "duplicate key %s, first on line %zu; only the last one counts",
+                           occ_show(run, key), occonfig_value_line(first ? &first->key : NULL));
+        report_key(run, &(occ_step){.parent = map, .key = key},
+                   (occonfig_cause){.reason = "DuplicateKey", .message = message});
+    }
+}
+
+static void report_unknown(occ_run *run, const occ_step *step)
+{
+    /* In a map that should be something else, the type is the fault and not each key. */
+    const occ_node *holder = step->parent->node;
+    if (!holder || (holder->type != OCC_NODE_OBJECT && holder->type != OCC_NODE_ANY))
+        return;
+    const char *message = occ_run_format(run, "unknown field %s", occ_show(run, step->key));
+    report_key(run, step,
+               (occonfig_cause){.reason = "UnknownField",
+                                .message = message,
+                                .hint = occ_hint_for_key(run, step)});
+}
+
+static bool is_idle_null(const occ_step *step)
+{
+    return step->value->type == OCCONFIG_TYPE_NULL && step->node && !step->node->nullable;
+}
+
+/* Shapes a member's value or an item, or the default that takes the place of its null. */
+static bool shape_child(occonfig_value *out, occ_run *run, occ_step *step, shaping job)
+{
+    const occ_node *node = step->node;
+    job.depth++;
+    job.keeps_unknown |= node && node->keeps_unknown;
+    if (!(job.work & OCC_DEFAULT) || !node || !node->default_value ||
+        (step->value && !is_idle_null(step)))
+        return shape(out, run, step, job);
+
+    occonfig_value filled = adopt(run, node->default_value);
+    occ_step inside = *step;
+    inside.value = &filled;
+    job.work = OCC_DEFAULT;
+    shape(out, run, &inside, job);
+    return true;
+}
+
+typedef enum member_fate {
+    KEPT,
+    CHANGED,
+    DROPPED,
+} member_fate;
+
+static member_fate shape_member(occonfig_value *out, occ_run *run, occ_step *step, shaping job)
+{
+    const occ_node *holder = step->parent->node;
+    bool implied = false;
+    if (holder && holder->is_resource) {
+        if (occ_key_is(step->key, "metadata"))
+            step->node = run->model->metadata;
+        implied = occ_key_is(step->key, "apiVersion") || occ_key_is(step->key, "kind");
+    }
+    if (job.work & OCC_PRUNE) {
+        if (!step->node && !job.keeps_unknown && !implied) {
+            if (job.work & OCC_REPORT_KEYS)
+                report_unknown(run, step);
+            return DROPPED;
+        }
+        if (is_idle_null(step) && !step->node->default_value)
+            return DROPPED;
+    }
+    job.keeps_unknown = !step->node;
+    return shape_child(out, run, step, job) ? CHANGED : KEPT;
+}
+
+static void push_members(occ_run *run, const occonfig_value *map, size_t count)
+{
+    occ_buffer_add(&run->stack, map->members, count * sizeof(occ_member));
+}
+
+/* Pushes the absent members that have a default, after the others unless those are `pushed`. */
+static bool push_defaults(occ_run *run, occ_step *step, shaping job, bool pushed)
+{
+    const occ_node *node = step->node;
+    job.keeps_unknown = false;
+    for (size_t i = 0; i < node->properties->len; i++) {
+        const occonfig_value *name = &node->properties->members[i].key;
+        if (!node->children[i].default_value || occ_map_find(step->value, name->string, name->len))
+            continue;
+        occ_member member = {.key = adopt(run, name)};
+        occ_step child = {.parent = step, .key = name, .node = &node->children[i]};
+        shape_child(&member.value, run, &child, job);
+        if (!pushed)
+            push_members(run, step->value, step->value->len);
+        occ_buffer_add(&run->stack, &member, sizeof(member));
+        pushed = true;
+    }
+    return pushed;
+}
+
+static bool shape_map(occonfig_value *out, occ_run *run, occ_step *step, shaping job)
+{
+    const occonfig_value *map = step->value;
+    size_t mark = run->stack.len;
+    bool changed = false;
+    if (map->flag && job.work & OCC_REPORT_KEYS)
+        report_duplicates(run, step);
+
+    for (size_t i = 0; i < map->len; i++) {
+        occ_member member = {.key = map->members[i].key};
+        occ_step child = occ_step_to_member(step, &map->members[i]);
+        member_fate fate = shape_member(&member.value, run, &child, job);
+        if (fate != KEPT && !changed)
+            push_members(run, map, i);
+        changed |= fate != KEPT;
+        if (changed && fate != DROPPED)
+            occ_buffer_add(&run->stack, &member, sizeof(member));
+    }
+    if (job.work & OCC_DEFAULT && step->node && step->node->has_defaults)
+        changed = push_defaults(run, step, job, changed);
+    if (changed)
+        *out = pop_map(run, mark, map->position);
+    return changed;
+}
+
+static bool shape_list(occonfig_value *out, occ_run *run, occ_step *step, shaping job)
+{
+    const occonfig_value *list = step->value;
+    occonfig_value *items = NULL, item;
+    for (size_t i = 0; i < list->len; i++) {
+        occ_step child = occ_step_to_item(step, i);
+        if (!shape_child(&item, run, &child, job))
+            continue;
+        if (!items)
+            items = occ_memdup(run->arena, list->items, list->len * sizeof(item));
+        if (!occ_run_need(run, items))
+            return false;
+        items[i] = item;
+    }
+    if (items)
+        out->items = items;
+    return items != NULL;
+}
+
+/* Always sets `*out`, and returns whether that differs from the step's value. */
+static bool shape(occonfig_value *out, occ_run *run, occ_step *step, shaping job)
+{
+    *out = *step->value;
+    if (out->type != OCCONFIG_TYPE_MAP && out->type != OCCONFIG_TYPE_LIST)
+        return false;
+    if (job.depth + 1 >= OCC_MAX_DEPTH) { /* the verdict takes a level */
+        run->code = OCCONFIG_ELIMIT;
+        return false;
+    }
+    return out->type == OCCONFIG_TYPE_MAP ? shape_map(out, run, step, job)
+                                          : shape_list(out, run, step, job);
+}
+
+occonfig_value occ_reshape(occ_run *run, occ_step *step, unsigned work)
+{
+    occonfig_value shaped;
+    shape(&shaped, run, step, (shaping){work, 0, !step->node || step->node->keeps_unknown});
+    return shaped;
+}
+
+occonfig_value occ_with_member(occ_run *run, const occonfig_value *map, const char *name,
+                               const occ_member *member)
+{
+    const occ_member *present = occ_map_find(map, name, strlen(name));
+    size_t mark = run->stack.len;
+    if (!present && !member)
+        return *map;
+    OCC_EACH_MEMBER (other, map) {
+        if (other != present || member)
+            occ_buffer_add(&run->stack, other == present ? member : other, sizeof(*other));
+    }
+    if (!present)
+        occ_buffer_add(&run->stack, member, sizeof(*member));
+    return pop_map(run, mark, map->position);
+}
