@@ -11,7 +11,7 @@ static const char *did_you_mean(occ_run *run, const char *word)
 
 /* What the built-in schemas say of a field that this one lacks, or of one of its choices. */
 static const char *where_else(occ_run *run, const occonfig_kind *kind, const char *path,
-                              const char *choice)
+                              const occonfig_value *choice)
 {
     const occ_variant *variant = occ_schema_variant(run->schema);
     if (!variant || !kind)
@@ -56,7 +56,7 @@ const char *occ_hint_for_choice(occ_run *run, const occ_step *step)
     const char *word = occonfig_value_string(step->value);
     if (!word)
         return NULL;
-    const char *elsewhere = where_else(run, run->model->builtin, occ_path(run, step), word);
+    const char *elsewhere = where_else(run, run->model->builtin, occ_path(run, step), step->value);
     if (elsewhere)
         return elsewhere;
 

@@ -1,0 +1,1 @@
+suites += {'validate': files('advice.c', 'answers.c', 'calls.c', 'scale.c', 'sources.c', 'verdicts.c')}
