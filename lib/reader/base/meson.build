@@ -8,6 +8,7 @@ lib_sources += files(
   'reply.c',
   'request.c',
   'resolve.c',
+  'schema.c',
   'scope.c',
   'watch.c',
   'write.c',

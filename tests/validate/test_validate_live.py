@@ -1,0 +1,178 @@
+"""Holds `occonfig validate` to the answers of a real kube-apiserver."""
+
+import json
+import os
+import random
+import re
+from pathlib import Path
+
+import pytest
+import yaml
+from cluster import CRDS, wait_for
+
+FIXTURES = Path(__file__).parent.parent / "fixtures/validate"
+CASES = yaml.safe_load((FIXTURES / "cases.yaml").read_text())["cases"]
+SEED = int(os.environ.get("OCCONFIG_SEED", "1"))
+DRY_RUN = "?dryRun=All&fieldValidation=Ignore"
+WORDS = [
+    *["", "a", "A", "a-b", "a_b", "é", "example.com", "*.example.com", "registry.example/a/b"],
+    *["192.0.2.1", "192.0.2.01", "2001:db8::1", "192.0.2.0/24", "2001:db8::/64", "aGk=", "1Gi"],
+    *["https://example.com", "https://example.com/a?b#c", "http://u@example.com:80", "30s"],
+    "2024-02-29T12:00:00Z",
+]
+BY_FORMAT = {"date-time": WORDS[-1], "byte": "aGk=", "cidr": "192.0.2.0/24", "uri": "https://a.test"}
+
+
+def ask(cluster, request, new, old=None):
+    """The server's causes, whether it may have left some out, and the object that it would store."""
+    if old is None:
+        status, reply = cluster.request("POST", cluster.collection(new) + DRY_RUN, new)
+    else:
+        metadata = {**new["metadata"], "resourceVersion": old["metadata"]["resourceVersion"]}
+        path = cluster.path(new) + ("/status" if request == "status" else "") + DRY_RUN
+        status, reply = cluster.request("PUT", path, {**new, "metadata": metadata})
+    if status < 300:
+        return set(), False, content(reply)
+    assert status == 422, reply
+    causes = reply["details"]["causes"]
+    found = [cause for cause in causes if "rules were not checked" not in cause["message"]]
+    return places(found), len(found) < len(causes), None
+
+
+def places(causes):
+    return {
+        f"{cause.get('field', '').replace('<nil>', '')} {cause['reason'].removeprefix('FieldValue')}"
+        for cause in causes
+    }
+
+
+def content(obj):
+    return {k: v for k, v in obj.items() if k not in ("apiVersion", "kind", "metadata")}
+
+
+def widget(fields, version="v1"):
+    metadata = {"name": "w", **fields.get("metadata", {})}
+    return {**fields, "apiVersion": f"example.com/{version}", "kind": "Widget", "metadata": metadata}
+
+
+@pytest.fixture(scope="module")
+def widgets(cluster):
+    """Installs Widget with a second version that checks nothing, to store invalid objects."""
+    crd = yaml.safe_load((FIXTURES / "widgets.yaml").read_text())
+    lax = {"openAPIV3Schema": {"type": "object", "x-kubernetes-preserve-unknown-fields": True}}
+    crd["spec"]["versions"].append({"name": "v0", "served": True, "storage": False, "schema": lax})
+    cluster.install([crd])
+    yield
+    cluster.crds.remove(crd)
+    cluster.call("DELETE", f"{CRDS}/widgets.example.com")
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda case: json.dumps(case["new"])[:50])
+def test_the_server_gives_the_recorded_answer(cluster, widgets, case):
+    old = cluster.seed(widget(case["old"], "v0")) if "old" in case else None
+    try:
+        causes, _, stored = ask(cluster, case.get("request"), widget(case["new"]), old)
+    finally:
+        if old:
+            cluster.call("DELETE", cluster.path(old))
+    assert causes == set(case.get("causes", []))
+    if "stored" in case:
+        assert stored == case["stored"]
+
+
+def fits(node, word):
+    if not node.get("minLength", 0) <= len(word) <= node.get("maxLength", len(word)):
+        return False
+    try:
+        return re.search(node.get("pattern", ""), word)
+    except re.error:
+        return True
+
+
+def invent(rng, node, faults):
+    """A value for a schema node, where each choice is wrong on purpose with chance `faults`."""
+    if rng.random() < faults:
+        return rng.choice([None, True, -1, 1.5, 2**40, [], ["a", "a"], {}, {"a": "b"}, *WORDS])
+    if "enum" in node:
+        return rng.choice(node["enum"])
+    match node.get("type"):
+        case "object" if "additionalProperties" in node:
+            return {"key": invent(rng, node["additionalProperties"], faults)}
+        case "object":
+            properties = node.get("properties", {})
+            names = [name for name in node.get("required", []) if rng.random() >= faults]
+            names += rng.sample(sorted(properties), min(len(properties), rng.choice([0, 1, 1, 2])))
+            return {name: invent(rng, properties[name], faults) for name in names}
+        case "array":
+            return [invent(rng, node["items"], faults) for _ in range(rng.choice([1, 1, 2]))]
+        case "integer":
+            return rng.choice([node.get("minimum", 0), node.get("maximum", 3)])
+        case "boolean":
+            return rng.random() < 0.5
+    fitting = [word for word in WORDS if fits(node, word)]
+    return BY_FORMAT.get(node.get("format")) or rng.choice(fitting or WORDS)
+
+
+def invent_object(rng, crd, faults):
+    (version,) = crd["spec"]["versions"]
+    properties = version["schema"]["openAPIV3Schema"]["properties"]
+    parts = {p: invent(rng, properties[p], faults) for p in ("spec", "status") if p in properties}
+    return {
+        "apiVersion": f"config.openshift.io/{version['name']}",
+        "kind": crd["spec"]["names"]["kind"],
+        "metadata": {"name": "cluster"},
+        **parts,
+    }
+
+
+def store_one(cluster, rng, crd):
+    for _ in range(50):
+        obj = invent_object(rng, crd, 0)
+        status, stored = cluster.request("POST", cluster.collection(obj), obj)
+        if status == 201:
+            update = {**obj, "metadata": stored["metadata"]}
+            status, reply = cluster.request("PUT", cluster.path(obj) + "/status", update)
+            return reply if status == 200 else stored
+    raise AssertionError(f"no valid {obj['kind']} came up")
+
+
+@pytest.fixture(scope="module")
+def plain_user(cluster):
+    """The kubeconfig of a user with no rights, once the server has published every schema."""
+
+    def is_published():
+        status, document = cluster.request("GET", "/openapi/v3/apis/config.openshift.io/v1")
+        posted = [p for p in document["paths"].values() if "post" in p] if status == 200 else []
+        ours = [crd for crd in cluster.crds if crd["spec"]["group"] == "config.openshift.io"]
+        return len(posted) == sum(crd["spec"]["versions"][0]["name"] == "v1" for crd in ours)
+
+    wait_for("the OpenAPI document", is_published)
+    return cluster.service_account().kubeconfig
+
+
+@pytest.mark.parametrize("verb", ["create", "update", "status"])
+def test_random_objects(occonfig, cluster, config_crds, plain_user, tmp_path, verb):
+    rng = random.Random(f"{SEED} {verb}")
+    cluster.clear()
+    olds, news, wanted = [], [], []
+    for crd in config_crds:
+        if verb == "status" and "subresources" not in crd["spec"]["versions"][0]:
+            continue
+        old = None if verb == "create" else store_one(cluster, rng, crd)
+        olds.append(old)
+        for _ in range(8 + len(json.dumps(crd)) // 1000):
+            news.append(invent_object(rng, crd, rng.choice([0, 0.05, 0.2])))
+            wanted.append(ask(cluster, verb, news[-1], old))
+    assert 0.2 < sum(not causes for causes, _, _ in wanted) / len(wanted) < 0.9
+
+    (tmp_path / "old.json").write_text("\n".join(map(json.dumps, olds)))
+    flags = ["--request", verb, "--unknown-fields", "warn", "-o", "json", "-"]
+    flags += ["--old", tmp_path / "old.json"] if verb != "create" else []
+    for schema in [], ["--from-cluster", "--kubeconfig", plain_user]:
+        run = occonfig("validate", *schema, *flags, stdin="\n".join(map(json.dumps, news)), status=1)
+        for new, answer, (causes, partial, stored) in zip(
+            news, run.json_stream(), wanted, strict=True
+        ):
+            got = places(answer["causes"])
+            assert got >= causes if partial else got == causes, (json.dumps(new), got, causes)
+            assert causes or content(answer["object"]) == stored
