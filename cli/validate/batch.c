@@ -102,8 +102,9 @@ static const occonfig_object *find_old(const occonfig_objects *olds, const occon
         const char *old_space = occonfig_object_namespace(old);
         if (same_text(occonfig_object_kind(old), occonfig_object_kind(object)) &&
             same_text(occonfig_object_api_version(old), occonfig_object_api_version(object)) &&
-            (olds->len == 1 || (same_text(occonfig_object_name(old), occonfig_object_name(object)) &&
-                                (!space || !old_space || same_text(space, old_space)))))
+            (olds->len == 1 ||
+             (same_text(occonfig_object_name(old), occonfig_object_name(object)) &&
+              (!space || !old_space || same_text(space, old_space)))))
             return old;
     }
     return NULL;

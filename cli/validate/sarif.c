@@ -90,6 +90,7 @@ void cli_sarif_add(cli_sarif *log, const cli_job *job)
 
 cli_exit cli_sarif_end(const cli_sarif *log, bool successful)
 {
-    printf("\n],\"invocations\":[{\"executionSuccessful\":%s}]}]}\n", successful ? "true" : "false");
+    printf("\n],\"invocations\":[{\"executionSuccessful\":%s}]}]}\n",
+           successful ? "true" : "false");
     return log->failed ? cli_error("out of memory") : CLI_YES;
 }

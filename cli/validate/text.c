@@ -144,7 +144,8 @@ static void print_verdict(source_text *source, const occonfig_verdict *verdict)
         print_finding(source, verdict, verdict->warnings.items[i], "warning", CLI_YELLOW);
     for (size_t i = 0; i < verdict->not_checked.len; i++) {
         if (cli_is_gap(verdict->not_checked.items[i]))
-            print_finding(source, verdict, verdict->not_checked.items[i], "not checked", CLI_YELLOW);
+            print_finding(source, verdict, verdict->not_checked.items[i], "not checked",
+                          CLI_YELLOW);
     }
     print_left_out(verdict, "NeedsOldObject", "not checked without --old: rules on ");
     print_left_out(verdict, "OtherCauses", "not checked until the errors are mended: rules on ");

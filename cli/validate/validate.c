@@ -32,7 +32,8 @@ static void report_file(const cli_job *job, void *data)
         const occonfig_verdict *verdict = job->verdicts[i];
         count(report, verdict);
         if (report->json && !verdict->skipped)
-            report->failed |= cli_print_value(verdict->raw, OCCONFIG_FORMAT_JSON_INDENTED) != CLI_YES;
+            report->failed |=
+                cli_print_value(verdict->raw, OCCONFIG_FORMAT_JSON_INDENTED) != CLI_YES;
     }
     if (report->sarif)
         cli_sarif_add(&report->log, job);
@@ -67,7 +68,8 @@ static void print_summary(FILE *stream, const run_report *report)
 
 static cli_exit run_batch(cli_batch *batch, const cli_args *args)
 {
-    run_report report = {.json = cli_output_is(args, "json"), .sarif = cli_output_is(args, "sarif")};
+    run_report report = {.json = cli_output_is(args, "json"),
+                         .sarif = cli_output_is(args, "sarif")};
     for (size_t i = 0; i < cli_operand_count(args); i++)
         report.unreadable += cli_batch_add(batch, cli_operand(args, i)) != CLI_YES;
 

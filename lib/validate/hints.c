@@ -46,7 +46,8 @@ const char *occ_hint_for_key(occ_run *run, const occ_step *step)
     OCC_EACH_MEMBER (property, holder->properties) {
         const occ_node *inner = &holder->children[property - holder->properties->members];
         if (occ_node_property(inner, step->key->string, step->key->len))
-            return occ_run_format(run, "did you mean to put it under \"%s\"?", property->key.string);
+            return occ_run_format(run, "did you mean to put it under \"%s\"?",
+                                  property->key.string);
     }
     return NULL;
 }

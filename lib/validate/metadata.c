@@ -105,7 +105,8 @@ static void check_finalizers(occ_run *run, occ_step *metadata)
         check_text(run, &finalizers, &place, occ_check_qualified_name);
     }
     if (lists(finalizers.value, "orphan") && lists(finalizers.value, "foregroundDeletion"))
-        occ_refuse(run, &finalizers, REASON_INVALID, "cannot have both orphan and foregroundDeletion");
+        occ_refuse(run, &finalizers, REASON_INVALID,
+                   "cannot have both orphan and foregroundDeletion");
 }
 
 /* "v1" or "group/v1". */
@@ -141,7 +142,8 @@ static void check_owners(occ_run *run, occ_step *metadata)
         controllers += occonfig_value_bool(occonfig_value_get(owner, "controller")).value;
     }
     if (controllers > 1)
-        occ_refuse(run, &owners, REASON_INVALID, "name %zu controllers, but may name one", controllers);
+        occ_refuse(run, &owners, REASON_INVALID, "name %zu controllers, but may name one",
+                   controllers);
 }
 
 static void check_generation(occ_run *run, occ_step *metadata)

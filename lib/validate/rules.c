@@ -34,7 +34,8 @@ static bool is_unsound(const rule_pass *pass, const occonfig_value *value)
 
 static void leave_out(occ_run *run, const occ_step *step, const char *reason, const char *message)
 {
-    occ_report(run, &run->not_checked, step, (occonfig_cause){.reason = reason, .message = message});
+    occ_report(run, &run->not_checked, step,
+               (occonfig_cause){.reason = reason, .message = message});
 }
 
 /* An item that cannot be paired with an old one is judged by the nearest thing that can. */
@@ -121,8 +122,9 @@ static void run_rule(rule_pass *pass, occ_step *step, const occ_rule *rule)
 {
     occ_run *run = pass->run;
     if (!rule->program)
-        leave_out(run, step, "NotCompiled",
-                  occ_run_format(run, "cannot compile a rule (%s): %s", rule->fault, rule->message));
+        leave_out(
+            run, step, "NotCompiled",
+            occ_run_format(run, "cannot compile a rule (%s): %s", rule->fault, rule->message));
     else if (rule->uses_old && run->options.request == OCCONFIG_REQUEST_STORED)
         leave_out(run, step, "NeedsOldObject",
                   occ_run_format(run, "needs the old object: %s", rule->message));

@@ -99,13 +99,13 @@ const char *occ_show(occ_run *run, const occonfig_value *value);
 void occ_report(occ_run *run, occ_buffer *list, const occ_step *step, occonfig_cause cause);
 
 /* Reports a cause, unless this is a trial: only then are the message's arguments evaluated. */
-#define occ_refuse_with_hint(run, step, why, advice, ...)                           \
-    do {                                                                            \
-        (run)->fault_count++;                                                       \
-        if (!(run)->trials)                                                         \
-            occ_report(run, &(run)->causes, step,                                   \
-                       (occonfig_cause){.reason = (why),                            \
-                                        .hint = (advice),                           \
+#define occ_refuse_with_hint(run, step, why, advice, ...)                              \
+    do {                                                                               \
+        (run)->fault_count++;                                                          \
+        if (!(run)->trials)                                                            \
+            occ_report(run, &(run)->causes, step,                                      \
+                       (occonfig_cause){.reason = (why),                               \
+                                        .hint = (advice),                              \
                                         .message = occ_run_format(run, __VA_ARGS__)}); \
     } while (0)
 #define occ_refuse(run, step, why, ...) occ_refuse_with_hint(run, step, why, NULL, __VA_ARGS__)

@@ -62,10 +62,8 @@ static void report_duplicates(occ_run *run, occ_step *map)
 {
     const occonfig_value *repeated = occ_map_duplicates(map->value);
     OCC_EACH_ITEM (key, repeated) {
-        const occ_member *first = occ_map_find(map->value, key->string, key->len);
         const char *message =
-            occ_run_format(run, "duplicate key %s, first on line %zu; only the last one counts",
-                           occ_show(run, key), occonfig_value_line(first ? &first->key : NULL));
+            occ_run_format(run, "duplicate key %s; only the last one counts", occ_show(run, key));
         report_key(run, &(occ_step){.parent = map, .key = key},
                    (occonfig_cause){.reason = "DuplicateKey", .message = message});
     }

@@ -170,7 +170,8 @@ static bool check_type_field(occ_run *run, occ_step *field)
     if (occ_is_nothing(field->value))
         occ_refuse(run, field, REASON_REQUIRED, "is required");
     else if (occ_is_empty(occonfig_value_string(field->value)))
-        occ_refuse(run, field, REASON_INVALID, "must be a name, not %s", occ_show(run, field->value));
+        occ_refuse(run, field, REASON_INVALID, "must be a name, not %s",
+                   occ_show(run, field->value));
     else
         return true;
     return false;

@@ -141,7 +141,9 @@ static score check_map(occ_run *run, occ_step *step)
         return total;
     OCC_EACH_MEMBER (member, step->value) {
         occ_step child = occ_step_to_member(step, member);
-        if (child.node)
+        if (step->node->is_closed && child.node == step->node->element)
+            occ_refuse(run, step, REASON_INVALID, "must not have %s", occ_show(run, child.key));
+        else if (child.node)
             total += check(run, &child);
     }
     return total;
@@ -162,7 +164,8 @@ typedef struct branch_tally {
     score score;             /* of the first that passed, or else of the closest */
 } branch_tally;
 
-static branch_tally try_branches(occ_run *run, const occ_step *step, occ_nodes branches, size_t enough)
+static branch_tally try_branches(occ_run *run, const occ_step *step, occ_nodes branches,
+                                 size_t enough)
 {
     branch_tally tally = {0};
     size_t faults = run->fault_count;
@@ -190,8 +193,8 @@ static void refuse_combination(occ_run *run, const occ_step *step, const char *f
     occonfig_cause cause = {
         .field = run->options.request == OCCONFIG_REQUEST_STATUS ? "status" : "",
         .reason = REASON_INVALID,
-        .message = occ_run_format(run, "%s %s",
-                                  step->parent ? occ_path(run, step) : "the object", fault),
+        .message =
+            occ_run_format(run, "%s %s", step->parent ? occ_path(run, step) : "the object", fault),
     };
     occ_report(run, &run->causes, step, cause);
 }

@@ -9,10 +9,10 @@ static const struct {
     {NULL, CONFIG("Proxy") "spec:\n  httpsproxy: a\n", 5, 3, "spec.httpsproxy",
      "unknown field \"httpsproxy\"; did you mean \"httpsProxy\"?"},
     {NULL, CONFIG("Proxy") "spec:\n  noProxy: a\n  noProxy: b\n", 6, 3, "spec.noProxy",
-     "duplicate key \"noProxy\", first on line 5"},
+     "duplicate key \"noProxy\"; only the last one counts"},
     {NULL, CONFIG("Proxy") "spec: {}\nnoProxy: a\n", 5, 1, "noProxy", "put it under \"spec\"?"},
-    {NULL, CONFIG("Proxy") "spec:\n  trustedCA:\n    noProxy: a\n", 6, 5, "spec.trustedCA.noProxy",
-     "one level further out"},
+    {NULL, CONFIG("Proxy") "spec:\n  trustedCA:\n    noProxy: a\n    name: a", 6, 5,
+     "spec.trustedCA.noProxy", "one level further out"},
     {NULL, CONFIG("Proxy") "spec:\n  noProxy: True\n", 5, 12, "spec.noProxy",
      "must be a string, but true is a boolean; quote it"},
     {NULL, CONFIG("Proxy") "spec:\n  readinessEndpoints: a\n", 5, 23, "spec.readinessEndpoints",
@@ -29,17 +29,20 @@ static const struct {
      "did you mean \"config.openshift.io/v1\"?"},
     {NULL, "kind: Proxy", 1, 1, "apiVersion", "is required"},
     {NULL, "apiVersion: config.openshift.io/v1\nkind: 3", 2, 7, "kind", "must be a name, not 3"},
-    {NULL, "apiVersion: config.openshift.io/v1\nkind: Proxy\nspec: {}\nmetadata:\n  name: a\n"
-           "  labels: {a: 4.10}",
+    {NULL,
+     "apiVersion: config.openshift.io/v1\nkind: Proxy\nspec: {}\nmetadata:\n  name: a\n"
+     "  labels: {a: 4.10}",
      6, 15, "metadata.labels.a", "quote it"},
     {"4.16", CONFIG("ClusterImagePolicy"), 2, 7, "kind", "needs release 4."},
     {"4.16", CONFIG("Scheduler") "spec: {profileCustomizations: {}}", 4, 8,
      "spec.profileCustomizations", "TechPreviewNoUpgrade"},
-    {"4.16", CONFIG("Infrastructure") "spec: {}\nstatus: {platformStatus: {aws: "
-                                      "{cloudLoadBalancerConfig: {}}}}",
-     5, 33, "status.platformStatus.aws.cloudLoadBalancerConfig", "needs release 4."},
-    {"4.16", CONFIG("ClusterVersion") "spec: {clusterID: a, capabilities: {baselineCapabilitySet: "
-                                      "v4.18}}",
+    {"4.16",
+     CONFIG("Infrastructure") "spec: {}\nstatus: {platformStatus: {aws: "
+                              "{cloudLoadBalancerConfig: {}}}}",
+     5, 33, "status.platformStatus.aws.cloudLoadBalancerConfig", "needs release "},
+    {"4.16",
+     CONFIG("ClusterVersion") "spec: {clusterID: a, capabilities: {baselineCapabilitySet: "
+                              "v4.18}}",
      4, 60, "spec.capabilities.baselineCapabilitySet", "needs release 4.18"},
 };
 

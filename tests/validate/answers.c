@@ -42,7 +42,8 @@ static void check_case(const occonfig_schema *schema, const occonfig_value *row)
     const char *found = test_format(", %s,", test_list(verdict->causes));
     ck_assert_msg(verdict->causes.len == occonfig_value_len(causes), "line %zu%s", line, found);
     OCC_EACH_ITEM (cause, causes)
-        ck_assert_msg(strstr(found, test_format(", %s,", cause->string)), "line %zu%s", line, found);
+        ck_assert_msg(strstr(found, test_format(", %s,", cause->string)), "line %zu%s", line,
+                      found);
     if (stored)
         ck_assert_msg(occonfig_value_equal(verdict->object, occonfig_object_value(widget(stored))),
                       "line %zu: %s", line, test_serialize(verdict->object, OCCONFIG_FORMAT_JSON));
@@ -53,7 +54,8 @@ TEST(gives_the_servers_answers)
     const occonfig_schema *schema = test_widgets();
     const occonfig_object *file;
     ASSERT_OK(occonfig_load(&file, test_fixture("validate/cases.yaml"), NULL, &test_error));
-    const occonfig_value *cases = occonfig_value_get(occonfig_object_value(test_keep(file)), "cases");
+    const occonfig_value *cases =
+        occonfig_value_get(occonfig_object_value(test_keep(file)), "cases");
     ck_assert_uint_gt(occonfig_value_len(cases), 80);
     OCC_EACH_ITEM (row, cases)
         check_case(schema, row);

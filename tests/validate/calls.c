@@ -23,7 +23,7 @@ TEST(a_verdict_has_its_json_form_and_outlives_its_arguments)
     occonfig_schema_unref(schema);
 
     ASSERT_VALUE(verdict->raw,
-                 "file: 'w\\xFF.yaml'\nitem: items[1]\nkind: Widget\nname: w\nvalid: false\n"
+                 "file: 'w\\xff.yaml'\nitem: items[1]\nkind: Widget\nname: w\nvalid: false\n"
                  "causes: [{field: spec.count, reason: FieldValueInvalid, line: 4, column: 15,"
                  "  message: 'must be at least 1, not 0'}]\n"
                  "warnings: [{field: spec.flga, reason: UnknownField, line: 4, column: 40,"

@@ -14,8 +14,10 @@ static const occonfig_object *repeat(const char *head, const char *before, const
                                      const char *tail)
 {
     occ_buffer text = {0};
-    occ_buffer_printf(&text, "{\"apiVersion\":\"example.com/v1\",\"kind\":\"Widget\","
-                             "\"metadata\":{\"name\":\"w\"},\"spec\":%s", head);
+    occ_buffer_printf(&text,
+                      "{\"apiVersion\":\"example.com/v1\",\"kind\":\"Widget\","
+                      "\"metadata\":{\"name\":\"w\"},\"spec\":%s",
+                      head);
     for (int i = 0; i < MANY; i++)
         occ_buffer_printf(&text, "%s%d%s,", before, i, after);
     occ_buffer_printf(&text, "%s}", tail);
@@ -27,7 +29,8 @@ TEST(a_long_image_name_that_fails_at_its_end)
     const occonfig_verdict *verdict = test_verdict(
         test_builtin(NULL, NULL),
         test_format(CONFIG("ImageDigestMirrorSet") "spec: {imageDigestMirrors: [{source: "
-                                                   "example.com/a%0100000d!}]}", 0));
+                                                   "example.com/a%0100000d!}]}",
+                    0));
     ck_assert_str_eq(test_list(verdict->causes), "spec.imageDigestMirrors[0].source Invalid");
 }
 
@@ -45,8 +48,9 @@ TEST(an_update_of_a_large_keyed_list)
     const occonfig_schema *schema = test_schema_of(
         "{type: array, x-kubernetes-list-type: map, x-kubernetes-list-map-keys: [id], maxItems: 1,"
         " items: {type: object, properties: {id: {type: integer}}}}");
-    occonfig_validate_options options = {.request = OCCONFIG_REQUEST_UPDATE,
-                                         .old = repeat("[{\"id\":-1},", "{\"id\":", "}", "{\"id\":-2}]")};
+    occonfig_validate_options options = {
+        .request = OCCONFIG_REQUEST_UPDATE,
+        .old = repeat("[{\"id\":-1},", "{\"id\":", "}", "{\"id\":-2}]")};
     const occonfig_verdict *verdict =
         test_judge(schema, repeat("[{\"id\":-2},", "{\"id\":", "}", "{\"id\":-1}]"), options);
     ck_assert_str_eq(test_list(verdict->warnings), "spec TooMany");

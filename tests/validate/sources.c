@@ -93,7 +93,8 @@ TEST(says_what_is_wrong_with_a_source)
 {
     const occonfig_schema *schema;
     occonfig_schema_options release = {sizeof(release), "3.11"};
-    ASSERT_FAILS(occonfig_schema_builtin(&schema, &release, &test_error), OCCONFIG_EARGUMENT, "3.11");
+    ASSERT_FAILS(occonfig_schema_builtin(&schema, &release, &test_error), OCCONFIG_EARGUMENT,
+                 "3.11");
     ASSERT_FAILS(occonfig_schema_load(&schema, test_dir(), &release, &test_error),
                  OCCONFIG_EARGUMENT, "one release");
     ASSERT_FAILS(occonfig_schema_load(&schema, test_dir(), NULL, &test_error), OCCONFIG_EABSENT,

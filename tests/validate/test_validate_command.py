@@ -12,7 +12,8 @@ PROXY = HEAD.format("Proxy")
 GOOD = PROXY + "spec: {}\n"
 BAD = PROXY + "spec:\n  httpsproxy: http://p.example:3128\n"
 OPENSTACK = HEAD.format("Infrastructure") + (
-    "spec:\n  platformSpec:\n    type: OpenStack\n    openstack:\n      apiServerInternalIPs: [{}]\n"
+    "spec:\n  platformSpec:\n    type: OpenStack\n"
+    "    openstack:\n      apiServerInternalIPs: [{}]\n"
 )
 
 
@@ -78,7 +79,12 @@ items: [{metadata: {name: dns}, spec: {}}]
 
 def test_a_directory_is_reported_in_order_and_past_a_broken_file(occonfig, tmp_path):
     names = [f"{i // 100}/{i:03}.yaml" for i in range(300)]
-    others = {"0/050-broken.yml": "a: [", "values.json": '{"a": 1}', "a.txt": BAD, ".git/a.yaml": BAD}
+    others = {
+        "0/050-broken.yml": "a: [",
+        "values.json": '{"a": 1}',
+        "a.txt": BAD,
+        ".git/a.yaml": BAD,
+    }
     for name, text in ({n: BAD if "7" in n else GOOD for n in names} | others).items():
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).write_text(text)
@@ -191,7 +197,9 @@ def test_an_empty_directory_is_no_success(occonfig, tmp_path):
 def test_crds_has_one_for_each_resource_in_its_most_stable_version(occonfig):
     def versions(*args):
         crds = occonfig("crds", "-o", "json", *args).json_stream()
-        found = {c["spec"]["names"]["kind"]: [v["name"] for v in c["spec"]["versions"]] for c in crds}
+        found = {
+            c["spec"]["names"]["kind"]: [v["name"] for v in c["spec"]["versions"]] for c in crds
+        }
         assert len(found) == len(crds)
         return found
 

@@ -6,7 +6,8 @@
 
 #include "test.h"
 
-#define CONFIG(kind) "apiVersion: config.openshift.io/v1\nkind: " kind "\nmetadata: {name: cluster}\n"
+#define CONFIG(kind) \
+    "apiVersion: config.openshift.io/v1\nkind: " kind "\nmetadata: {name: cluster}\n"
 #define WIDGET "apiVersion: example.com/v1\nkind: Widget\nmetadata: {name: w}\n"
 
 const occonfig_schema *test_keep_schema(const occonfig_schema *schema);

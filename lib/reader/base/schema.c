@@ -41,7 +41,8 @@ static occonfig_code fetch(const occonfig_object *documents[MAX_VERSIONS], size_
         ++*count;
     }
     if (!*count)
-        return occ_fail(error, OCCONFIG_ENOTSERVED, "the cluster does not serve %s", OCCONFIG_GROUP);
+        return occ_fail(error, OCCONFIG_ENOTSERVED, "the cluster does not serve %s",
+                        OCCONFIG_GROUP);
     return OCCONFIG_OK;
 }
 

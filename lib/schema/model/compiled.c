@@ -79,7 +79,8 @@ static bool compile_rule(occ_rule *rule, occ_arena *arena, const occonfig_value 
     const char *path = occ_string_at(source, "/fieldPath");
     const char *ignored;
 
-    rule->old_is_optional = occonfig_value_bool(occonfig_value_get(source, "optionalOldSelf")).value;
+    rule->old_is_optional =
+        occonfig_value_bool(occonfig_value_get(source, "optionalOldSelf")).value;
     rule->reason = occ_string_at(source, "/reason");
     rule->message = occ_string_at(source, "/message");
     text = text ? text : "";

@@ -30,9 +30,9 @@ bool occ_crd_applies(const occonfig_schema *schema, const occonfig_value *crd)
     if (!occ_is_empty(feature_sets) && !is_in_comma_list(feature_sets, schema->feature_set))
         return false;
 
-    const char *ours = occ_streq(schema->profile, "Hypershift")
-                           ? PROFILE_PREFIX "ibm-cloud-managed"
-                           : PROFILE_PREFIX "self-managed-high-availability";
+    const char *ours = occ_streq(schema->profile, "Hypershift") ? PROFILE_PREFIX "ibm-cloud-managed"
+                                                                : PROFILE_PREFIX
+                           "self-managed-high-availability";
     OCC_EACH_MEMBER (note, notes) {
         if (occ_starts_with(note->key.string, PROFILE_PREFIX))
             return occ_streq(occonfig_value_string(occonfig_value_get(notes, ours)), "true");

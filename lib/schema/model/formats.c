@@ -28,7 +28,8 @@ static const char *check_ipv4(const char *text, size_t len)
 {
     char plain[OCC_IP_SIZE + 8];
     occ_ip ip;
-    return unless(memchr(text, '.', len) && occ_ip_parse(&ip, plain, strip_zeros(plain, text, len)));
+    return unless(memchr(text, '.', len) &&
+                  occ_ip_parse(&ip, plain, strip_zeros(plain, text, len)));
 }
 
 static const char *check_ipv6(const char *text, size_t len)
@@ -102,24 +103,28 @@ static const char *check_luhn_digit(const char *text, size_t len)
 #define OCTET "\\s*(25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)\\s*"
 
 #define NAME_CHARACTER "[0-9\\pL\\pS]"
-#define HOSTNAME                                                                            \
-    "^(" NAME_CHARACTER "-?" NAME_CHARACTER "*|(" NAME_CHARACTER "((-|" NAME_CHARACTER ")*" \
-    NAME_CHARACTER ")?\\.)+\\pL{2,})$"
+#define HOSTNAME                                                                       \
+    "^(" NAME_CHARACTER "-?" NAME_CHARACTER "*|(" NAME_CHARACTER "((-|" NAME_CHARACTER \
+    ")*" NAME_CHARACTER ")?\\.)+\\pL{2,})$"
 
 /* RFC 5322, without comments inside the address and without groups. */
 #define ATOM "[^\\x00-\\x20\\x7f()<>\\[\\]:;@\\\\,.\"]+"
 #define QUOTED "\"([^\\x00-\\x08\\x0a-\\x1f\\x7f\"\\\\]|\\\\[^\\x00-\\x08\\x0a-\\x1f\\x7f])+\""
 #define DOTTED ATOM "(\\." ATOM ")*"
 #define MAILBOX "(" DOTTED "|" QUOTED ")@[ \t]*(" DOTTED "|\\[[[:xdigit:].:]+\\])"
-#define EMAIL \
-    "^[ \t]*(" MAILBOX "|(" ATOM "|" QUOTED "|[. \t])*<[ \t]*" MAILBOX ">)[ \t]*(\\(.*\\)[ \t]*)*$"
+#define EMAIL                                                                                \
+    "^[ \t]*(" MAILBOX "|(" ATOM "|" QUOTED "|[. \t])*<[ \t]*" MAILBOX ">)[ \t]*(\\(.*\\)[ " \
+    "\t]*)*$"
 
 /* An issuer's prefix and length, with anything but digits in between. */
 #define DIGITS(count) "(\\D*\\d){" #count "}"
-#define CARD                                                                                    \
-    "^\\D*(4" DIGITS(12) "(" DIGITS(3) ")?|5\\D*[1-5]" DIGITS(14) "|6\\D*(0\\D*1\\D*1|5" DIGITS(2) \
-    ")" DIGITS(12) "|3\\D*[47]" DIGITS(13) "|3\\D*(0\\D*[0-5]|[68]\\D*\\d)" DIGITS(11)            \
-    "|(2\\D*1\\D*3\\D*1|1\\D*8\\D*0\\D*0|3\\D*5" DIGITS(3) ")" DIGITS(11) ")\\D*$"
+#define CARD                                                                                                   \
+    "^\\D*(4" DIGITS(12) "(" DIGITS(3) ")?|5\\D*[1-5]" DIGITS(14) "|6\\D*(0\\D*1\\D*1|5" DIGITS(2) ")" DIGITS( \
+        12) "|3\\D*[47]" DIGITS(13) "|3\\D*(0\\D*[0-5]|[68]\\D*\\d)" DIGITS(11) "|(2\\D*1\\D*"                 \
+                                                                                "3\\D*1|1\\D*"                 \
+                                                                                "8\\D*0\\D*0|"                 \
+                                                                                "3\\D*5" DIGITS(               \
+                                                                                    3) ")" DIGITS(11) ")\\D*$"
 
 /* clang-format off */
 static const occ_string_format formats[] = {

@@ -45,7 +45,8 @@ static occonfig_code read_head(const occonfig_value **head, occ_arena *arena, co
     if (code == OCCONFIG_ENOMEM)
         return occ_fail_nomem(error);
 
-    const occonfig_value *crd = code == OCCONFIG_OK && documents->len == 1 ? documents->items : NULL;
+    const occonfig_value *crd =
+        code == OCCONFIG_OK && documents->len == 1 ? documents->items : NULL;
     if (occ_is_crd(crd) && occonfig_value_get(crd, "metadata") &&
         occonfig_value_find(crd, "/spec/group") && occonfig_value_find(crd, "/spec/names"))
         *head = crd;

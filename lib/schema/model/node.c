@@ -255,8 +255,7 @@ static occonfig_code read_element(occ_node *node, const loader *from, const occo
         return read_child(element, node, from, source);
 
     /* additionalProperties is true or false. */
-    if (!source->boolean && !node->properties)
-        node->members.max = 0;
+    node->is_closed = !source->boolean;
     OCC_TRY(read_node(element, from, &undescribed));
     element->nullable = true;
     return OCCONFIG_OK;

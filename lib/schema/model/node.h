@@ -49,6 +49,7 @@ struct occ_node {
     occ_node_type type;
     bool nullable;
     bool keeps_unknown; /* members that are not described are not pruned */
+    bool is_closed;     /* they are not pruned, and are faults */
     bool is_resource;   /* it has apiVersion, kind and metadata: the root, or an embedded one */
     bool has_defaults;  /* one of its properties has a default */
     bool reaches_rules, reaches_unique_lists, reaches_resources; /* here or below */

@@ -36,11 +36,13 @@ static bool read_resource(served_kind *found, const occonfig_value *paths, const
 
     char status[1024];
     int len = snprintf(status, sizeof(status), "%s/{name}/status", text);
-    found->has_status = len > 0 && (size_t)len < sizeof(status) && occonfig_value_get(paths, status);
+    found->has_status =
+        len > 0 && (size_t)len < sizeof(status) && occonfig_value_get(paths, status);
     return true;
 }
 
-static const occonfig_value *find_schema(const occonfig_value *document, const served_kind *resource)
+static const occonfig_value *find_schema(const occonfig_value *document,
+                                         const served_kind *resource)
 {
     const occonfig_value *schemas = occonfig_value_find(document, "/components/schemas");
     OCC_EACH_MEMBER (schema, schemas) {

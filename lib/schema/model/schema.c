@@ -174,7 +174,9 @@ static uint64_t stability(const char *version)
     if (version[0] != 'v' || !occ_is_digit(version[1]))
         return 0;
     uint64_t major = strtoul(version + 1, &rest, 10) & 0xFFFFFF;
-    uint64_t stage = !*rest ? 3 : occ_starts_with(rest, "beta") ? 2 : occ_starts_with(rest, "alpha");
+    uint64_t stage = !*rest                          ? 3
+                     : occ_starts_with(rest, "beta") ? 2
+                                                     : occ_starts_with(rest, "alpha");
     uint64_t minor = strtoul(rest + strcspn(rest, "0123456789"), NULL, 10) & 0xFFFFFF;
     return stage ? stage << 48 | major << 24 | minor : 0;
 }
@@ -197,8 +199,8 @@ static bool may_answer(const occ_definition *definition, const kind_query *query
 }
 
 /* Keeps the better of `*best` and `model`. The same version twice must be the same schema. */
-static occonfig_code consider(const occ_model **best, const occ_model *model, const kind_query *query,
-                              occonfig_error **error)
+static occonfig_code consider(const occ_model **best, const occ_model *model,
+                              const kind_query *query, occonfig_error **error)
 {
     if (query->version && !occ_streq(model->version, query->version))
         return OCCONFIG_OK;

@@ -15,8 +15,8 @@ typedef struct occ_model {
     const occ_node *root;
     const occ_node *metadata;          /* ObjectMeta, which no CRD spells out */
     const occonfig_value *crd, *entry; /* where it came from: the CRD, and one of its versions */
-    const occonfig_kind *builtin; /* NULL if it was loaded */
-    const char *origin; /* the CRD's file or name, for messages */
+    const occonfig_kind *builtin;      /* NULL if it was loaded */
+    const char *origin;                /* the CRD's file or name, for messages */
     const struct occ_model *next;      /* another version from the same CRD */
 } occ_model;
 
