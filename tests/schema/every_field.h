@@ -35,19 +35,19 @@ static inline bool same_len(size_t got, size_t want)
 }
 
 /* Builds the object, then reads it from JSON and from YAML, then builds it again from each view. */
-#define EVERY_FIELD(type, fields, expected)                                                   \
-    const occonfig_##type *built, *parsed, *rebuilt;                                          \
-    ASSERT_OK(occonfig_build_##type(&built, fields, &test_error));                            \
-    ASSERT_VALUE(occonfig_object_value(test_keep(built->object)), expected);                     \
-    read_##type(built);                                                                       \
-    for (int yaml = 0; yaml <= 1; yaml++) {                                                   \
-        const char *text =                                                                    \
-            test_serialize(built->raw, yaml ? OCCONFIG_FORMAT_YAML : OCCONFIG_FORMAT_JSON);   \
-        ASSERT_OK(occonfig_parse_##type(&parsed, text, strlen(text), NULL, &test_error));     \
-        ck_assert_uint_eq(occonfig_object_mismatch_count(test_keep(parsed->object)), 0);      \
-        read_##type(parsed);                                                                  \
-        ASSERT_OK(occonfig_build_##type(&rebuilt, parsed, &test_error));                      \
-        ck_assert(occonfig_object_equal(test_keep(rebuilt->object), built->object));          \
+#define EVERY_FIELD(type, fields, expected)                                                 \
+    const occonfig_##type *built, *parsed, *rebuilt;                                        \
+    ASSERT_OK(occonfig_build_##type(&built, fields, &test_error));                          \
+    ASSERT_VALUE(occonfig_object_value(test_keep(built->object)), expected);                \
+    read_##type(built);                                                                     \
+    for (int yaml = 0; yaml <= 1; yaml++) {                                                 \
+        const char *text =                                                                  \
+            test_serialize(built->raw, yaml ? OCCONFIG_FORMAT_YAML : OCCONFIG_FORMAT_JSON); \
+        ASSERT_OK(occonfig_parse_##type(&parsed, text, strlen(text), NULL, &test_error));   \
+        ck_assert_uint_eq(occonfig_object_mismatch_count(test_keep(parsed->object)), 0);    \
+        read_##type(parsed);                                                                \
+        ASSERT_OK(occonfig_build_##type(&rebuilt, parsed, &test_error));                    \
+        ck_assert(occonfig_object_equal(test_keep(rebuilt->object), built->object));        \
     }
 
 #endif

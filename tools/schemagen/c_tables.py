@@ -24,7 +24,7 @@ def layouts(model: Model) -> str:
     pool, offsets = "", {}
     for key in sorted({member.key for struct in structs for member in struct.members}):
         offsets[key] = len(pool)
-        pool += key + " "
+        pool += key + "\0"
     if len(pool) > 0xFFFF:
         raise SchemaError("the keys no longer fit occ_field's 16-bit offset")
 

@@ -29,7 +29,7 @@ typedef enum occ_shape {
 } occ_shape;
 
 typedef struct occ_field {
-    uint16_t key; /* in occ_keys, where it is not terminated */
+    uint16_t key; /* in occ_keys */
     uint8_t key_len;
     uint8_t shape;   /* an occ_shape */
     uint16_t offset; /* of the member in its struct */

@@ -1,5 +1,6 @@
 /* Describes a field as a tree, and then shows the tree as an occonfig_field. */
 #include "core/builder.h"
+#include "core/suggest.h"
 #include "schema/builtin/facts.h"
 
 typedef struct explainer {
@@ -218,21 +219,41 @@ static void show(occonfig_field *field, occ_arena *arena, const occonfig_value *
 
 /* Finding the field */
 
-static occonfig_code fail_absent(const explainer *ex, occ_facts field, const char *path, size_t len,
-                                 occonfig_error **error)
+static const char *last_name(const char *path)
+{
+    const char *dot = strrchr(path, '.');
+    return dot ? dot + 1 : path;
+}
+
+static void add_suggestion(occ_buffer *out, occ_facts parent, const char *name)
+{
+    while (element_of(parent).node)
+        parent = element_of(parent);
+    occ_suggestion suggestion = {.word = name};
+    OCC_EACH_MEMBER (child, occ_facts_children(parent))
+        occ_suggest(&suggestion, child->key.string);
+    if (suggestion.best)
+        occ_buffer_printf(out, "; did you mean \"%s\"?", suggestion.best);
+}
+
+/* `field` is the last step of `path` below `parent`, which other variants may have. */
+static occonfig_code fail_absent(const explainer *ex, occ_facts parent, occ_facts field,
+                                 const char *path, occonfig_error **error)
 {
     occ_variants held = occ_variants_at(field.set);
     occ_variant variant;
-    occ_buffer hint = {0};
+    occ_buffer cause = {0};
     if (field.node && occ_variants_pick(&variant, &ex->selected, &ex->selected)) {
-        occ_buffer_puts(&hint, " there: it ");
-        occ_add_variant_hint(&hint, &held, variant);
+        occ_buffer_printf(&cause, "%s of %s ", path, ex->kind->kind);
+        occ_add_variant_hint(&cause, &held, variant);
+    } else {
+        occ_buffer_printf(&cause, "%s has no field %s", ex->kind->kind, path);
+        add_suggestion(&cause, parent, last_name(path));
     }
-    occonfig_code code = hint.failed
+    occonfig_code code = cause.failed
                              ? occ_fail_nomem(error)
-                             : occ_fail(error, OCCONFIG_EABSENT, "%s has no field %.*s%s",
-                                        ex->kind->kind, (int)len, path, occ_buffer_text(&hint));
-    occ_buffer_free(&hint);
+                             : occ_fail(error, OCCONFIG_EABSENT, "%s", occ_buffer_text(&cause));
+    occ_buffer_free(&cause);
     return code;
 }
 
@@ -253,8 +274,10 @@ static occonfig_code find_field(occ_facts *field, explainer *ex, const char *pat
         const char *name = rest;
         occ_facts next = occ_facts_step(*field, &rest);
         size_t len = (size_t)(rest - name) - (rest[-1] == '.');
-        if (!pick_variant(&variant, ex, next))
-            return fail_absent(ex, next, path, (size_t)(name - path) + len, error);
+        if (!pick_variant(&variant, ex, next)) {
+            const char *so_far = occ_strndup(&ex->scratch, path, (size_t)(name - path) + len);
+            return so_far ? fail_absent(ex, *field, next, so_far, error) : occ_fail_nomem(error);
+        }
         *field = with_metadata(ex, next, name, len);
     }
     return OCCONFIG_OK;
@@ -265,13 +288,12 @@ static occonfig_code explain(occonfig_field *result, explainer *ex, const char *
 {
     occ_facts field;
     OCC_TRY(find_field(&field, ex, path, error));
-    const char *dot = strrchr(path, '.');
 
     ex->tree.arena = occ_shared_arena(result);
     occ_open_map(&ex->tree, NULL);
     occ_put_string(&ex->tree, "apiVersion", ex->kind->api_version);
     occ_put_string(&ex->tree, "kind", ex->kind->kind);
-    put_description(ex, field, dot ? dot + 1 : *path ? path : ex->kind->kind, path);
+    put_description(ex, field, *path ? last_name(path) : ex->kind->kind, path);
     put_fields(ex, field, path);
     occ_close(&ex->tree);
 
