@@ -6,6 +6,7 @@
 
 #include <occonfig/abi.h>
 #include <occonfig/base.h>
+#include <occonfig/edit.h>
 #include <occonfig/error.h>
 #include <occonfig/kind.h>
 #include <occonfig/object.h>

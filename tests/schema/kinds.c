@@ -144,7 +144,8 @@ TEST(availability_names_feature_sets_and_profiles)
 {
     ASSERT_CONTAINS(EXPLAIN("proxy", "spec", 0)->availability, "4.16 to ");
     ck_assert_str_eq(EXPLAIN("imagepolicy.v1alpha1.config.openshift.io", "", 0)->availability,
-                     "4.16 to 4.21 (TechPreviewNoUpgrade, DevPreviewNoUpgrade, CustomNoUpgrade)");
+                     "4.16 to 4.19 (TechPreviewNoUpgrade, DevPreviewNoUpgrade, CustomNoUpgrade),"
+                     " 4.20 to 4.21");
     ASSERT_CONTAINS(EXPLAIN("infrastructure", "spec.controlPlaneTopology", 0)->availability,
                     "(SelfManagedHA: DevPreviewNoUpgrade, CustomNoUpgrade; Hypershift: Custom");
 }
