@@ -1,1 +1,4 @@
-cli_sources += files('group.c')
+cli_sources += files(
+  'group.c',
+  'vips.c',
+)

@@ -6,15 +6,22 @@
 
 #include <occonfig/abi.h>
 #include <occonfig/base.h>
+#include <occonfig/condition.h>
 #include <occonfig/edit.h>
 #include <occonfig/error.h>
+#include <occonfig/feature.h>
 #include <occonfig/kind.h>
 #include <occonfig/object.h>
+#include <occonfig/operator.h>
 #include <occonfig/parse.h>
 #include <occonfig/platform.h>
+#include <occonfig/proxy.h>
 #include <occonfig/reader.h>
 #include <occonfig/scalar.h>
 #include <occonfig/schema.h>
+#include <occonfig/semver.h>
+#include <occonfig/tls.h>
+#include <occonfig/topology.h>
 #include <occonfig/typed.h>
 #include <occonfig/validate.h>
 #include <occonfig/value.h>

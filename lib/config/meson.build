@@ -1,1 +1,14 @@
-lib_sources += files('cursor.c', 'no_proxy.c', 'platform.c', 'task.c')
+lib_sources += files(
+  'condition.c',
+  'cursor.c',
+  'feature.c',
+  'no_proxy.c',
+  'operator.c',
+  'platform.c',
+  'proxy.c',
+  'revision.c',
+  'task.c',
+  'tls.c',
+  'topology.c',
+  'version.c',
+)

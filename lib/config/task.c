@@ -1,7 +1,5 @@
 #include "config/task.h"
 
-#include <stdlib.h>
-
 occonfig_code occ_task_begin(occ_task *task, size_t size, occonfig_error **error)
 {
     *task = (occ_task){.error = error, .result = occ_shared_new(size)};
@@ -12,13 +10,30 @@ occonfig_code occ_task_begin(occ_task *task, size_t size, occonfig_error **error
     return OCCONFIG_OK;
 }
 
+const occonfig_value *occ_task_build(occ_task *task, occ_builder *builder)
+{
+    const occonfig_value *root = NULL;
+
+    if (task->code == OCCONFIG_OK)
+        task->code = occ_builder_finish(&root, builder, task->error);
+    else
+        occ_builder_free(builder);
+    return root;
+}
+
+char *occ_task_hand_out(occ_task *task, const char *text)
+{
+    char *copy = task->code == OCCONFIG_OK ? strdup(text) : NULL;
+
+    if (!copy)
+        occ_task_nomem(task);
+    return copy;
+}
+
 occonfig_code occ_task_finish(void *result, occ_task *task)
 {
     occ_close(&task->json);
-    if (task->code == OCCONFIG_OK)
-        task->code = occ_builder_finish(task->result, &task->json, task->error);
-    else
-        occ_builder_free(&task->json);
+    *(const occonfig_value **)task->result = occ_task_build(task, &task->json);
 
     if (task->code == OCCONFIG_OK)
         memcpy(result, &task->result, sizeof task->result);

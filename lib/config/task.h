@@ -11,9 +11,12 @@
 #ifndef OCC_CONFIG_TASK_H
 #define OCC_CONFIG_TASK_H
 
+#include <stdlib.h>
+
 #include "core/builder.h"
 
-/* A task that builds no result is just `{.error = error}`, and ends by returning its `code`. */
+/* A task that builds no result is just `{.error = error}`, with a scratch `.json.arena` if it needs
+ * memory, and ends by returning its `code`. */
 typedef struct occ_task {
     occonfig_error **error;
     occonfig_code code;
@@ -33,6 +36,21 @@ void occ_task_vfail(occ_task *task, occonfig_code code, const occ_place *place, 
                     va_list arguments) OCCONFIG_PRINTF(4, 0);
 void occ_task_nomem(occ_task *task);
 
+/* Drops the error that a call has just stored, when the failure is to be got over. */
+static inline void occ_error_forget(occonfig_error **error)
+{
+    if (error) {
+        occonfig_error_free(*error);
+        *error = NULL;
+    }
+}
+
+/* Ends a builder and returns its tree; NULL if the task has failed, or fails by it. */
+const occonfig_value *occ_task_build(occ_task *task, occ_builder *builder);
+
+/* A copy for occonfig_text_free(), or likewise NULL. */
+char *occ_task_hand_out(occ_task *task, const char *text);
+
 /* Zeroed memory that lives as long as the result; NULL when out of memory. */
 void *occ_task_alloc(occ_task *task, size_t count, size_t size);
 
@@ -46,6 +64,10 @@ const char *occ_task_join(occ_task *task, const occonfig_strings *list, const ch
 #define OCC_APPEND(task, list, item) \
     occ_task_append(task, &(list)->len, &(list)->items, 1 ? (item) : *(list)->items)
 void occ_task_append(occ_task *task, size_t *len, void *items, const void *item);
+
+/* Sorts such a list. `compare` is given the addresses of two items. */
+#define OCC_SORT(list, compare) \
+    ((list)->len > 1 ? qsort((void *)(list)->items, (list)->len, sizeof(void *), compare) : (void)0)
 
 /* Appends the pieces between separators, empty ones too. NULL has none. */
 void occ_task_split(occ_task *task, occonfig_strings *list, const char *text, char separator);

@@ -1,1 +1,11 @@
-suites += {'config': files('platform.c')}
+suites += {
+  'config': files(
+    'condition.c',
+    'feature.c',
+    'platform.c',
+    'proxy.c',
+    'semver.c',
+    'tls.c',
+    'topology.c',
+  ),
+}

@@ -1,0 +1,22 @@
+#ifndef CLI_LIFECYCLE_COMMANDS_H
+#define CLI_LIFECYCLE_COMMANDS_H
+
+#include "cli.h"
+
+#define CLI_CONFIG_V1 "config.openshift.io/v1"
+
+extern const cli_command cli_vips;
+
+/* Prints a result's `raw` in the format of -o. */
+static inline cli_exit cli_print_raw(const cli_args *args, const occonfig_value *raw)
+{
+    return cli_print_value(raw, cli_format(args, OCCONFIG_FORMAT_JSON_INDENTED));
+}
+
+static inline void cli_warn_each(const occonfig_strings *warnings)
+{
+    for (size_t i = 0; i < warnings->len; i++)
+        cli_warn("%s", warnings->items[i]);
+}
+
+#endif

@@ -1,0 +1,59 @@
+#include <occonfig/platform.h>
+
+#include "cluster/source.h"
+#include "commands.h"
+
+static void print_addresses(const char *label, const occonfig_strings *addresses)
+{
+    printf("%-15s%s", label, addresses->len ? "" : "none");
+    for (size_t i = 0; i < addresses->len; i++)
+        cli_print(stdout, "%s%s", i ? ", " : "", addresses->items[i]);
+    putchar('\n');
+}
+
+static cli_exit show(const cli_args *args, const occonfig_vips *vips)
+{
+    cli_warn_each(vips->warnings);
+    if (cli_value(args, "output"))
+        return cli_print_raw(args, vips->raw);
+
+    cli_print(stdout, "%-15s%s\n", "Platform:", vips->platform ? vips->platform : "unknown");
+    print_addresses("API VIPs:", vips->api);
+    print_addresses("Ingress VIPs:", vips->ingress);
+    if (vips->user_managed)
+        puts("Load balancer: user managed, so the VIPs do not go on the machines' ports");
+    return CLI_YES;
+}
+
+static cli_exit run(const cli_args *args)
+{
+    const occonfig_object *infrastructure;
+    const occonfig_vips *vips = NULL;
+    occonfig_reader *reader;
+    occonfig_error *error;
+    cli_exit status = cli_open_source(&reader, args);
+
+    if (status != CLI_YES)
+        return status;
+    occonfig_code code = occonfig_reader_get(&infrastructure, reader, CLI_CONFIG_V1,
+                                             "infrastructures", "cluster", NULL, &error);
+    if (code == OCCONFIG_OK)
+        code = occonfig_vips_of(&vips, infrastructure, &error);
+    status = code == OCCONFIG_OK ? show(args, vips) : cli_fail(error);
+    occonfig_vips_free(vips);
+    occonfig_object_unref(infrastructure);
+    occonfig_reader_close(reader);
+    return status;
+}
+
+const cli_command cli_vips = {
+    .name = "vips",
+    .summary = "Show the platform and its API and ingress virtual IPs",
+    .description = "Read the Infrastructure named cluster and print its virtual IPs, the primary\n"
+                   "address first. A platform that has none is no error.",
+    .examples = "occonfig vips\n"
+                "occonfig vips -f must-gather/ -o json",
+    .outputs = "json|yaml",
+    .shared_flags = cli_source_flags,
+    .run = run,
+};

@@ -1,0 +1,150 @@
+#include <occonfig/tls.h>
+
+#include "config/version.h"
+#include "schema/builtin/tables.h"
+
+/* The suites up to TLS 1.2 that Go implements. Those of TLS 1.3 have one name only. */
+static const struct {
+    char openssl[30], iana[46];
+} suites[] = {
+    {"ECDHE-ECDSA-AES128-GCM-SHA256", "TLS_ECDHE_ECDSA_WITH_AES_128_GCM_SHA256"},
+    {"ECDHE-ECDSA-AES256-GCM-SHA384", "TLS_ECDHE_ECDSA_WITH_AES_256_GCM_SHA384"},
+    {"ECDHE-ECDSA-CHACHA20-POLY1305", "TLS_ECDHE_ECDSA_WITH_CHACHA20_POLY1305_SHA256"},
+    {"ECDHE-ECDSA-AES128-SHA256", "TLS_ECDHE_ECDSA_WITH_AES_128_CBC_SHA256"},
+    {"ECDHE-ECDSA-AES128-SHA", "TLS_ECDHE_ECDSA_WITH_AES_128_CBC_SHA"},
+    {"ECDHE-ECDSA-AES256-SHA", "TLS_ECDHE_ECDSA_WITH_AES_256_CBC_SHA"},
+    {"ECDHE-RSA-AES128-GCM-SHA256", "TLS_ECDHE_RSA_WITH_AES_128_GCM_SHA256"},
+    {"ECDHE-RSA-AES256-GCM-SHA384", "TLS_ECDHE_RSA_WITH_AES_256_GCM_SHA384"},
+    {"ECDHE-RSA-CHACHA20-POLY1305", "TLS_ECDHE_RSA_WITH_CHACHA20_POLY1305_SHA256"},
+    {"ECDHE-RSA-AES128-SHA256", "TLS_ECDHE_RSA_WITH_AES_128_CBC_SHA256"},
+    {"ECDHE-RSA-AES128-SHA", "TLS_ECDHE_RSA_WITH_AES_128_CBC_SHA"},
+    {"ECDHE-RSA-AES256-SHA", "TLS_ECDHE_RSA_WITH_AES_256_CBC_SHA"},
+    {"ECDHE-RSA-DES-CBC3-SHA", "TLS_ECDHE_RSA_WITH_3DES_EDE_CBC_SHA"},
+    {"AES128-GCM-SHA256", "TLS_RSA_WITH_AES_128_GCM_SHA256"},
+    {"AES256-GCM-SHA384", "TLS_RSA_WITH_AES_256_GCM_SHA384"},
+    {"AES128-SHA256", "TLS_RSA_WITH_AES_128_CBC_SHA256"},
+    {"AES128-SHA", "TLS_RSA_WITH_AES_128_CBC_SHA"},
+    {"AES256-SHA", "TLS_RSA_WITH_AES_256_CBC_SHA"},
+    {"DES-CBC3-SHA", "TLS_RSA_WITH_3DES_EDE_CBC_SHA"},
+};
+
+static bool is_tls13(const char *cipher)
+{
+    return occ_starts_with(cipher, "TLS_AES_") || occ_starts_with(cipher, "TLS_CHACHA20_");
+}
+
+static const char *iana_name(const char *cipher)
+{
+    for (size_t i = 0; i < OCC_COUNT(suites); i++) {
+        if (occ_streq(cipher, suites[i].openssl))
+            return suites[i].iana;
+    }
+    return is_tls13(cipher) && !strstr(cipher, "_CCM_") ? cipher : NULL;
+}
+
+/* The number on the wire, or 0. */
+static int64_t protocol_number(const char *version)
+{
+    static const char versions[][13] = {"VersionTLS10", "VersionTLS11", "VersionTLS12",
+                                        "VersionTLS13"};
+
+    for (size_t i = 0; i < OCC_COUNT(versions); i++) {
+        if (occ_streq(version, versions[i]))
+            return 0x0301 + (int64_t)i;
+    }
+    return 0;
+}
+
+/* The newest release that is not after `name`, or else the oldest. */
+static const occ_release_tables *release_tables(occ_task *task, const char *name)
+{
+    const occonfig_strings *releases = occonfig_releases();
+    size_t index = releases->len - 1;
+    occ_semver wanted, release;
+
+    if (!name)
+        return &occ_tables[index];
+    if (!occ_release_parse(&wanted, name))
+        occ_task_fail(task, OCCONFIG_EARGUMENT, NULL, OCC_NOT_RELEASE, name);
+    while (index && occ_release_parse(&release, releases->items[index]) &&
+           !occ_release_at_least(&wanted, release.major, release.minor))
+        index--;
+    return &occ_tables[index];
+}
+
+static occ_tls_profile named_profile(const occ_release_tables *tables, const char *name)
+{
+    size_t found = 0;
+
+    for (size_t i = 0; i < tables->tls_profile_count; i++) {
+        if (occ_streq(tables->tls_profiles[i].name, name))
+            return tables->tls_profiles[i];
+        if (occ_streq(tables->tls_profiles[i].name, "Intermediate"))
+            found = i;
+    }
+    return tables->tls_profiles[found];
+}
+
+static void emit_profile(occ_task *task, const occ_tls_profile *profile)
+{
+    occonfig_tls *tls = task->result;
+    occonfig_strings iana = {0}, older = {0}, newer = {0};
+
+    for (size_t i = 0; i < profile->ciphers->len; i++) {
+        const char *cipher = profile->ciphers->items[i];
+        occonfig_strings *list = is_tls13(cipher) ? &newer : &older;
+        OCC_APPEND(task, list, cipher);
+        if (iana_name(cipher))
+            OCC_APPEND(task, &iana, iana_name(cipher));
+    }
+    tls->profile = occ_emit_string(task, "profile", profile->name);
+    tls->min_version = occ_emit_string(task, "minVersion", profile->min_version);
+    tls->min_protocol = occ_emit_int(task, "minProtocol", protocol_number(profile->min_version));
+    tls->ciphers = occ_emit_strings(task, "ciphers", profile->ciphers);
+    tls->iana_ciphers = occ_emit_strings(task, "ianaCiphers", &iana);
+    tls->cipher_list = occ_emit_string(task, "cipherList", occ_task_join(task, &older, ":"));
+    tls->cipher_suites = occ_emit_string(task, "cipherSuites", occ_task_join(task, &newer, ":"));
+    tls->groups = occ_emit_strings(task, "groups", profile->groups);
+}
+
+static void emit_custom_profile(occ_cursor custom, const char *default_version)
+{
+    occonfig_strings ciphers = occ_texts(custom, "ciphers"), groups = occ_texts(custom, "groups");
+    const char *version = occ_text_or(custom, "minTLSVersion", default_version);
+
+    /* To OpenSSL a minimum of 0 is no minimum at all. */
+    if (!protocol_number(version))
+        occ_reject(custom, "minTLSVersion", OCCONFIG_EINVALID, "\"%s\" is not known", version);
+    emit_profile(custom.task, &(occ_tls_profile){"Custom", version, &ciphers, &groups});
+}
+
+occonfig_code occonfig_tls_of(const occonfig_tls **tls, const occonfig_object *api_server,
+                              const occonfig_tls_options *options, occonfig_error **error)
+{
+    static const char legacy[] = "LegacyAdheringComponentsOnly";
+    occonfig_tls_options settings;
+    occ_task task;
+
+    OCC_RESULT(tls, error);
+    OCC_TRY(occ_options_read(&settings, sizeof settings, options, error));
+    OCC_TRY(occ_task_begin(&task, sizeof **tls, error));
+
+    occ_cursor spec = occ_at(occ_read(&task, api_server, "APIServer"), "spec");
+    bool strict = !occ_streq(occ_text_or(spec, "tlsAdherence", legacy), legacy);
+    bool ignored = settings.only_if_strict && !strict;
+    const char *type = ignored ? NULL : occ_text(spec, "tlsSecurityProfile.type");
+    occ_tls_profile profile = named_profile(release_tables(&task, settings.release), type);
+
+    if (occ_streq(type, "Custom") && occ_at(spec, "tlsSecurityProfile.custom").value)
+        emit_custom_profile(occ_at(spec, "tlsSecurityProfile.custom"), profile.min_version);
+    else
+        emit_profile(&task, &profile);
+    occonfig_tls *result = task.result;
+    result->strict = occ_emit_bool(&task, "strict", strict);
+    return occ_task_finish(tls, &task);
+}
+
+void occonfig_tls_free(const occonfig_tls *tls)
+{
+    occ_shared_unref(tls);
+}
