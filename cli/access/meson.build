@@ -1,1 +1,1 @@
-cli_sources += files('group.c')
+cli_sources += files('can_i.c', 'group.c', 'rbac.c', 'resource.c')

@@ -1,7 +1,9 @@
 #include "source.h"
 
 #include <stdlib.h>
+#include <string.h>
 
+#include <occonfig/archive.h>
 #ifdef CLI_HAS_KUBE
 #include <occonfig/kube.h>
 #endif
@@ -24,8 +26,7 @@ const cli_flag cli_source_flags[] = {
     {0},
 };
 
-/* All values of a repeated flag. `items`, for free(), is NULL if memory ran out. */
-static occonfig_strings values_of(const cli_args *args, const char *flag)
+occonfig_strings cli_values(const cli_args *args, const char *flag)
 {
     size_t count = 0;
 
@@ -53,7 +54,7 @@ cli_exit cli_open_cluster(occonfig_reader **reader, const cli_args *args)
     *reader = NULL;
     if (cli_duration(&options.timeout_ms, args, "request-timeout") != CLI_YES)
         return CLI_TROUBLE;
-    occonfig_strings groups = values_of(args, "as-group");
+    occonfig_strings groups = cli_values(args, "as-group");
     if (!groups.items)
         return cli_error("out of memory");
     options.as_groups = &groups;
@@ -74,12 +75,58 @@ cli_exit cli_open_cluster(occonfig_reader **reader, const cli_args *args)
 
 #endif
 
-static cli_exit open_files(occonfig_reader **reader, const cli_args *args)
+/* Takes "-" out of the paths, and says whether it was there. */
+static bool take_standard_input(occonfig_strings *paths)
 {
-    (void)reader;
-    occonfig_strings paths = values_of(args, "filename");
+    const char **items = (const char **)paths->items;
+    size_t given = paths->len;
+
+    paths->len = 0;
+    for (size_t i = 0; i < given; i++)
+        if (strcmp(items[i], "-") != 0)
+            items[paths->len++] = items[i];
+    return paths->len < given;
+}
+
+static void warn_of_files(const occonfig_archive_summary *summary)
+{
+    for (size_t i = 0; i < summary->faults.len; i++)
+        cli_warn("%s", occonfig_error_message(summary->faults.items[i]));
+    if (summary->partial)
+        cli_warn("not all of the input could be read, so the result may be partial");
+    for (size_t i = 0; i < summary->warnings.len; i++)
+        cli_warn("%s", summary->warnings.items[i]);
+    if (!summary->objects && summary->skipped)
+        cli_warn("skipped %zu document%s of other API groups, and found nothing else",
+                 summary->skipped, summary->skipped == 1 ? "" : "s");
+}
+
+cli_exit cli_open_files(occonfig_reader **reader, const cli_args *args, const char *group)
+{
+    *reader = NULL;
+    if (cli_value(args, "kubeconfig") || cli_value(args, "context"))
+        return cli_usage_error(args, "-f cannot go with --kubeconfig or --context");
+
+    occonfig_strings paths = cli_values(args, "filename"), groups = {group != NULL, &group};
+    occonfig_archive_options options = {.size = sizeof options, .paths = &paths, .groups = &groups};
+    occonfig_code code = OCCONFIG_OK;
+    occonfig_error *error;
+
+    if (!paths.items)
+        return cli_error("out of memory");
+    if (take_standard_input(&paths))
+        code = cli_load_all(&options.objects, "-", NULL, &error);
+    if (code == OCCONFIG_OK)
+        code = occonfig_archive_open(reader, NULL, &options, &error);
+    occonfig_objects_free(options.objects);
     free((void *)paths.items);
-    return cli_error("this occonfig cannot read a cluster from files");
+
+    if (code != OCCONFIG_OK) {
+        cli_fail(error);
+        return CLI_TROUBLE;
+    }
+    warn_of_files(occonfig_archive_describe(*reader));
+    return CLI_YES;
 }
 
 cli_exit cli_open_source(occonfig_reader **reader, const cli_args *args)
@@ -87,7 +134,5 @@ cli_exit cli_open_source(occonfig_reader **reader, const cli_args *args)
     *reader = NULL;
     if (!cli_value(args, "filename"))
         return cli_open_cluster(reader, args);
-    if (cli_value(args, "kubeconfig") || cli_value(args, "context"))
-        return cli_usage_error(args, "-f cannot go with --kubeconfig or --context");
-    return open_files(reader, args);
+    return cli_open_files(reader, args, NULL);
 }

@@ -10,12 +10,19 @@
  * --request-timeout; the second has -f, --filename too. */
 extern const cli_flag cli_cluster_flags[], cli_source_flags[];
 
+/* All values of a repeated flag. `items`, for free(), is NULL if memory ran out. */
+occonfig_strings cli_values(const cli_args *args, const char *flag);
+
 /* These print what went wrong. After CLI_YES, release `*reader` with occonfig_reader_close(). */
 
 /* Opens the live cluster that the flags name, or else the default one. */
 cli_exit cli_open_cluster(occonfig_reader **reader, const cli_args *args);
 
-/* Opens the files of -f, with a warning for each that cannot be read, or else a live cluster. */
+/* Opens the files of -f, with a warning for each that cannot be read. `group` is one more API
+ * group to serve, or NULL. */
+cli_exit cli_open_files(occonfig_reader **reader, const cli_args *args, const char *group);
+
+/* Opens the files of -f, or else a live cluster. */
 cli_exit cli_open_source(occonfig_reader **reader, const cli_args *args);
 
 #endif

@@ -5,6 +5,7 @@
 #define OCCONFIG_OCCONFIG_H
 
 #include <occonfig/abi.h>
+#include <occonfig/archive.h>
 #include <occonfig/base.h>
 #include <occonfig/condition.h>
 #include <occonfig/edit.h>
@@ -16,6 +17,7 @@
 #include <occonfig/parse.h>
 #include <occonfig/platform.h>
 #include <occonfig/proxy.h>
+#include <occonfig/rbac.h>
 #include <occonfig/reader.h>
 #include <occonfig/scalar.h>
 #include <occonfig/schema.h>

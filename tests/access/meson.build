@@ -1,0 +1,1 @@
+suites += {'access': files('archive.c', 'rbac.c', 'support.c')}

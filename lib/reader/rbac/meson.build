@@ -1,1 +1,1 @@
-lib_sources += files()
+lib_sources += files('access.c', 'decide.c', 'policy.c', 'preflight.c', 'rights.c', 'roles.c')

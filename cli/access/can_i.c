@@ -1,0 +1,116 @@
+#include <stdlib.h>
+#include <string.h>
+
+#include "cluster/source.h"
+#include "commands.h"
+
+static occonfig_code review_offline(const occonfig_access **access, occonfig_reader *reader,
+                                    const occonfig_need *need, const cli_args *args,
+                                    occonfig_error **error)
+{
+    occonfig_strings groups = cli_values(args, "as-group");
+    const occonfig_policy *policy = NULL;
+    occonfig_code code = groups.items ? occonfig_policy_read(&policy, reader, error)
+                                      : occonfig_error_set(error, OCCONFIG_ENOMEM, "out of memory");
+
+    if (code == OCCONFIG_OK)
+        code =
+            occonfig_policy_review(access, policy, cli_value(args, "as"), &groups, need, 1, error);
+    occonfig_policy_free(policy);
+    free((void *)groups.items);
+    return code;
+}
+
+static cli_exit print_answer(const occonfig_access *access, const cli_args *args)
+{
+    if (cli_output_is(args, "json"))
+        printf("{\"allowed\": %s}\n", access->allowed ? "true" : "false");
+    else
+        puts(access->allowed ? "yes" : "no");
+    if (access->allowed)
+        return CLI_YES;
+    fflush(stdout);
+    cli_print(stderr, "%s\n", access->message);
+    return CLI_NO;
+}
+
+static cli_exit answer(const occonfig_need *need, const cli_args *args)
+{
+    bool offline = cli_value(args, "filename");
+    const occonfig_access *access = NULL;
+    occonfig_reader *reader;
+    occonfig_error *error;
+
+    if (offline && !cli_value(args, "as"))
+        return cli_usage_error(args, "with -f, say whose rights are meant: --as USER, or "
+                                     "--as system:serviceaccount:NAMESPACE:NAME");
+    if ((offline ? cli_open_files(&reader, args, "rbac.authorization.k8s.io")
+                 : cli_open_cluster(&reader, args)) != CLI_YES)
+        return CLI_TROUBLE;
+
+    occonfig_code code = offline ? review_offline(&access, reader, need, args, &error)
+                                 : occonfig_rbac_review(&access, reader, need, 1, &error);
+    occonfig_reader_close(reader);
+    if (code != OCCONFIG_OK) {
+        /* A refused review is no answer to the question. */
+        cli_fail(error);
+        return CLI_TROUBLE;
+    }
+    cli_exit status = print_answer(access, args);
+    occonfig_access_free(access);
+    return status;
+}
+
+static cli_exit read_and_answer(char *resource, const cli_args *args)
+{
+    const char *joined_name = *resource == '/' ? NULL : cli_cut(resource, '/');
+    occonfig_need need = {
+        .verbs = cli_operand(args, 0),
+        .name = joined_name ? joined_name : cli_operand(args, 2),
+        .subresource = cli_value(args, "subresource"),
+    };
+
+    if (joined_name && cli_operand(args, 2))
+        return cli_usage_error(args,
+                               "the name is given twice; for a subresource use --subresource");
+    if (cli_read_resource(&need, resource, args) != CLI_YES)
+        return CLI_TROUBLE;
+    if (!strchr(need.verbs, ',') && !cli_is_verb(need.verbs, strlen(need.verbs)))
+        cli_warn("\"%s\" is not a known verb", need.verbs);
+    return answer(&need, args);
+}
+
+static cli_exit run(const cli_args *args)
+{
+    char *resource = strdup(cli_operand(args, 1));
+    cli_exit status = resource ? read_and_answer(resource, args) : cli_error("out of memory");
+
+    free(resource);
+    return status;
+}
+
+static const cli_flag flags[] = {
+    {"subresource", 0, "NAME", "Ask about a subresource, such as status"},
+    {"namespace", 'n', "NAMESPACE", "Ask about one namespace, not all of them"},
+    {0},
+};
+
+const cli_command cli_can_i = {
+    .name = "can-i",
+    .operands = "VERB RESOURCE [NAME]",
+    .min_operands = 2,
+    .max_operands = 3,
+    .summary = "Say whether a request is allowed, by a cluster or by RBAC manifests",
+    .description =
+        "Print yes, or print no with the rule that is missing and exit with 1. With -f,\n"
+        "the roles and bindings in the files decide for the user of --as.\n"
+        "\n"
+        "A create has no name when it is authorized, so NAME is left out of the question.",
+    .examples = "occonfig can-i watch infrastructures cluster\n"
+                "occonfig can-i update co dns --subresource status -f manifests/ "
+                "--as system:serviceaccount:dns:operator",
+    .outputs = "json",
+    .flags = flags,
+    .shared_flags = cli_source_flags,
+    .run = run,
+};

@@ -1,0 +1,56 @@
+/* A read-only reader of files: manifests, a must-gather, or an unpacked Insights archive.
+ *
+ * Of two copies of one object, the one from the later path is used. Below one path it is the one
+ * with the higher resourceVersion, or else the one whose file name sorts last.
+ */
+#ifndef OCCONFIG_ARCHIVE_H
+#define OCCONFIG_ARCHIVE_H
+
+#include <occonfig/parse.h>
+#include <occonfig/reader.h>
+
+OCCONFIG_BEGIN_DECLS
+
+typedef struct occonfig_archive_options {
+    size_t size;
+    const occonfig_strings *paths;   /* more files and directories, read after `path` */
+    const occonfig_objects *objects; /* already in memory; they count as the last path */
+
+    /* API groups to serve besides config.openshift.io: "" is the core group and "*" every group.
+     * The ConfigMap kube-system/cluster-config-v1, which holds the install-config, is always kept.
+     */
+    const occonfig_strings *groups;
+} occonfig_archive_options;
+
+/* Reads a file, or the JSON and YAML files below a directory, once. `path` may be NULL.
+ *
+ * A file that cannot be read is a fault in the summary, and a get that misses because of it fails
+ * with that fault. The call itself fails only with OCCONFIG_EIO for a path that does not exist,
+ * with OCCONFIG_EUNSUPPORTED for an archive that is still packed, and with the first fault if
+ * nothing else was found. Release `*reader` with occonfig_reader_close(). */
+OCCONFIG_API occonfig_code occonfig_archive_open(occonfig_reader **reader, const char *path,
+                                                 const occonfig_archive_options *options,
+                                                 occonfig_error **error);
+
+typedef struct occonfig_archive_faults {
+    size_t len;
+    const occonfig_error *const *items;
+} occonfig_archive_faults;
+
+typedef struct occonfig_archive_summary {
+    /* {"objects", "skipped", "partial", "faults": [{"file", "message"}], "warnings"} */
+    const occonfig_value *raw;
+    size_t objects; /* that the reader serves */
+    size_t skipped; /* documents of other groups, in the files that were opened */
+    bool partial;   /* there are faults, so objects may be missing */
+    occonfig_archive_faults faults;
+    occonfig_strings warnings; /* copies that differ, where only their order decided */
+} occonfig_archive_summary;
+
+/* What was found. It lives as long as the reader, and is NULL for a reader that is no archive. */
+OCCONFIG_API const occonfig_archive_summary *
+occonfig_archive_describe(const occonfig_reader *reader);
+
+OCCONFIG_END_DECLS
+
+#endif

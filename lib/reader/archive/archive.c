@@ -1,0 +1,161 @@
+/* The archive back end: a store that is filled once, and then only read. */
+#include <occonfig/archive.h>
+
+#include <stdlib.h>
+
+#include "core/text.h"
+#include "reader/archive/scan.h"
+
+typedef struct archive {
+    occ_store store;
+    occ_scan scan; /* keeps the faults and the warnings */
+    occonfig_archive_summary summary;
+} archive;
+
+/* The fault of a file that was meant to hold the object, if there is one. */
+static const occonfig_error *fault_behind(const archive *self, const occ_request *request)
+{
+    const occonfig_archive_faults *faults = &self->summary.faults;
+
+    for (size_t i = 0; i < faults->len; i++) {
+        const char *file = occonfig_error_file(faults->items[i]);
+        const occonfig_kind *kind = file ? occ_kind_named_by(file) : NULL;
+
+        if (kind && occ_streq(request->group, OCCONFIG_GROUP) &&
+            occ_streq(kind->plural, request->resource) &&
+            (kind->singleton ? occ_streq(kind->singleton, request->name)
+                             : strstr(file, request->name) != NULL))
+            return faults->items[i];
+    }
+    return NULL;
+}
+
+static occonfig_code perform(occ_reply *reply, void *data, const occ_request *request,
+                             occonfig_error **error)
+{
+    const archive *self = data;
+
+    if (request->verb != OCC_GET && request->verb != OCC_LIST)
+        return occ_fail(error, OCCONFIG_EUNSUPPORTED, "cannot %s %s: an archive is read-only",
+                        occ_verb_name(request->verb), request->resource);
+    OCC_TRY(occ_store_serve(reply, &self->store, request, NULL, error));
+
+    bool missed = reply->status == 404 && request->name;
+    const occonfig_error *fault = missed ? fault_behind(self, request) : NULL;
+    if (!fault)
+        return OCCONFIG_OK;
+    occonfig_object_unref(reply->object);
+    *reply = (occ_reply){0};
+    return occ_error_copy(error, fault);
+}
+
+static void close_archive(void *data)
+{
+    archive *self = data;
+
+    occ_scan_free(&self->scan);
+    occ_store_free(&self->store);
+    free(self);
+}
+
+static const occ_backend archive_backend = {.perform = perform, .close = close_archive};
+
+static bool is_empty_beside_another_version(const occ_store *store, const occ_shelf *shelf)
+{
+    if (occ_shelf_len(shelf) || !occ_in_group(shelf->api_version, OCCONFIG_GROUP))
+        return false;
+    for (occ_shelf *other = store->shelves; other; other = other->next) {
+        if (occ_shelf_len(other) && occ_streq(other->kind, shelf->kind) &&
+            occ_in_group(other->api_version, OCCONFIG_GROUP))
+            return true;
+    }
+    return false;
+}
+
+/* An empty list must mean that the files hold none, not that nobody looked. */
+static void hide_shelves(archive *self)
+{
+    for (occ_shelf *shelf = self->store.shelves; shelf; shelf = shelf->next) {
+        const char *slash = strchr(shelf->api_version, '/');
+        size_t len = slash ? (size_t)(slash - shelf->api_version) : 0;
+        bool wanted = occ_layout_wants(&self->scan.layout, shelf->api_version, len) ||
+                      occ_streq(shelf->resource, "configmaps");
+
+        shelf->hidden = !wanted || is_empty_beside_another_version(&self->store, shelf);
+    }
+}
+
+static occonfig_code summarize(archive *self, occonfig_error **error)
+{
+    const occ_scan *scan = &self->scan;
+    occonfig_archive_summary *summary = &self->summary;
+    occ_builder builder = {.arena = &self->store.arena};
+
+    *summary = (occonfig_archive_summary){
+        .objects = scan->objects,
+        .skipped = scan->skipped,
+        .partial = occ_scan_fault_count(scan) > 0,
+        .faults = {occ_scan_fault_count(scan), (const occonfig_error **)occ_scan_faults(scan)},
+        .warnings = {scan->warnings.len / sizeof(char *), (void *)scan->warnings.data},
+    };
+    occ_open_map(&builder, NULL);
+    occ_put_int(&builder, "objects", (int64_t)summary->objects);
+    occ_put_int(&builder, "skipped", (int64_t)summary->skipped);
+    occ_put_bool(&builder, "partial", summary->partial);
+    occ_open_list(&builder, "faults");
+    for (size_t i = 0; i < summary->faults.len; i++) {
+        const char *file = occonfig_error_file(summary->faults.items[i]);
+
+        occ_open_map(&builder, NULL);
+        occ_put_string(&builder, "file", file && occ_utf8_valid(file, strlen(file)) ? file : NULL);
+        occ_put_string(&builder, "message", occonfig_error_message(summary->faults.items[i]));
+        occ_close(&builder);
+    }
+    occ_close(&builder);
+    occ_put_strings(&builder, "warnings", &summary->warnings);
+    occ_close(&builder);
+    return occ_builder_finish(&summary->raw, &builder, error);
+}
+
+static occonfig_code fill(archive *self, const char *path, const occonfig_archive_options *options,
+                          occonfig_error **error)
+{
+    occ_scan *scan = &self->scan;
+
+    *scan = (occ_scan){&self->store, &self->store.arena, {options->groups}};
+    OCC_TRY(occ_store_add_known(&self->store, error));
+    if (path)
+        OCC_TRY(occ_scan_path(scan, path, error));
+    for (size_t i = 0; options->paths && i < options->paths->len; i++)
+        OCC_TRY(occ_scan_path(scan, options->paths->items[i], error));
+    OCC_TRY(occ_scan_objects(scan, options->objects, error));
+    OCC_TRY(occ_scan_finish(scan, error));
+    hide_shelves(self);
+    return summarize(self, error);
+}
+
+occonfig_code occonfig_archive_open(occonfig_reader **reader, const char *path,
+                                    const occonfig_archive_options *given, occonfig_error **error)
+{
+    occonfig_archive_options options;
+
+    OCC_RESULT(reader, error);
+    OCC_TRY(occ_options_read(&options, sizeof options, given, error));
+    if (!options.paths && !options.objects)
+        OCC_REQUIRE(path, error);
+
+    archive *self = calloc(1, sizeof *self);
+    if (!self)
+        return occ_fail_nomem(error);
+    occonfig_code code = fill(self, path, &options, error);
+    if (code == OCCONFIG_OK)
+        return occ_reader_new(reader, &archive_backend, self, NULL, error);
+    close_archive(self);
+    return code;
+}
+
+const occonfig_archive_summary *occonfig_archive_describe(const occonfig_reader *reader)
+{
+    const archive *self = reader ? occ_reader_self(reader, &archive_backend) : NULL;
+    return self ? &self->summary : NULL;
+}

@@ -1,0 +1,38 @@
+/* What a file's path says of its content, in a must-gather or an Insights archive. */
+#ifndef OCC_READER_LAYOUT_H
+#define OCC_READER_LAYOUT_H
+
+#include <occonfig/kind.h>
+
+#include "core/buffer.h"
+
+typedef enum occ_relevance {
+    OCC_UNRELATED, /* not to be opened */
+    OCC_DOUBTFUL,  /* gathered with the objects, but at no place for them */
+    OCC_RELEVANT,
+} occ_relevance;
+
+/* Zeroed but for `groups` at first. Paths given with it are absolute. */
+typedef struct occ_layout {
+    const occonfig_strings *groups; /* wanted besides our own; may be NULL */
+    occ_buffer gather;              /* the last must-gather met, with a slash at the end */
+} occ_layout;
+
+/* Whether objects of the group, which is `len` bytes, are wanted. */
+bool occ_layout_wants(const occ_layout *layout, const char *group, size_t len);
+
+/* For a file that was found in a directory, whose own path is the first `root_len` bytes. Check
+ * `gather.failed` afterwards. */
+occ_relevance occ_layout_judge(occ_layout *layout, const char *path, size_t root_len);
+
+/* The kind that Insights keeps at this path, where it leaves out apiVersion and kind; or NULL. */
+const occonfig_kind *occ_insights_kind(const char *path);
+
+/* The kind that the file or its directory is named after, or NULL. */
+const occonfig_kind *occ_kind_named_by(const char *path);
+
+/* By the name, and by the first bytes. */
+bool occ_is_packed_name(const char *path);
+bool occ_is_packed(const char *data, size_t len);
+
+#endif

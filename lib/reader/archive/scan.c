@@ -1,0 +1,391 @@
+#include "reader/archive/scan.h"
+
+#include <errno.h>
+#include <stdlib.h>
+
+#include "core/file.h"
+#include "core/patch.h"
+#include "core/text.h"
+#include "core/walk.h"
+
+enum {
+    MAX_DOUBTFUL_BYTES = 4 << 20,
+};
+
+typedef struct copy {
+    occ_shelf *shelf;
+    occ_entry entry; /* holds a reference */
+    size_t source, sequence;
+    uint64_t version; /* 0 if it has none */
+    bool nameless;    /* a pattern or a patch, more likely than the object itself */
+} copy;
+
+static size_t copy_count(const occ_scan *scan)
+{
+    return scan->copies.len / sizeof(copy);
+}
+
+static copy *copies(const occ_scan *scan)
+{
+    return (copy *)(void *)scan->copies.data;
+}
+
+void occ_scan_free(occ_scan *scan)
+{
+    for (size_t i = 0; i < copy_count(scan); i++)
+        occonfig_object_unref(copies(scan)[i].entry.object);
+    for (size_t i = 0; i < occ_scan_fault_count(scan); i++)
+        occonfig_error_free(occ_scan_faults(scan)[i]);
+    occ_buffer_free(&scan->copies);
+    occ_buffer_free(&scan->faults);
+    occ_buffer_free(&scan->warnings);
+    occ_buffer_free(&scan->layout.gather);
+}
+
+/* Takes over `fault`, which may be NULL, and lets the scan go on unless memory ran out. */
+static occonfig_code note(occ_scan *scan, occonfig_error *fault, occonfig_error **error)
+{
+    if (!fault)
+        return OCCONFIG_OK;
+    if (occonfig_error_code(fault) == OCCONFIG_ENOMEM ||
+        !occ_buffer_reserve(&scan->faults, sizeof(occonfig_error *))) {
+        occonfig_error_free(fault);
+        return occ_fail_nomem(error);
+    }
+    occ_buffer_add(&scan->faults, &fault, sizeof(occonfig_error *));
+    return OCCONFIG_OK;
+}
+
+/* Objects */
+
+/* Replaces the reference `*object` by one to a copy with that member, if it has none. */
+static occonfig_code supply(const occonfig_object **object, const char *pointer, const char *text,
+                            occonfig_error **error)
+{
+    const occonfig_object *old = *object, *made = NULL;
+    const occonfig_value *root;
+    occonfig_value value;
+
+    if (!occ_is_empty(occ_string_at(old->root, pointer)))
+        return OCCONFIG_OK;
+    void *owner = occ_shared_new(0);
+    if (!owner)
+        return occ_fail_nomem(error);
+
+    occ_arena *arena = occ_shared_arena(owner);
+    const char *file = old->file ? occ_strdup(arena, old->file) : NULL;
+    occonfig_code code = (file || !old->file) && occ_string_make(&value, arena, text, strlen(text))
+                             ? occ_value_set(&root, arena, old->root, pointer, &value, error)
+                             : occ_fail_nomem(error);
+    if (code == OCCONFIG_OK)
+        code = occ_object_wrap(&made, owner, root, file, error);
+    if (code != OCCONFIG_OK) {
+        occ_shared_unref(owner);
+        return code;
+    }
+    occonfig_object_unref(old);
+    *object = made;
+    return OCCONFIG_OK;
+}
+
+static uint64_t version_of(const occonfig_object *object)
+{
+    const char *text = occ_string_at(object->root, "/metadata/resourceVersion");
+    return text && !text[strspn(text, "0123456789")] ? strtoull(text, NULL, 10) : 0;
+}
+
+static occonfig_code keep(occ_scan *scan, const occonfig_object *object, const char *name,
+                          occonfig_error **error)
+{
+    copy found = {
+        .source = scan->source,
+        .sequence = copy_count(scan),
+        .version = version_of(object),
+        .nameless = occ_is_empty(occonfig_object_name(object)),
+    };
+
+    if (occ_streq(object->kind, "CustomResourceDefinition"))
+        OCC_TRY(occ_store_add_crd(scan->store, object->root, error));
+    OCC_TRY(occ_store_shelf_for(&found.shelf, scan->store, object, error));
+    if (!occ_buffer_reserve(&scan->copies, sizeof found))
+        return occ_fail_nomem(error);
+
+    occonfig_object_ref(object);
+    occonfig_code code = supply(&object, "/metadata/name", name, error);
+    if (code == OCCONFIG_OK && found.shelf->namespaced)
+        code = supply(&object, "/metadata/namespace", "default", error);
+    if (code != OCCONFIG_OK) {
+        occonfig_object_unref(object);
+        return code;
+    }
+    found.entry = occ_entry_of(found.shelf, object);
+    occ_buffer_add(&scan->copies, &found, sizeof found);
+    return OCCONFIG_OK;
+}
+
+static bool is_wanted(const occ_scan *scan, const occonfig_object *object)
+{
+    if (!object->api_version)
+        return false;
+    const char *slash = strchr(object->api_version, '/');
+    size_t len = slash ? (size_t)(slash - object->api_version) : 0;
+
+    return occ_layout_wants(&scan->layout, object->api_version, len) ||
+           (occ_streq(object->api_version, "v1") && occ_streq(object->kind, "ConfigMap") &&
+            occ_streq(occonfig_object_namespace(object), "kube-system") &&
+            occ_streq(occonfig_object_name(object), "cluster-config-v1"));
+}
+
+static occonfig_code admit(occ_scan *scan, const occonfig_object *object, occonfig_error **error)
+{
+    const occonfig_value *metadata = occonfig_value_get(object->root, "metadata");
+    const occonfig_value *given = occonfig_value_get(metadata, "name");
+    const occonfig_kind *kind = occonfig_kind_get(object->api_version, object->kind);
+    const char *name = occonfig_value_string(given);
+    occ_place place = occ_place_of(object->file, object->root, NULL);
+
+    /* Keys are often sorted, so a list that is cut short can lose its kind and still be YAML. */
+    if (occ_is_empty(object->kind))
+        return occ_fail_at(error, OCCONFIG_ESYNTAX, &place,
+                           "the document has no kind; the file may be cut short");
+    if (!name && !occ_is_nothing(given))
+        return occ_fail_at(error, OCCONFIG_ETYPE, &place,
+                           "the name of the %s is no string; quote it", object->kind);
+    if (occ_is_empty(name) && kind &&
+        (occ_is_nothing(metadata) || occ_is(metadata, OCCONFIG_TYPE_MAP)))
+        name = kind->singleton;
+    if (occ_is_empty(name))
+        return occ_fail_at(error, OCCONFIG_EABSENT, &place, "the %s has no metadata.name",
+                           object->kind);
+    return keep(scan, object, name, error);
+}
+
+static occonfig_code add_object(occ_scan *scan, const occonfig_object *object,
+                                occonfig_error **error)
+{
+    occonfig_error *fault = NULL;
+
+    if (object->items) {
+        for (size_t i = 0; i < object->item_count; i++)
+            OCC_TRY(add_object(scan, &object->items[i], error));
+    } else if (is_wanted(scan, object)) {
+        admit(scan, object, &fault);
+    } else {
+        scan->skipped++;
+    }
+    return note(scan, fault, error);
+}
+
+static occonfig_code add_objects(occ_scan *scan, const occonfig_objects *objects,
+                                 occonfig_error **error)
+{
+    for (size_t i = 0; objects && i < objects->len; i++) {
+        OCC_REQUIRE(objects->items[i], error);
+        OCC_TRY(add_object(scan, objects->items[i], error));
+    }
+    return OCCONFIG_OK;
+}
+
+occonfig_code occ_scan_objects(occ_scan *scan, const occonfig_objects *objects,
+                               occonfig_error **error)
+{
+    scan->source++;
+    return add_objects(scan, objects, error);
+}
+
+/* Files */
+
+typedef struct file_walk {
+    occ_scan *scan;
+    const char *root;
+    size_t real_root_len;
+    occ_buffer real_path; /* layouts are known by directories that may lie above the root */
+} file_walk;
+
+static occonfig_code fail_packed(const char *path, occonfig_error **error)
+{
+    return occ_fail_at(error, OCCONFIG_EUNSUPPORTED, &(occ_place){.file = path},
+                       "this archive is packed: unpack it (tar -xf, or unzip) and give the "
+                       "directory");
+}
+
+/* Other programs keep files in a directory named config too; theirs have no metadata. */
+static occonfig_code parse(const occonfig_objects **objects, const occ_buffer *text,
+                           const char *path, const char *real_path, occonfig_error **error)
+{
+    occonfig_parse_options options = {.size = sizeof options, .file = path};
+    const occonfig_kind *kind = occ_insights_kind(real_path);
+
+    if (kind && text->len &&
+        memmem(text->data, text->len, "\"metadata\"", strlen("\"metadata\""))) {
+        options.api_version = kind->api_version;
+        options.kind = kind->kind;
+    }
+    OCC_TRY(occonfig_parse_all(objects, text->data, text->len, &options, error));
+    if (!(*objects)->len && occ_kind_named_by(real_path))
+        return occ_fail_at(error, OCCONFIG_ESYNTAX, &(occ_place){.file = path},
+                           "the file is empty");
+    return OCCONFIG_OK;
+}
+
+static bool mentions_our_group(const occ_buffer *text)
+{
+    return text->len &&
+           memmem(text->data, text->len, OCCONFIG_GROUP "/v", sizeof OCCONFIG_GROUP + 1);
+}
+
+static occonfig_code read_file(occ_scan *scan, const char *path, const char *real_path,
+                               occ_relevance relevance, occonfig_error **error)
+{
+    bool sure = relevance == OCC_RELEVANT;
+    const occonfig_objects *objects = NULL;
+    occonfig_error *fault = NULL;
+    occ_buffer text = {0};
+
+    occ_file_read(&text, path, sure ? OCC_MAX_BYTES : MAX_DOUBTFUL_BYTES, &fault);
+    if (!fault && occ_is_packed(text.data, text.len))
+        fail_packed(path, &fault);
+    if (!fault && (sure || mentions_our_group(&text))) {
+        parse(&objects, &text, path, real_path, &fault);
+    } else if (!sure && occonfig_error_code(fault) != OCCONFIG_ENOMEM) {
+        occonfig_error_free(fault);
+        fault = NULL;
+    }
+    occ_buffer_free(&text);
+
+    occonfig_code code = fault ? note(scan, fault, error) : add_objects(scan, objects, error);
+    occonfig_objects_free(objects);
+    return code;
+}
+
+static occonfig_code visit(const char *path, const occonfig_error *fault, void *data,
+                           occonfig_error **error)
+{
+    file_walk *walk = data;
+    occ_scan *scan = walk->scan;
+    const char *below = path + strlen(walk->root);
+
+    if (fault) {
+        occonfig_error *kept;
+        occ_error_copy(&kept, fault);
+        return note(scan, kept, error);
+    }
+    if (occ_is_packed_name(path) && !*below)
+        return fail_packed(path, error);
+    if (occ_is_packed_name(path) && !scan->packed &&
+        !(scan->packed = occ_strdup(scan->arena, path)))
+        return occ_fail_nomem(error);
+
+    walk->real_path.len = walk->real_root_len;
+    if (*below)
+        occ_buffer_printf(&walk->real_path, "/%s", below + (*below == '/'));
+    const char *real_path = occ_buffer_text(&walk->real_path);
+    if (walk->real_path.failed)
+        return occ_fail_nomem(error);
+
+    occ_relevance relevance =
+        *below ? occ_layout_judge(&scan->layout, real_path, walk->real_root_len) : OCC_RELEVANT;
+    if (scan->layout.gather.failed)
+        return occ_fail_nomem(error);
+    return relevance == OCC_UNRELATED ? OCCONFIG_OK
+                                      : read_file(scan, path, real_path, relevance, error);
+}
+
+occonfig_code occ_scan_path(occ_scan *scan, const char *path, occonfig_error **error)
+{
+    OCC_REQUIRE(path, error);
+
+    /* A pipe has no real path. */
+    char *real_root = realpath(path, NULL);
+    if (!real_root && errno == ENOMEM)
+        return occ_fail_nomem(error);
+
+    file_walk walk = {.scan = scan, .root = path};
+    occ_buffer_puts(&walk.real_path, real_root ? real_root : path);
+    walk.real_root_len = walk.real_path.len;
+    free(real_root);
+
+    scan->source++;
+    occonfig_code code = occ_walk(path, visit, &walk, error);
+    occ_buffer_free(&walk.real_path);
+    return code;
+}
+
+/* Choosing */
+
+static int compare_numbers(uint64_t a, uint64_t b)
+{
+    return (a > b) - (a < b);
+}
+
+static int compare_keys(const copy *a, const copy *b)
+{
+    int order = compare_numbers((uintptr_t)a->shelf, (uintptr_t)b->shelf);
+    return order ? order : occ_entry_compare(&a->entry, &b->entry);
+}
+
+/* Of the copies of one object, the best comes last. */
+static int compare_copies(const void *left, const void *right)
+{
+    const copy *a = left, *b = right;
+    int order = compare_keys(a, b);
+
+    order = order ? order : b->nameless - a->nameless;
+    order = order ? order : compare_numbers(a->source, b->source);
+    order = order ? order : compare_numbers(a->version, b->version);
+    return order ? order : compare_numbers(a->sequence, b->sequence);
+}
+
+static const char *origin(const copy *found)
+{
+    return found->entry.object->file ? found->entry.object->file : "memory";
+}
+
+static occonfig_code warn_of_tie(occ_scan *scan, const copy *loser, const copy *winner,
+                                 occonfig_error **error)
+{
+    const occonfig_object *lost = loser->entry.object, *used = winner->entry.object;
+
+    if (loser->source != winner->source || loser->version != winner->version ||
+        occonfig_object_equal(lost, used))
+        return OCCONFIG_OK;
+
+    occ_buffer plain = {0}, printable = {0};
+    occ_buffer_printf(&plain, "%s \"%s\" differs between %s:%zu and %s:%zu; the second is used",
+                      used->kind, winner->entry.name, origin(loser),
+                      occonfig_value_line(lost->root), origin(winner),
+                      occonfig_value_line(used->root));
+    occ_add_printable(&printable, plain.data, plain.len);
+    const char *warning = occ_strdup(scan->arena, occ_buffer_text(&printable));
+    occ_buffer_add(&scan->warnings, &warning, sizeof warning);
+
+    bool failed = plain.failed || printable.failed || !warning || scan->warnings.failed;
+    occ_buffer_free(&plain);
+    occ_buffer_free(&printable);
+    return failed ? occ_fail_nomem(error) : OCCONFIG_OK;
+}
+
+occonfig_code occ_scan_finish(occ_scan *scan, occonfig_error **error)
+{
+    size_t count = copy_count(scan);
+    copy *all = copies(scan);
+
+    if (!count && occ_scan_fault_count(scan))
+        return occ_error_copy(error, occ_scan_faults(scan)[0]);
+    if (!count)
+        return scan->packed ? fail_packed(scan->packed, error) : OCCONFIG_OK;
+
+    qsort(all, count, sizeof *all, compare_copies);
+    for (size_t i = 0; i < count; i++) {
+        if (i + 1 < count && compare_keys(&all[i], &all[i + 1]) == 0)
+            continue;
+        if (i && compare_keys(&all[i - 1], &all[i]) == 0)
+            OCC_TRY(warn_of_tie(scan, &all[i - 1], &all[i], error));
+        OCC_TRY(occ_shelf_put(all[i].shelf, all[i].entry.object, error));
+        scan->objects++;
+    }
+    for (size_t i = 0; i < count; i++)
+        occonfig_object_unref(all[i].entry.object);
+    occ_buffer_free(&scan->copies);
+    return OCCONFIG_OK;
+}

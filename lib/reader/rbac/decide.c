@@ -1,0 +1,206 @@
+/* Whether a policy allows a request, by the rules of Kubernetes' RBAC authorizer. */
+#include <stdlib.h>
+
+#include "reader/rbac/policy.h"
+
+bool occ_list_has(const occonfig_value *list, const char *text)
+{
+    OCC_EACH_ITEM (item, list) {
+        if (occ_streq(occonfig_value_string(item), text))
+            return true;
+    }
+    return false;
+}
+
+/* What follows `prefix`, or NULL if `text` does not start with it. */
+static const char *after(const char *text, const char *prefix)
+{
+    return prefix && occ_starts_with(text, prefix) ? text + strlen(prefix) : NULL;
+}
+
+/* Rules */
+
+static bool has_or_is_open(const occonfig_value *rule, const char *key, const char *text)
+{
+    const occonfig_value *list = occonfig_value_get(rule, key);
+    return occ_list_has(list, text) || occ_list_has(list, "*");
+}
+
+static bool covers_resource(const char *pattern, const occ_right *right)
+{
+    if (occ_streq(pattern, "*"))
+        return true;
+    if (!right->subresource)
+        return occ_streq(pattern, right->resource);
+    return occ_streq(after(pattern, "*/"), right->subresource) ||
+           occ_streq(after(after(pattern, right->resource), "/"), right->subresource);
+}
+
+static bool covers_path(const char *pattern, const char *path)
+{
+    if (!occ_ends_with(pattern, "*"))
+        return occ_streq(pattern, path);
+
+    size_t len = strlen(pattern);
+    while (len && pattern[len - 1] == '*')
+        len--;
+    return strncmp(pattern, path, len) == 0;
+}
+
+static bool rule_allows(const occonfig_value *rule, const occ_right *right)
+{
+    bool is_path = occ_right_is_path(right);
+    const occonfig_value *patterns =
+        occonfig_value_get(rule, is_path ? "nonResourceURLs" : "resources");
+    const occonfig_value *names = occonfig_value_get(rule, "resourceNames");
+
+    if (!has_or_is_open(rule, "verbs", right->verbs))
+        return false;
+    if (!is_path && !has_or_is_open(rule, "apiGroups", right->group))
+        return false;
+    if (!is_path && occonfig_value_len(names) &&
+        !occ_list_has(names, right->name ? right->name : ""))
+        return false;
+
+    OCC_EACH_ITEM (item, patterns) {
+        const char *pattern = occonfig_value_string(item);
+        if (is_path ? covers_path(pattern, right->resource) : covers_resource(pattern, right))
+            return true;
+    }
+    return false;
+}
+
+/* A cluster overwrites the rules of an aggregated role, so they count only if they came from one.
+ */
+static bool role_allows(const occ_policy_item *role, const occ_right *right)
+{
+    const occonfig_value *rules = occonfig_value_get(role->root, "rules");
+
+    if (!occ_is_nothing(occonfig_value_get(role->root, "aggregationRule")) &&
+        !occ_string_at(role->root, "/metadata/resourceVersion"))
+        return false;
+    OCC_EACH_ITEM (rule, rules) {
+        if (rule_allows(rule, right))
+            return true;
+    }
+    return false;
+}
+
+/* Subjects */
+
+static bool is_in_group(const occ_user *user, const char *group)
+{
+    const char *account = after(user->name, "system:serviceaccount:");
+    bool anonymous = occ_streq(user->name, "system:anonymous");
+
+    for (size_t i = 0; user->groups && i < user->groups->len; i++)
+        if (occ_streq(user->groups->items[i], group))
+            return true;
+    if (account && strchr(account, ':') &&
+        (occ_streq(group, "system:serviceaccounts") ||
+         after(after(account, after(group, "system:serviceaccounts:")), ":")))
+        return true;
+    return occ_streq(group, anonymous ? "system:unauthenticated" : "system:authenticated");
+}
+
+static bool is_subject(const occ_user *user, const occonfig_value *subject,
+                       const char *binding_namespace)
+{
+    const char *kind = occ_string_at(subject, "/kind"), *name = occ_string_at(subject, "/name");
+    const char *namespace_ = occ_string_at(subject, "/namespace");
+
+    if (occ_streq(kind, "User"))
+        return occ_streq(name, user->name);
+    if (occ_streq(kind, "Group"))
+        return is_in_group(user, name);
+
+    const char *account = after(user->name, "system:serviceaccount:");
+    account = after(account, occ_is_empty(namespace_) ? binding_namespace : namespace_);
+    return occ_streq(kind, "ServiceAccount") && occ_streq(after(account, ":"), name);
+}
+
+static bool binds(const occ_policy_item *binding, const occ_user *user, const occ_right *right)
+{
+    const occonfig_value *subjects = occonfig_value_get(binding->root, "subjects");
+
+    if (binding->namespace_ && !occ_streq(binding->namespace_, right->namespace_))
+        return false;
+    OCC_EACH_ITEM (subject, subjects) {
+        if (is_subject(user, subject, binding->namespace_))
+            return true;
+    }
+    return false;
+}
+
+/* The search. Aggregation may be deep and may form cycles, so each role is queued once. */
+
+typedef struct search {
+    struct {
+        size_t role; /* at this place in the queue */
+        bool queued; /* of the role with this index */
+    } * slots;
+    size_t len;
+} search;
+
+static void enqueue_roles(search *queue, const occ_policy_item *item)
+{
+    for (size_t i = 0; i < item->role_count; i++) {
+        if (!queue->slots[item->roles[i]].queued) {
+            queue->slots[item->roles[i]].queued = true;
+            queue->slots[queue->len++].role = item->roles[i];
+        }
+    }
+}
+
+occonfig_code occ_policy_allows(bool *allowed, const occonfig_policy *policy, const occ_user *user,
+                                const occ_right *right, occonfig_error **error)
+{
+    search queue = {calloc(policy->roles.len + 1, sizeof *queue.slots), 0};
+
+    *allowed = is_in_group(user, "system:masters");
+    if (!queue.slots)
+        return occ_fail_nomem(error);
+    for (size_t i = 0; i < policy->bindings.len; i++)
+        if (binds(&policy->bindings.items[i], user, right))
+            enqueue_roles(&queue, &policy->bindings.items[i]);
+    for (size_t i = 0; i < queue.len && !*allowed; i++) {
+        const occ_policy_item *role = &policy->roles.items[queue.slots[i].role];
+        *allowed = role_allows(role, right);
+        enqueue_roles(&queue, role);
+    }
+    free(queue.slots);
+    return OCCONFIG_OK;
+}
+
+typedef struct inquiry {
+    const occonfig_policy *policy;
+    occ_user user;
+} inquiry;
+
+static occonfig_code allows(bool *allowed, const occ_right *right, void *data,
+                            occonfig_error **error)
+{
+    const inquiry *asked = data;
+    return occ_policy_allows(allowed, asked->policy, &asked->user, right, error);
+}
+
+static occonfig_code identify(occ_buffer *user, void *data, occonfig_error **error)
+{
+    const inquiry *asked = data;
+
+    occ_buffer_puts(user, asked->user.name);
+    return user->failed ? occ_fail_nomem(error) : OCCONFIG_OK;
+}
+
+occonfig_code occonfig_policy_review(const occonfig_access **access, const occonfig_policy *policy,
+                                     const char *user, const occonfig_strings *groups,
+                                     const occonfig_need *needs, size_t count,
+                                     occonfig_error **error)
+{
+    OCC_RESULT(access, error);
+    OCC_REQUIRE(policy, error);
+    OCC_REQUIRE(user, error);
+
+    inquiry asked = {policy, {user, groups}};
+    return occ_review(access, &(occ_judge){allows, identify, &asked}, needs, count, error);
+}
