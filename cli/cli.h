@@ -62,11 +62,11 @@ cli_exit cli_duration(int64_t *milliseconds, const cli_args *args, const char *f
 /* Says what is wrong with the arguments, points to the help, and returns CLI_TROUBLE. */
 cli_exit cli_usage_error(const cli_args *args, const char *format, ...) OCCONFIG_PRINTF(2, 3);
 
-/* input.c. A path of "-" is standard input; `options` may be NULL. */
+/* input.c. A path of "-" is standard input; `given` may be NULL. */
 
 occonfig_code cli_load(const occonfig_object **object, const char *path, occonfig_error **error);
 occonfig_code cli_load_all(const occonfig_objects **objects, const char *path,
-                           const occonfig_parse_options *options, occonfig_error **error);
+                           const occonfig_parse_options *given, occonfig_error **error);
 
 /* A file's bytes, terminated, for free(). Stops just past the size limit, so parsing refuses it. */
 occonfig_code cli_read(char **text, size_t *len, const char *path, occonfig_error **error);

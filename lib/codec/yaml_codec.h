@@ -18,6 +18,6 @@ occonfig_value occ_yaml_resolve(const char *text, size_t len);
 bool occ_yaml_needs_quotes(const char *text, size_t len);
 
 /* A likely reason for a syntax error on that line, as " (...)", or "". */
-const char *occ_yaml_hint(const char *text, size_t len, size_t line);
+const char *occ_yaml_hint(const char *text, size_t len, size_t line_number);
 
 #endif

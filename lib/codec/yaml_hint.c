@@ -30,11 +30,11 @@ static bool has_conflict_marker(const char *text, const char *end)
     return begins(text, end, "<<<<<<< ") || holds(text, end, "\n<<<<<<< ");
 }
 
-const char *occ_yaml_hint(const char *text, size_t len, size_t number)
+const char *occ_yaml_hint(const char *text, size_t len, size_t line_number)
 {
     const char *line = text, *end = end_of_line(text, text + len);
 
-    for (; number > 1 && end < text + len; number--) {
+    for (; line_number > 1 && end < text + len; line_number--) {
         line = end + 1;
         end = end_of_line(line, text + len);
     }

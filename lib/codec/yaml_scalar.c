@@ -151,7 +151,9 @@ static bool could_be_a_number(const char *text, size_t len)
 
 bool occ_yaml_needs_quotes(const char *text, size_t len)
 {
-    if (occ_yaml_resolve(text, len).type != OCCONFIG_TYPE_STRING || is_one_of(text, len, " = << "))
+    occonfig_value meaning = occ_yaml_resolve(text, len);
+
+    if (!occ_is(&meaning, OCCONFIG_TYPE_STRING) || is_one_of(text, len, " = << "))
         return true;
     return starts_like_a_number(text) &&
            (starts_like_a_date(text, len) || could_be_a_number(text, len));

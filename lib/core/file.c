@@ -9,12 +9,12 @@
 
 #include "core/error.h"
 
-occonfig_code occ_fail_size(occonfig_error **error, const char *file, size_t max_bytes)
+void occ_error_store_size(occonfig_error **error, const char *file, size_t max_bytes)
 {
     bool whole = max_bytes % (1 << 20) == 0;
-    return occ_fail_at(error, OCCONFIG_ELIMIT, &(occ_place){.file = file},
-                       "size limit: the input is larger than %zu %s",
-                       whole ? max_bytes >> 20 : max_bytes, whole ? "MiB" : "bytes");
+    occ_error_store(error, OCCONFIG_ELIMIT, &(occ_place){.file = file},
+                    "size limit: the input is larger than %zu %s",
+                    whole ? max_bytes >> 20 : max_bytes, whole ? "MiB" : "bytes");
 }
 
 static occonfig_code read_all(occ_buffer *out, int descriptor, const char *path, size_t max_bytes,

@@ -13,6 +13,8 @@ occonfig_code occ_file_write(const char *path, const char *data, size_t len,
                              occonfig_error **error);
 
 /* The error for input longer than `max_bytes`. */
-OCC_PRIVATE occonfig_code occ_fail_size(occonfig_error **error, const char *file, size_t max_bytes);
+OCC_PRIVATE void occ_error_store_size(occonfig_error **error, const char *file, size_t max_bytes);
+#define occ_fail_size(error, file, max_bytes) \
+    (occ_error_store_size(error, file, max_bytes), OCCONFIG_ELIMIT)
 
 #endif

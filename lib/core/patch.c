@@ -109,7 +109,7 @@ occonfig_code occ_value_remove(const occonfig_value **result, occ_arena *arena,
 static void put_patched(occ_builder *builder, const occonfig_value *base,
                         const occonfig_value *patch)
 {
-    if (!occ_is(patch, OCCONFIG_TYPE_MAP)) {
+    if (!patch || patch->type != OCCONFIG_TYPE_MAP) {
         occ_put_value(builder, NULL, patch ? patch : base);
         return;
     }
