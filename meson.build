@@ -40,4 +40,5 @@ endif
 if check.found() and not meson.is_subproject()
   subdir('examples')
   subdir('tests')
+  subdir('bench')
 endif

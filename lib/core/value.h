@@ -62,14 +62,26 @@ static inline bool occ_is_nothing(const occonfig_value *value)
     return !value || value->type == OCCONFIG_TYPE_NULL;
 }
 
-/* These loop zero times over NULL or another type, and evaluate `list` or `map` repeatedly. */
+static inline const occonfig_value *occ_items(const occonfig_value *list, bool end)
+{
+    return occ_is(list, OCCONFIG_TYPE_LIST) ? list->items + (end ? list->len : 0) : NULL;
+}
+
+static inline const occ_member *occ_members(const occonfig_value *map, bool end)
+{
+    return occ_is(map, OCCONFIG_TYPE_MAP) ? map->members + (end ? map->len : 0) : NULL;
+}
+
+/* These loop zero times over NULL or another type, and evaluate `list` or `map` twice. */
 /* NOLINTBEGIN(bugprone-macro-parentheses): the first argument is a name to declare */
-#define OCC_EACH_ITEM(item, list)                                                              \
-    for (const occonfig_value *item = occ_is(list, OCCONFIG_TYPE_LIST) ? (list)->items : NULL; \
-         item && item < (list)->items + (list)->len; item++)
-#define OCC_EACH_MEMBER(member, map)                                                        \
-    for (const occ_member *member = occ_is(map, OCCONFIG_TYPE_MAP) ? (map)->members : NULL; \
-         member && member < (map)->members + (map)->len; member++)
+#define OCC_EACH_ITEM(item, list)                                   \
+    for (const occonfig_value *item = occ_items(list, false),       \
+                              *item##_end_ = occ_items(list, true); \
+         item && item < item##_end_; item++)
+#define OCC_EACH_MEMBER(member, map)                               \
+    for (const occ_member *member = occ_members(map, false),       \
+                          *member##_end_ = occ_members(map, true); \
+         member && member < member##_end_; member++)
 /* NOLINTEND(bugprone-macro-parentheses) */
 
 /* Makes a string of a copy of valid UTF-8. False if out of memory. */
