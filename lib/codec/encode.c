@@ -1,6 +1,10 @@
 #include "codec/json.h"
 #include "codec/yaml_codec.h"
 
+enum {
+    USUAL_SIZE = 2000,
+};
+
 void occ_encode(occ_buffer *out, const occonfig_value *value, occonfig_format format)
 {
     if (format == OCCONFIG_FORMAT_YAML)
@@ -20,6 +24,7 @@ occonfig_code occonfig_value_serialize(char **text, size_t *len, const occonfig_
         return occ_fail(error, OCCONFIG_EARGUMENT, "unknown format %d", (int)format);
 
     occ_buffer out = {0};
+    occ_buffer_reserve(&out, USUAL_SIZE); /* most objects then need no second allocation */
     occ_encode(&out, value, format);
     size_t written = out.len;
     if (!(*text = occ_buffer_take(&out)))

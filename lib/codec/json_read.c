@@ -5,14 +5,15 @@
  * with the fault recorded.
  */
 #include "codec/json.h"
+#include "codec/json_marks.h"
 #include "core/number.h"
-#include "core/scan.h"
 #include "core/text.h"
 
 typedef struct json_reader {
     const char *end;
     const char *line_start; /* moved forward past extra UTF-8 bytes: columns count characters */
     size_t line;
+    occ_marks marks;
     occ_arena *arena;
     occ_buffer stack;
     occ_buffer unescaped;
@@ -64,7 +65,8 @@ static inline const char *skip_space(json_reader *reader, const char *at)
     return at<reader->end && * at> ' ' ? at : skip_some_space(reader, at);
 }
 
-static inline const char *push(json_reader *reader, const char *next, occonfig_value value)
+static OCC_ALWAYS_INLINE const char *push(json_reader *reader, const char *next,
+                                          occonfig_value value)
 {
     if (!occ_buffer_reserve(&reader->stack, sizeof value))
         return fail(reader, next, OCCONFIG_ENOMEM, NULL);
@@ -143,13 +145,13 @@ static const char *read_any_string(json_reader *reader, const char *at, uint32_t
 {
     occonfig_value string = {.type = OCCONFIG_TYPE_STRING, .position = position};
     occ_buffer *text = &reader->unescaped;
-    const char *stop = occ_skip_plain(++at, reader->end);
+    const char *stop = occ_marks_next(&reader->marks, ++at);
 
     if (next_is(reader, stop, '"')) {
         string.flag = true;
         return push_string(reader, stop + 1, at, (size_t)(stop - at), string);
     }
-    for (text->len = 0;; stop = occ_skip_plain(at, reader->end)) {
+    for (text->len = 0;; stop = occ_marks_next(&reader->marks, at)) {
         occ_buffer_add(text, at, (size_t)(stop - at));
         if (next_is(reader, stop, '"'))
             break;
@@ -163,25 +165,26 @@ static const char *read_any_string(json_reader *reader, const char *at, uint32_t
 }
 
 /* Most strings are short and plain. Copying a fixed block and keeping what is needed of it saves
- * them a call to memcpy(). */
-static inline const char *read_string(json_reader *reader, const char *at, uint32_t position)
+ * them a call to memcpy() and a branch on their length. */
+static OCC_ALWAYS_INLINE const char *read_string(json_reader *reader, const char *at,
+                                                 uint32_t position)
 {
     enum {
         BLOCK = 64
     };
     occ_arena *arena = reader->arena;
-    const char *text = at + 1;
+    const char *text = at + 1, *stop = occ_marks_next(&reader->marks, text);
+    size_t len = (size_t)(stop - text);
+    char *copy = arena->bottom;
 
-    if (OCC_UNLIKELY(reader->end - text <= BLOCK || arena->top - arena->bottom <= BLOCK))
-        return read_any_string(reader, at, position);
-    size_t len = (size_t)(occ_skip_plain(text, text + BLOCK) - text);
-    if (OCC_UNLIKELY(text[len] != '"'))
+    if (OCC_UNLIKELY(len >= BLOCK || reader->end - text < BLOCK || arena->top - copy < BLOCK ||
+                     *stop != '"'))
         return read_any_string(reader, at, position);
 
-    char *copy = memcpy(arena->bottom, text, BLOCK);
+    arena->bottom = copy + len + 1;
+    memcpy(copy, text, BLOCK);
     copy[len] = '\0';
-    arena->bottom += len + 1;
-    return push(reader, text + len + 1,
+    return push(reader, stop + 1,
                 (occonfig_value){.string = copy,
                                  .type = OCCONFIG_TYPE_STRING,
                                  .flag = true,
@@ -240,18 +243,35 @@ static const char *read_scalar(json_reader *reader, const char *at, uint32_t pos
     return push(reader, at + 4, word);
 }
 
-/* Replaces the values above `base` on the stack with a container of them. */
-static const char *push_container(json_reader *reader, const char *next, size_t base,
-                                  occonfig_value container)
+/* Replaces the values above `base` on the stack with a container of them. A simple one is made
+ * here, where its node never has to leave the registers. */
+static OCC_ALWAYS_INLINE const char *push_container(json_reader *reader, const char *next,
+                                                    size_t base, occonfig_type type,
+                                                    uint32_t position)
 {
-    size_t count = (reader->stack.len - base) / sizeof container;
+    size_t count = (reader->stack.len - base) / sizeof(occonfig_value);
     const occonfig_value *first = (const occonfig_value *)(reader->stack.data + base);
-    occonfig_code code = occ_container_make(&container, reader->arena, first, count);
 
-    if (code != OCCONFIG_OK)
-        return fail(reader, next, code, OCC_TOO_LONG);
     reader->stack.len = base;
-    return push(reader, next, container);
+    if (OCC_LIKELY(type == OCCONFIG_TYPE_LIST
+                       ? count <= OCC_MAX_LEN
+                       : occ_map_is_simple((const occ_member *)first, count / 2))) {
+        occonfig_value *copy = occ_alloc(reader->arena, count * sizeof *copy);
+        if (!copy)
+            return fail(reader, next, OCCONFIG_ENOMEM, NULL);
+        for (size_t i = 0; i < count; i++)
+            copy[i] = first[i];
+        return push(reader, next,
+                    (occonfig_value){.items = copy,
+                                     .type = type,
+                                     .len = type == OCCONFIG_TYPE_MAP ? count / 2 : count,
+                                     .position = position});
+    }
+
+    occonfig_value container = {.type = type, .position = position};
+    occonfig_code code = occ_container_make(&container, reader->arena, first, count);
+    return code == OCCONFIG_OK ? push(reader, next, container)
+                               : fail(reader, next, code, OCC_TOO_LONG);
 }
 
 static inline uint32_t position_at(const json_reader *reader, const char *at)
@@ -262,7 +282,7 @@ static inline uint32_t position_at(const json_reader *reader, const char *at)
 static const char *read_map(json_reader *reader, const char *at, unsigned depth);
 static const char *read_list(json_reader *reader, const char *at, unsigned depth);
 
-static inline const char *read_value(json_reader *reader, const char *at, unsigned depth)
+static OCC_ALWAYS_INLINE const char *read_value(json_reader *reader, const char *at, unsigned depth)
 {
     if (next_is(reader, at, '"'))
         return read_string(reader, at, position_at(reader, at));
@@ -275,7 +295,7 @@ static inline const char *read_value(json_reader *reader, const char *at, unsign
 
 static const char *read_map(json_reader *reader, const char *at, unsigned depth)
 {
-    occonfig_value map = {.type = OCCONFIG_TYPE_MAP, .position = position_at(reader, at)};
+    uint32_t position = position_at(reader, at);
     size_t base = reader->stack.len;
 
     at = skip_space(reader, at + 1);
@@ -293,12 +313,12 @@ static const char *read_map(json_reader *reader, const char *at, unsigned depth)
     }
     if (!next_is(reader, at, '}'))
         return fail_syntax(reader, at, "expected , or } after the value");
-    return push_container(reader, at + 1, base, map);
+    return push_container(reader, at + 1, base, OCCONFIG_TYPE_MAP, position);
 }
 
 static const char *read_list(json_reader *reader, const char *at, unsigned depth)
 {
-    occonfig_value list = {.type = OCCONFIG_TYPE_LIST, .position = position_at(reader, at)};
+    uint32_t position = position_at(reader, at);
     size_t base = reader->stack.len;
 
     at = skip_space(reader, at + 1);
@@ -310,7 +330,7 @@ static const char *read_list(json_reader *reader, const char *at, unsigned depth
     }
     if (!next_is(reader, at, ']'))
         return fail_syntax(reader, at, "expected , or ] after the value");
-    return push_container(reader, at + 1, base, list);
+    return push_container(reader, at + 1, base, OCCONFIG_TYPE_LIST, position);
 }
 
 static const char *read_one(json_reader *reader, const char *at)
@@ -329,7 +349,16 @@ static const char *read_stream(json_reader *reader, const char *at)
             return NULL;
         reader->stack.len -= is_null ? sizeof(occonfig_value) : 0;
     }
-    return push_container(reader, at, 0, (occonfig_value){.type = OCCONFIG_TYPE_LIST});
+    return push_container(reader, at, 0, OCCONFIG_TYPE_LIST, 0);
+}
+
+/* One chunk for the whole object saves more than calls: malloc() hands several back to the kernel
+ * when they are freed, and the next parse faults them in again. Most marks are the quotes of a
+ * string, which needs a node, a share of its container's, and a member in the typed view. */
+static size_t likely_size(const occ_marks *marks, size_t len)
+{
+    size_t size = 256 + len / 4 * 3 + marks->count * 13;
+    return size < 256 + len / 2 * 5 ? size : 256 + len / 2 * 5;
 }
 
 static occonfig_code run(const char *read(json_reader *, const char *),
@@ -344,10 +373,11 @@ static occonfig_code run(const char *read(json_reader *, const char *),
     json_reader reader = {.end = text + len, .line_start = text, .line = 1, .arena = arena};
     reader.code = OCCONFIG_ENOMEM;
     *value = NULL;
-    /* A tree is rarely smaller than its text, so most of it fits in this first chunk. */
-    if (occ_arena_reserve(arena, len + len / 2) && occ_buffer_reserve(&reader.stack, USUAL_STACK) &&
-        read(&reader, text))
+    if (occ_marks_make(&reader.marks, text, len) &&
+        occ_arena_expect(arena, likely_size(&reader.marks, len)) &&
+        occ_buffer_reserve(&reader.stack, USUAL_STACK) && read(&reader, text))
         *value = occ_memdup(arena, reader.stack.data, sizeof **value);
+    free(reader.marks.bits);
     occ_buffer_free(&reader.stack);
     occ_buffer_free(&reader.unescaped);
 

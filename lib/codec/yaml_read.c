@@ -366,7 +366,7 @@ occonfig_code occ_yaml_read(const occonfig_value **documents, occ_arena *arena, 
     yaml_reader reader = {.text = text, .len = len, .file = file, .arena = arena, .error = error};
 
     *documents = NULL;
-    if (!occ_arena_reserve(arena, len + len / 2) || !yaml_parser_initialize(&reader.parser))
+    if (!occ_arena_expect(arena, 256 + len + len / 2) || !yaml_parser_initialize(&reader.parser))
         return occ_fail_nomem(error);
     yaml_parser_set_encoding(&reader.parser, YAML_UTF8_ENCODING);
     yaml_parser_set_input_string(&reader.parser, (const unsigned char *)text, len);

@@ -12,11 +12,11 @@ static bool is_one_of(const char *text, size_t len, const char *words)
 {
     char spaced[8] = " ";
 
-    if (len > sizeof spaced - 2 || memchr(text, ' ', len))
+    if (len > sizeof spaced - 3 || memchr(text, ' ', len) || memchr(text, '\0', len))
         return false;
     memcpy(spaced + 1, text, len);
     spaced[len + 1] = ' ';
-    return memmem(words, strlen(words), spaced, len + 2) != NULL;
+    return strstr(words, spaced) != NULL;
 }
 
 static occonfig_value a_float(double real)
@@ -26,6 +26,10 @@ static occonfig_value a_float(double real)
 
 static occonfig_value resolve_word(const char *text, size_t len)
 {
+    /* Turns away nearly every short key, such as "name" and "type", without a search. */
+    if (len > strlen("false") || !strchr("~nNtTyYoOfF", text[0]) ||
+        (len == 4 && !strchr("lLuU", text[2])))
+        return a_string;
     if (is_one_of(text, len, " ~ null Null NULL "))
         return (occonfig_value){.type = OCCONFIG_TYPE_NULL};
     if (is_one_of(text, len, " true True TRUE y Y yes Yes YES on On ON "))
@@ -120,10 +124,7 @@ occonfig_value occ_yaml_resolve(const char *text, size_t len)
 {
     if (!len)
         return (occonfig_value){.type = OCCONFIG_TYPE_NULL};
-    if (starts_like_a_number(text))
-        return resolve_number(text, len);
-    return len <= strlen("false") && strchr("~nNtTyYoOfF", *text) ? resolve_word(text, len)
-                                                                  : a_string;
+    return starts_like_a_number(text) ? resolve_number(text, len) : resolve_word(text, len);
 }
 
 static bool consists_of(const char *text, size_t len, const char *bytes)

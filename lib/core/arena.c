@@ -11,7 +11,9 @@ struct occ_chunk {
 };
 
 enum {
-    SMALLEST_CHUNK = 1000,
+    SMALLEST_STEP = 128,
+    FIRST_STEP = 1000,
+    LARGEST_STEP = 16 << 20,
 };
 
 bool occ_arena_reserve(occ_arena *arena, size_t size)
@@ -21,14 +23,28 @@ bool occ_arena_reserve(occ_arena *arena, size_t size)
     if (size > SIZE_MAX / 2)
         return false;
 
-    /* Growing by a quarter keeps both the number of chunks and the unused tail small. */
-    size_t usual = SMALLEST_CHUNK + arena->total / 4;
-    size = ((size > usual ? size : usual) + 7) / 8 * 8;
+    size_t step = arena->step ? arena->step : FIRST_STEP;
+    size = ((size > step ? size : step) + 7) / 8 * 8;
     struct occ_chunk *chunk = malloc(sizeof *chunk + size);
     if (!chunk)
         return false;
     chunk->next = arena->chunks;
-    *arena = (occ_arena){chunk->bytes, chunk->bytes + size, chunk, arena->total + size};
+    /* Growing by half keeps both the number of chunks and the unused tail small. */
+    *arena = (occ_arena){chunk->bytes, chunk->bytes + size, chunk, arena->total + size,
+                         step < LARGEST_STEP ? step + step / 2 : step};
+    return true;
+}
+
+bool occ_arena_expect(occ_arena *arena, size_t size)
+{
+    bool is_first = !arena->chunks;
+
+    if (is_first)
+        arena->step = size;
+    if (!occ_arena_reserve(arena, size))
+        return false;
+    if (is_first)
+        arena->step = SMALLEST_STEP + size / 16;
     return true;
 }
 

@@ -12,10 +12,15 @@ typedef struct occ_arena {
     char *bottom, *top;
     struct occ_chunk *chunks;
     size_t total; /* bytes in all chunks */
+    size_t step;  /* the size of the next one */
 } occ_arena;
 
 /* Starts a new chunk unless `size` bytes are free in the current one. */
 OCC_PRIVATE bool occ_arena_reserve(occ_arena *arena, size_t size);
+
+/* Likewise, for an estimate of all that will be needed: any later chunks start small. */
+bool occ_arena_expect(occ_arena *arena, size_t size);
+
 OCC_PRIVATE void occ_arena_free(occ_arena *arena);
 
 /* Not cleared; aligned for pointers, doubles and 64-bit integers. */

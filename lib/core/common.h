@@ -10,6 +10,7 @@
 #define OCC_PRIVATE __attribute__((visibility("default")))
 
 #define OCC_COUNT(array) (sizeof(array) / sizeof((array)[0]))
+#define OCC_ALWAYS_INLINE inline __attribute__((always_inline))
 #define OCC_LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define OCC_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 
@@ -26,6 +27,16 @@ enum {
     OCC_MAX_DEPTH = 256, /* of every tree, so a walk of one may recurse */
     OCC_MAX_ALIAS_NODES = 1000 * 1000,
 };
+
+/* Keys are short and compared all the time, and two loads that overlap are quicker than a call. */
+static inline bool occ_same_bytes(const char *a, const char *b, size_t len)
+{
+    if (len >= 8 && len <= 16)
+        return !memcmp(a, b, 8) && !memcmp(a + len - 8, b + len - 8, 8);
+    if (len >= 4 && len < 8)
+        return !memcmp(a, b, 4) && !memcmp(a + len - 4, b + len - 4, 4);
+    return !memcmp(a, b, len);
+}
 
 /* NULL equals nothing, not even NULL. */
 static inline bool occ_streq(const char *a, const char *b)

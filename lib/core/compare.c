@@ -10,11 +10,6 @@ static occonfig_value canonical(occonfig_value value)
     return value;
 }
 
-static bool same_string(const occonfig_value *a, const occonfig_value *b)
-{
-    return a->len == b->len && memcmp(a->string, b->string, a->len) == 0;
-}
-
 static bool same_items(const occonfig_value *a, const occonfig_value *b)
 {
     for (size_t i = 0; i < a->len; i++) {
@@ -28,7 +23,7 @@ static bool same_members(const occonfig_value *a, const occonfig_value *b)
 {
     for (size_t i = 0; i < a->len; i++) {
         const occ_member *ours = &a->members[i], *theirs = &b->members[i];
-        if (!same_string(&ours->key, &theirs->key))
+        if (!occ_string_is(&theirs->key, ours->key.string, ours->key.len))
             theirs = occ_map_find(b, ours->key.string, ours->key.len);
         if (!theirs || !occonfig_value_equal(&ours->value, &theirs->value))
             return false;
@@ -52,7 +47,7 @@ bool occonfig_value_equal(const occonfig_value *a, const occonfig_value *b)
     case OCCONFIG_TYPE_FLOAT:
         return left.real == right.real;
     case OCCONFIG_TYPE_STRING:
-        return same_string(a, b);
+        return occ_string_is(a, b->string, b->len);
     case OCCONFIG_TYPE_LIST:
         return a->len == b->len && same_items(a, b);
     case OCCONFIG_TYPE_MAP:

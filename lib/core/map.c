@@ -8,10 +8,6 @@
 
 #include "core/value.h"
 
-enum {
-    LARGEST_UNSORTED = 32,
-};
-
 static int compare_key(const occonfig_value *key, const char *text, size_t len)
 {
     if (key->len != len)
@@ -19,11 +15,10 @@ static int compare_key(const occonfig_value *key, const char *text, size_t len)
     return memcmp(key->string, text, len);
 }
 
-static const occ_member *find_linear(const occ_member *members, size_t count, const char *key,
-                                     size_t len)
+static const occ_member *find_linear(const occonfig_value *map, const char *key, size_t len)
 {
-    for (const occ_member *member = members; member < members + count; member++) {
-        if (compare_key(&member->key, key, len) == 0)
+    OCC_EACH_MEMBER (member, map) {
+        if (occ_string_is(&member->key, key, len))
             return member;
     }
     return NULL;
@@ -33,8 +28,8 @@ const occ_member *occ_map_find(const occonfig_value *map, const char *key, size_
 {
     if (!occ_is(map, OCCONFIG_TYPE_MAP))
         return NULL;
-    if (map->len <= LARGEST_UNSORTED)
-        return find_linear(map->members, map->len, key, len);
+    if (map->len <= OCC_LARGEST_UNSORTED_MAP)
+        return find_linear(map, key, len);
 
     const uint32_t *order = (const uint32_t *)(map->members + map->len);
     for (size_t low = 0, high = map->len; low < high;) {
@@ -54,21 +49,6 @@ const occonfig_value *occ_map_duplicates(const occonfig_value *map)
 {
     return occ_is(map, OCCONFIG_TYPE_MAP) && map->flag ? (const occonfig_value *)map->members - 1
                                                        : NULL;
-}
-
-/* Every map of every input comes through here, so keys are compared only when a one-word filter
- * says that an earlier one could be the same. */
-static bool has_equal_keys(const occ_member *members, size_t count)
-{
-    uint64_t seen = 0;
-    for (size_t i = 0; i < count; i++) {
-        const occonfig_value *key = &members[i].key;
-        uint64_t bit = (uint64_t)1 << (key->len * 11U + (unsigned char)key->string[0]) % 64;
-        if ((seen & bit) && find_linear(members, i, key->string, key->len))
-            return true;
-        seen |= bit;
-    }
-    return false;
 }
 
 static int compare_indices(const void *left, const void *right, void *members)
@@ -141,7 +121,7 @@ static bool make_sorted(occonfig_value *map, occ_arena *arena, const occ_member 
 
 bool occ_map_make(occonfig_value *map, occ_arena *arena, const occ_member *members, size_t count)
 {
-    if (OCC_UNLIKELY(count > LARGEST_UNSORTED || has_equal_keys(members, count)))
+    if (OCC_UNLIKELY(!occ_map_is_simple(members, count)))
         return make_sorted(map, arena, members, count);
 
     const occ_member *copy = occ_memdup(arena, members, count * sizeof *members);

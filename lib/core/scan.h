@@ -61,4 +61,27 @@ static inline const char *occ_skip_plain(const char *at, const char *end)
     return occ_skip_plain_portable(at, end);
 }
 
+/* A bit for each of 64 bytes that is not plain. */
+static inline uint64_t occ_special_bits_portable(const char *at)
+{
+    uint64_t bits = 0;
+
+    for (const char *next = at; (next = occ_skip_plain_portable(next, at + 64)) < at + 64; next++)
+        bits |= (uint64_t)1 << (next - at);
+    return bits;
+}
+
+static inline uint64_t occ_special_bits(const char *at)
+{
+#ifdef __SSE2__
+    const __m128i *block = (const __m128i *)at;
+    return (uint64_t)occ_special_bytes(_mm_loadu_si128(block)) |
+           (uint64_t)occ_special_bytes(_mm_loadu_si128(block + 1)) << 16 |
+           (uint64_t)occ_special_bytes(_mm_loadu_si128(block + 2)) << 32 |
+           (uint64_t)occ_special_bytes(_mm_loadu_si128(block + 3)) << 48;
+#else
+    return occ_special_bits_portable(at);
+#endif
+}
+
 #endif

@@ -12,6 +12,7 @@ typedef struct occ_member occ_member;
 
 enum {
     OCC_MAX_LEN = (1 << 28) - 1, /* bytes of a string, items of a list, members of a map */
+    OCC_LARGEST_UNSORTED_MAP = 32,
 };
 
 /* Sixteen bytes, because nodes are most of an object's memory. */
@@ -56,6 +57,12 @@ static inline bool occ_is(const occonfig_value *value, occonfig_type type)
     return value && value->type == type;
 }
 
+/* Whether a string value is that text. */
+static inline bool occ_string_is(const occonfig_value *string, const char *text, size_t len)
+{
+    return string->len == len && occ_same_bytes(string->string, text, len);
+}
+
 /* Absent or null. */
 static inline bool occ_is_nothing(const occonfig_value *value)
 {
@@ -64,12 +71,12 @@ static inline bool occ_is_nothing(const occonfig_value *value)
 
 static inline const occonfig_value *occ_items(const occonfig_value *list, bool end)
 {
-    return occ_is(list, OCCONFIG_TYPE_LIST) ? list->items + (end ? list->len : 0) : NULL;
+    return list && list->type == OCCONFIG_TYPE_LIST ? list->items + (end ? list->len : 0) : NULL;
 }
 
 static inline const occ_member *occ_members(const occonfig_value *map, bool end)
 {
-    return occ_is(map, OCCONFIG_TYPE_MAP) ? map->members + (end ? map->len : 0) : NULL;
+    return map && map->type == OCCONFIG_TYPE_MAP ? map->members + (end ? map->len : 0) : NULL;
 }
 
 /* These loop zero times over NULL or another type, and evaluate `list` or `map` twice. */
@@ -97,6 +104,28 @@ occonfig_code occ_container_make(occonfig_value *container, occ_arena *arena,
  * False if out of memory. */
 OCC_PRIVATE bool occ_map_make(occonfig_value *map, occ_arena *arena, const occ_member *members,
                               size_t count);
+
+/* Whether the members can be a map just as they are: few, with distinct keys. Every map of every
+ * input comes through here, so keys are compared only when a one-word filter says that they may be
+ * equal. */
+static inline bool occ_map_is_simple(const occ_member *members, size_t count)
+{
+    uint64_t seen = 0;
+
+    if (count > OCC_LARGEST_UNSORTED_MAP)
+        return false;
+    for (size_t i = 0; i < count; i++) {
+        const occonfig_value *key = &members[i].key;
+        uint64_t bit = (uint64_t)1
+                       << (key->len * 11U + (unsigned char)key->string[key->len / 2]) % 64;
+        for (size_t k = 0; OCC_UNLIKELY(seen & bit) && k < i; k++) {
+            if (occ_string_is(&members[k].key, key->string, key->len))
+                return false;
+        }
+        seen |= bit;
+    }
+    return true;
+}
 
 /* The member with that key, or NULL. Logarithmic in a large map. */
 OCC_PRIVATE const occ_member *occ_map_find(const occonfig_value *map, const char *key, size_t len);

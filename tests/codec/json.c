@@ -103,7 +103,7 @@ TEST(positions_survive_long_lines_and_long_files)
 
 TEST(fast_scans_agree_with_a_plain_loop)
 {
-    char text[48];
+    char text[64];
 
     for (int byte = 0; byte < 256; byte++) {
         for (size_t at = 0; at < sizeof text; at++) {
@@ -113,6 +113,8 @@ TEST(fast_scans_agree_with_a_plain_loop)
             const char *end = text + sizeof text, *want = plain ? end : text + at;
             ck_assert(occ_skip_plain(text, end) == want &&
                       occ_skip_plain_portable(text, end) == want);
+            ck_assert(occ_special_bits(text) == (plain ? 0 : (uint64_t)1 << at));
+            ck_assert(occ_special_bits_portable(text) == occ_special_bits(text));
         }
     }
 }
