@@ -50,7 +50,8 @@ static void add_path(occ_run *run, const occ_step *step)
     add_path(run, step->parent);
 
     const occ_node *holder = step->parent->node;
-    bool brackets = !step->key || (run->brackets_keys && holder && !holder->properties);
+    bool brackets =
+        !step->key || (run->brackets_keys && holder && holder->element && !holder->properties);
     char number[OCC_NUMBER_SIZE];
     occ_buffer_puts(&run->text, brackets ? "[" : step->parent->parent ? "." : "");
     if (step->key)
