@@ -8,10 +8,10 @@ from typing import Any
 Object = dict[str, Any]
 
 API_VERSION = "config.openshift.io/v1"
-WORDS = (
+PROSE = (
     "cluster node update operator pods degraded available rollout network storage route after "
     "the of is may with fail during restart configuration release workloads clusters and to"
-).split()
+)
 
 
 class Maker:
@@ -27,13 +27,15 @@ class Maker:
         return "-".join(map(self.hex, (8, 4, 4, 4, 12)))
 
     def words(self, count: int, separator: str = " ") -> str:
-        return separator.join(self.rng.choices(WORDS, k=count))
+        return separator.join(self.rng.choices(PROSE.split(), k=count))
 
     def time(self) -> str:
         return f"2025-03-{self.rng.randint(10, 28)}T{self.rng.randint(10, 23)}:15:42Z"
 
     def managed(self, manager: str, **fields: list[str]) -> Object:
-        owned = {f"f:{part}": {f"f:{name}": {} for name in names} for part, names in fields.items()}
+        owned: Object = {
+            f"f:{part}": {f"f:{name}": {} for name in names} for part, names in fields.items()
+        }
         return {
             "apiVersion": API_VERSION,
             "fieldsType": "FieldsV1",
@@ -97,13 +99,20 @@ class Maker:
         }
 
     def operator(self, name: str) -> Object:
-        states = {"Available": "True", "Degraded": "False", "Progressing": "False", "Upgradeable": "True"}
+        states = {
+            "Available": "True",
+            "Degraded": "False",
+            "Progressing": "False",
+            "Upgradeable": "True",
+        }
         status = {
             "conditions": [self.condition(*state, self.words(9)) for state in states.items()],
             "extension": None,
             "relatedObjects": [
                 {
-                    "group": self.rng.choice(["", "", "operator.openshift.io", "rbac.authorization.k8s.io"]),
+                    "group": self.rng.choice(
+                        ["", "", "operator.openshift.io", "rbac.authorization.k8s.io"]
+                    ),
                     "name": f"openshift-{self.words(2, '-')}",
                     "resource": self.rng.choice(["namespaces", "clusterroles", "configmaps"]),
                 }
@@ -111,14 +120,21 @@ class Maker:
             ],
             "versions": [{"name": "operator", "version": "4.18.9"}],
         }
-        owner = {"apiVersion": API_VERSION, "kind": "ClusterVersion", "name": "version", "uid": self.uid()}
+        owner = {
+            "apiVersion": API_VERSION,
+            "kind": "ClusterVersion",
+            "name": "version",
+            "uid": self.uid(),
+        }
         profiles = ["self-managed-high-availability", "single-node-developer"]
         return self.head(
             "ClusterOperator",
             name,
             annotations={f"include.release.openshift.io/{profile}": "true" for profile in profiles},
             managedFields=[
-                self.managed("cluster-version-operator", metadata=["annotations", "ownerReferences"]),
+                self.managed(
+                    "cluster-version-operator", metadata=["annotations", "ownerReferences"]
+                ),
                 self.managed(f"{name}-operator", status=list(status)),
             ],
             ownerReferences=[owner],
@@ -134,14 +150,18 @@ class Maker:
 
     def release(self, patch: int) -> Object:
         return {
-            "channels": [f"{speed}-4.{minor}" for speed in ("candidate", "fast", "stable") for minor in (18, 19)],
+            "channels": [
+                f"{speed}-4.{minor}"
+                for speed in ("candidate", "fast", "stable")
+                for minor in (18, 19)
+            ],
             "image": f"registry.example.com/ocp/release@sha256:{self.hex(64)}",
             "url": f"https://errata.example.com/2025/{1000 + patch}",
             "version": f"4.18.{patch}",
         }
 
     def conditional_update(self, patch: int) -> Object:
-        query = 'group(cluster_infrastructure_provider{type="OpenStack"})\nor\n0 * group(cluster_version)\n'
+        query = 'group(infrastructure_provider{type="OpenStack"})\nor\n0 * group(cluster_version)\n'
         risks = [
             {
                 "matchingRules": [{"promql": {"promql": query}, "type": "PromQL"}],
@@ -172,7 +192,9 @@ class Maker:
             "spec": {"channel": "stable-4.18", "clusterID": self.uid()},
             "status": {
                 "availableUpdates": [self.release(patch) for patch in range(10, 22)],
-                "conditionalUpdates": [self.conditional_update(22 + i) for i in range(56 * self.scale)],
+                "conditionalUpdates": [
+                    self.conditional_update(22 + i) for i in range(56 * self.scale)
+                ],
                 "conditions": [self.condition("Available", "True", self.words(4))],
                 "desired": current,
                 "history": [entry],

@@ -18,7 +18,7 @@ DECLARATION = re.compile(r"^OCCONFIG_API(?:_SINCE\((\d+)\))?\s[^;(]*?(occonfig_\
 
 
 def project_version(root: Path) -> str:
-    return re.findall(r"^  version: '(.*)'", (root / "meson.build").read_text(), re.M)[0]
+    return str(re.findall(r"^  version: '(.*)'", (root / "meson.build").read_text(), re.M)[0])
 
 
 def exported(root: Path) -> dict[str, dict[int, list[str]]]:

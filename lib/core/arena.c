@@ -11,7 +11,7 @@ struct occ_chunk {
 };
 
 enum {
-    SMALLEST_STEP = 128,
+    SMALLEST_STEP = 64,
     FIRST_STEP = 1000,
     LARGEST_STEP = 16 << 20,
 };
@@ -44,7 +44,7 @@ bool occ_arena_expect(occ_arena *arena, size_t size)
     if (!occ_arena_reserve(arena, size))
         return false;
     if (is_first)
-        arena->step = SMALLEST_STEP + size / 16;
+        arena->step = SMALLEST_STEP + size / 32;
     return true;
 }
 

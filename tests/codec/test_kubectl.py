@@ -5,6 +5,7 @@ import random
 import subprocess
 
 import pytest
+from cluster import program
 
 HEAD = "apiVersion: example.com/v1\nkind: Probe\nmetadata: {name: probe}\n"
 NUMERIC = [*"0179", *"0179", *"+-._:eE", "0x", "0b", "0o", "0X", "f", "00", "inf", "9" * 18]
@@ -14,15 +15,12 @@ TEXTUAL = [
 ]
 
 
-@pytest.fixture
-def kubectl_reads(k8s_bin):
-    def read(text):
-        command = [k8s_bin / "kubectl", "label", "--local", "-f", "-", "-o", "json", "a=b"]
-        done = subprocess.run(command, input=text.encode(), capture_output=True)
-        assert done.returncode == 0, done.stderr
-        return json.loads(done.stdout)["spec"]
-
-    return read
+def kubectl_reads(text):
+    command = [program("kubectl"), "label", "--local", "-f", "-", "-o", "json", "a=b"]
+    command.append("--server=https://127.0.0.1:1")  # --local never dials it
+    done = subprocess.run(command, input=text.encode(), capture_output=True)
+    assert done.returncode == 0, done.stderr
+    return json.loads(done.stdout)["spec"]
 
 
 def words(pieces, count):
@@ -30,7 +28,7 @@ def words(pieces, count):
     return sorted({"".join(rng.choices(pieces, k=rng.randint(1, 5))) for _ in range(count)})
 
 
-def test_scalars_and_keys_are_read_as_kubectl_reads_them(occonfig, kubectl_reads):
+def test_scalars_and_keys_are_read_as_kubectl_reads_them(occonfig):
     scalars = [
         word
         for word in words(NUMERIC, 6000)
@@ -45,7 +43,7 @@ def test_scalars_and_keys_are_read_as_kubectl_reads_them(occonfig, kubectl_reads
     assert [case for case in compared if case[1] != case[2]] == []
 
 
-def test_merge_keys_are_read_as_kubectl_reads_them(occonfig, kubectl_reads):
+def test_merge_keys_are_read_as_kubectl_reads_them(occonfig):
     text = HEAD + (
         "spec:\n- &a {p: 1, q: 1}\n- &b {q: 2, r: 2, <<: {s: 4}}\n"
         "- {p: 0, <<: *a, q: 3}\n- {<<: [*a, *b]}\n- {<<: *a, <<: *b}\n- {'<<': *a}\n"
@@ -54,7 +52,7 @@ def test_merge_keys_are_read_as_kubectl_reads_them(occonfig, kubectl_reads):
 
 
 @pytest.mark.parametrize("output", ["json", "yaml"])
-def test_kubectl_reads_back_what_we_write(occonfig, kubectl_reads, output):
+def test_kubectl_reads_back_what_we_write(occonfig, output):
     texts = words(NUMERIC, 1500) + words(TEXTUAL, 4000)
     spec = [texts, {text: text for text in texts}, [0, 2**63 - 1, 0.1, 1e30, 1e-9, None, {}, []]]
     document = {"apiVersion": "v1", "kind": "Probe", "metadata": {"name": "p"}, "spec": spec}

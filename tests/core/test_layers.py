@@ -1,6 +1,5 @@
-import pytest
-
 import layers
+import pytest
 
 
 @pytest.mark.parametrize(

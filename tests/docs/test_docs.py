@@ -1,0 +1,50 @@
+"""Every C example in the manual is compiled and run, and every link in it leads somewhere."""
+
+import re
+import subprocess
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[2]
+PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md")])
+
+
+def blocks(language):
+    return [
+        pytest.param(match[1], id=f"{page.name}:{text.count(chr(10), 0, match.start()) + 1}")
+        for page in PAGES
+        for text in [page.read_text()]
+        for match in re.finditer(rf"^```{language}\n(.*?)^```", text, re.M | re.S)
+    ]
+
+
+@pytest.fixture
+def sample_cluster(cluster, occonfig, monkeypatch):
+    """Makes a server that holds the bundled sample the default cluster."""
+    files = sorted((ROOT / "examples/cluster").iterdir())
+    for document in occonfig("convert", "-o", "json", *files).json_stream():
+        for item in document.get("items", [document]):
+            cluster.seed(item)
+    monkeypatch.setenv("KUBECONFIG", str(cluster.kubeconfig))
+
+
+@pytest.mark.toolchain
+@pytest.mark.parametrize("source", blocks("c"))
+def test_c_example(source, sample_cluster, build_dir, tmp_path):
+    flags = subprocess.check_output(
+        ["pkg-config", "--cflags", "--libs", "occonfig-operand", "occonfig-kube", "json-c"],
+        env={"PKG_CONFIG_PATH": build_dir / "meson-uninstalled"},
+        text=True,
+    ).split()
+    search_path = [f"-Wl,-rpath,{flag[2:]}" for flag in flags if flag.startswith("-L")]
+    (tmp_path / "example.c").write_text(source)
+    command = ["cc", "-std=c11", "-Wall", "-Wextra", "-Werror", "example.c", *flags, *search_path]
+    subprocess.run(command, cwd=tmp_path, check=True)
+    subprocess.run([tmp_path / "a.out"], cwd=ROOT, check=True, timeout=60)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links(page):
+    targets = re.findall(r"\]\((?!https?:|#)([^)#\s]+)", page.read_text())
+    assert [target for target in targets if not (page.parent / target).exists()] == []
