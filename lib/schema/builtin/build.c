@@ -5,6 +5,9 @@
 #include "schema/builtin/typed.h"
 #include "schema/object/object.h"
 
+/* Stands for a base or a `raw` that is not there. */
+static const occonfig_value nothing = {.type = OCCONFIG_TYPE_NULL};
+
 typedef struct writer {
     occ_builder *tree;
     int level; /* the caller's structs end before the members of any later level */
@@ -90,7 +93,7 @@ static void put_list(writer *out, const occ_field *field, const void *list, cons
     for (occ_trail at = {trail, NULL, 0}; at.number < head.len; at.number++) {
         const void *item = pointer_at((const void *const *)head.items + at.number);
         if (field->shape == OCC_SHAPE_STRUCT_LIST)
-            put_struct(out, field, item, NULL, &at);
+            put_struct(out, field, item, &nothing, &at);
         else
             put_text(out, item, &at);
     }
@@ -173,11 +176,6 @@ static void put_field(writer *out, const occ_field *field, const char *view,
     }
 }
 
-static bool has_key(const occonfig_value *map, const char *key, size_t len)
-{
-    return occ_is(map, OCCONFIG_TYPE_MAP) && occ_map_find(map, key, len);
-}
-
 /* Whether the caller's view never showed the value, so that leaving it unset removes nothing. */
 static bool was_hidden(const writer *out, const occ_field *field, const occonfig_value *value)
 {
@@ -188,7 +186,7 @@ static bool was_hidden(const writer *out, const occ_field *field, const occonfig
 static void put_members(writer *out, const occ_layout *layout, const char *view,
                         const occonfig_value *base, const occ_trail *trail)
 {
-    const occonfig_value *raw = pointer_at(view);
+    const occonfig_value *raw = pointer_at(view) ? pointer_at(view) : &nothing;
     size_t next = 0;
 
     OCC_EACH_MEMBER (member, base) {
@@ -200,10 +198,10 @@ static void put_members(writer *out, const occ_layout *layout, const char *view,
     }
     OCC_EACH_MEMBER (member, raw) {
         const occ_field *field = occ_layout_find(layout, &member->key, &next);
-        bool in_base = has_key(base, member->key.string, member->key.len);
+        bool in_base = occ_map_find(base, member->key.string, member->key.len);
         if (is_set(out, field, view)) {
             if (!in_base)
-                put_field(out, field, view, NULL, trail);
+                put_field(out, field, view, &nothing, trail);
         } else if (was_hidden(out, field, &member->value) &&
                    !(in_base && occ_is_nothing(&member->value))) {
             put_member(out, member);
@@ -212,9 +210,9 @@ static void put_members(writer *out, const occ_layout *layout, const char *view,
     for (size_t i = 0; i < layout->field_count; i++) {
         const occ_field *field = &occ_fields[layout->first_field + i];
         const char *key = &occ_keys[field->key];
-        if (is_set(out, field, view) && !has_key(base, key, field->key_len) &&
-            !has_key(raw, key, field->key_len))
-            put_field(out, field, view, NULL, trail);
+        if (is_set(out, field, view) && !occ_map_find(base, key, field->key_len) &&
+            !occ_map_find(raw, key, field->key_len))
+            put_field(out, field, view, &nothing, trail);
     }
 }
 
@@ -259,7 +257,7 @@ occonfig_code occonfig_typed_build(void *view, const void *fields, const char *a
                                    const char *kind, int level, occonfig_error **error)
 {
     OCC_TRY(occ_typed_begin(view, level, error));
-    return write_object(view, NULL, fields, occonfig_kind_get(api_version, kind), level, error);
+    return write_object(view, &nothing, fields, occonfig_kind_get(api_version, kind), level, error);
 }
 
 occonfig_code occonfig_typed_merge(void *view, const occonfig_object *base, const void *fields,

@@ -163,7 +163,7 @@ static occonfig_code check_value(const checker *check, guide want, const occonfi
 static occonfig_code check_items(const checker *check, guide want, const occonfig_value *list,
                                  const occonfig_value *old, const occ_trail *trail)
 {
-    size_t count = occ_is(old, OCCONFIG_TYPE_LIST) ? old->len : 0;
+    size_t count = old && old->type == OCCONFIG_TYPE_LIST ? old->len : 0;
     old_item *items = index_items(old, count);
     occonfig_code code = items ? OCCONFIG_OK : occ_fail_nomem(check->error);
     for (occ_trail at = {trail, NULL, 0}; !code && at.number < list->len; at.number++) {

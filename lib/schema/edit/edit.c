@@ -70,7 +70,7 @@ occonfig_code occonfig_object_set_json(const occonfig_object **result,
     OCC_RESULT(result, error);
     OCC_REQUIRE(json, error);
     occ_arena scratch = {0};
-    const occonfig_value *value;
+    const occonfig_value *value = NULL;
     occonfig_code code = read_json(&value, &scratch, json, error);
     if (code == OCCONFIG_OK)
         code = occonfig_object_set(result, object, pointer, value, options, error);
@@ -141,7 +141,7 @@ occonfig_code occonfig_object_patch_json(const occonfig_object **result,
     OCC_RESULT(result, error);
     OCC_REQUIRE(json, error);
     occ_arena scratch = {0};
-    const occonfig_value *patch;
+    const occonfig_value *patch = NULL;
     occonfig_code code = read_json(&patch, &scratch, json, error);
     if (code == OCCONFIG_OK)
         code = occonfig_object_patch(result, object, patch, options, error);
