@@ -1,9 +1,12 @@
 /* Frozen by tools/abi.py: what level 1 promises. It must compile for ever. */
 /* clang-format off */
 #include <occonfig/abi.h>
+#include <occonfig/archive.h>
 #include <occonfig/base.h>
+#include <occonfig/condition.h>
 #include <occonfig/edit.h>
 #include <occonfig/error.h>
+#include <occonfig/feature.h>
 #include <occonfig/json-c.h>
 #include <occonfig/kind.h>
 #include <occonfig/kube.h>
@@ -11,11 +14,17 @@
 #include <occonfig/kubernetes/meta_v1.h>
 #include <occonfig/object.h>
 #include <occonfig/occonfig.h>
+#include <occonfig/operator.h>
 #include <occonfig/parse.h>
 #include <occonfig/platform.h>
+#include <occonfig/proxy.h>
+#include <occonfig/rbac.h>
 #include <occonfig/reader.h>
 #include <occonfig/scalar.h>
 #include <occonfig/schema.h>
+#include <occonfig/semver.h>
+#include <occonfig/tls.h>
+#include <occonfig/topology.h>
 #include <occonfig/typed.h>
 #include <occonfig/v1/api_server.h>
 #include <occonfig/v1/authentication.h>
@@ -153,6 +162,82 @@ SIGNATURE(occonfig_object_check_types, occonfig_code (const occonfig_object *, c
 SIGNATURE(occonfig_object_equal, bool (const occonfig_object *, const occonfig_object *));
 SIGNATURE(occonfig_object_serialize, occonfig_code (char **, size_t *, const occonfig_object *, occonfig_format, occonfig_error **));
 SIGNATURE(occonfig_object_save, occonfig_code (const occonfig_object *, const char *, occonfig_format, occonfig_error **));
+FIRST(occonfig_parse_options, size, size_t);
+NEXT(occonfig_parse_options, size, max_bytes, size_t);
+NEXT(occonfig_parse_options, max_bytes, file, const char *);
+NEXT(occonfig_parse_options, file, api_version, const char *);
+NEXT(occonfig_parse_options, api_version, kind, const char *);
+NEXT(occonfig_parse_options, kind, unwrap_lists, bool);
+FIRST(occonfig_objects, len, size_t);
+NEXT(occonfig_objects, len, items, const occonfig_object *const *);
+SEALED(occonfig_objects, size_t len; const occonfig_object *const * items;);
+SIGNATURE(occonfig_parse, occonfig_code (const occonfig_object **, const char *, size_t, const occonfig_parse_options *, occonfig_error **));
+SIGNATURE(occonfig_load, occonfig_code (const occonfig_object **, const char *, const occonfig_parse_options *, occonfig_error **));
+SIGNATURE(occonfig_parse_all, occonfig_code (const occonfig_objects **, const char *, size_t, const occonfig_parse_options *, occonfig_error **));
+SIGNATURE(occonfig_load_all, occonfig_code (const occonfig_objects **, const char *, const occonfig_parse_options *, occonfig_error **));
+SIGNATURE(occonfig_objects_free, void (const occonfig_objects *));
+FIRST(occonfig_request_options, size, size_t);
+NEXT(occonfig_request_options, size, namespace_, const char *);
+NEXT(occonfig_request_options, namespace_, subresource, const char *);
+NEXT(occonfig_request_options, subresource, label_selector, const char *);
+NEXT(occonfig_request_options, label_selector, field_selector, const char *);
+NEXT(occonfig_request_options, field_selector, page_size, size_t);
+NEXT(occonfig_request_options, page_size, field_manager, const char *);
+NEXT(occonfig_request_options, field_manager, force, bool);
+NEXT(occonfig_request_options, force, dry_run, bool);
+SIGNATURE(occonfig_reader_close, void (occonfig_reader *));
+SIGNATURE(occonfig_reader_derive, occonfig_code (occonfig_reader **, occonfig_reader *, int64_t, occonfig_error **));
+SIGNATURE(occonfig_reader_cancel, void (occonfig_reader *));
+SIGNATURE(occonfig_reader_sleep, occonfig_code (occonfig_reader *, int64_t, occonfig_error **));
+SIGNATURE(occonfig_reader_namespace, const char *(const occonfig_reader *));
+SIGNATURE(occonfig_reader_get, occonfig_code (const occonfig_object **, occonfig_reader *, const char *, const char *, const char *, const occonfig_request_options *, occonfig_error **));
+SIGNATURE(occonfig_reader_list, occonfig_code (const occonfig_object **, occonfig_reader *, const char *, const char *, const occonfig_request_options *, occonfig_error **));
+SIGNATURE(occonfig_reader_get_path, occonfig_code (const occonfig_object **, occonfig_reader *, const char *, occonfig_error **));
+FIRST(occonfig_resource, raw, const occonfig_value *);
+NEXT(occonfig_resource, raw, api_version, const char *);
+NEXT(occonfig_resource, api_version, kind, const char *);
+NEXT(occonfig_resource, kind, resource, const char *);
+NEXT(occonfig_resource, resource, namespaced, bool);
+SIGNATURE(occonfig_reader_resolve, occonfig_code (const occonfig_resource **, occonfig_reader *, const char *, const char *, occonfig_error **));
+SIGNATURE(occonfig_resource_free, void (const occonfig_resource *));
+SIGNATURE(occonfig_reader_create, occonfig_code (const occonfig_object **, occonfig_reader *, const occonfig_object *, const occonfig_request_options *, occonfig_error **));
+SIGNATURE(occonfig_reader_update, occonfig_code (const occonfig_object **, occonfig_reader *, const occonfig_object *, const occonfig_request_options *, occonfig_error **));
+SIGNATURE(occonfig_reader_update_status, occonfig_code (const occonfig_object **, occonfig_reader *, const occonfig_object *, const occonfig_request_options *, occonfig_error **));
+SIGNATURE(occonfig_reader_apply, occonfig_code (const occonfig_object **, occonfig_reader *, const occonfig_object *, const occonfig_request_options *, occonfig_error **));
+SIGNATURE(occonfig_reader_patch, occonfig_code (const occonfig_object **, occonfig_reader *, const char *, const char *, const char *, const occonfig_object *, const occonfig_request_options *, occonfig_error **));
+SIGNATURE(occonfig_reader_delete, occonfig_code (occonfig_reader *, const char *, const char *, const char *, const occonfig_request_options *, occonfig_error **));
+SIGNATURE(occonfig_modify_fn, occonfig_code (*)(const occonfig_object **, const occonfig_object *, void *, occonfig_error **));
+SIGNATURE(occonfig_reader_modify, occonfig_code (const occonfig_object **, occonfig_reader *, const char *, const char *, const char *, occonfig_modify_fn, void *, const occonfig_request_options *, occonfig_error **));
+FIRST(occonfig_archive_options, size, size_t);
+NEXT(occonfig_archive_options, size, paths, const occonfig_strings *);
+NEXT(occonfig_archive_options, paths, objects, const occonfig_objects *);
+NEXT(occonfig_archive_options, objects, groups, const occonfig_strings *);
+SIGNATURE(occonfig_archive_open, occonfig_code (occonfig_reader **, const char *, const occonfig_archive_options *, occonfig_error **));
+FIRST(occonfig_archive_faults, len, size_t);
+NEXT(occonfig_archive_faults, len, items, const occonfig_error *const *);
+SEALED(occonfig_archive_faults, size_t len; const occonfig_error *const * items;);
+FIRST(occonfig_archive_summary, raw, const occonfig_value *);
+NEXT(occonfig_archive_summary, raw, objects, size_t);
+NEXT(occonfig_archive_summary, objects, skipped, size_t);
+NEXT(occonfig_archive_summary, skipped, partial, bool);
+NEXT(occonfig_archive_summary, partial, faults, occonfig_archive_faults);
+NEXT(occonfig_archive_summary, faults, warnings, occonfig_strings);
+SIGNATURE(occonfig_archive_describe, const occonfig_archive_summary *(const occonfig_reader *));
+FIRST(occonfig_condition, raw, const occonfig_value *);
+NEXT(occonfig_condition, raw, type, const char *);
+NEXT(occonfig_condition, type, status, const char *);
+NEXT(occonfig_condition, status, reason, const char *);
+NEXT(occonfig_condition, reason, message, const char *);
+NEXT(occonfig_condition, message, since, occonfig_int);
+SIGNATURE(occonfig_condition_is, occonfig_code (bool *, const occonfig_object *, const char *, const char *, occonfig_error **));
+SIGNATURE(occonfig_condition_get, occonfig_code (const occonfig_condition **, const occonfig_object *, const char *, occonfig_error **));
+SIGNATURE(occonfig_condition_free, void (const occonfig_condition *));
+SIGNATURE(occonfig_condition_set, occonfig_code (const occonfig_object **, const occonfig_object *, const char *, const char *, const char *, const char *, int64_t, occonfig_error **));
+SIGNATURE(occonfig_condition_remove, occonfig_code (const occonfig_object **, const occonfig_object *, const char *, occonfig_error **));
+FIRST(occonfig_roll_up_options, size, size_t);
+NEXT(occonfig_roll_up_options, size, inertia_ms, int64_t);
+SIGNATURE(occonfig_condition_roll_up, occonfig_code (const occonfig_condition **, const occonfig_object *, const char *, int64_t, const occonfig_roll_up_options *, occonfig_error **));
+SIGNATURE(occonfig_conditions_diff, occonfig_code (char **, const occonfig_object *, const occonfig_object *, occonfig_error **));
 FIRST(occonfig_schema_options, size, size_t);
 NEXT(occonfig_schema_options, size, release, const char *);
 NEXT(occonfig_schema_options, release, feature_set, const char *);
@@ -177,6 +262,19 @@ SIGNATURE(occonfig_object_remove, occonfig_code (const occonfig_object **, const
 SIGNATURE(occonfig_object_patch, occonfig_code (const occonfig_object **, const occonfig_object *, const occonfig_value *, const occonfig_edit_options *, occonfig_error **));
 SIGNATURE(occonfig_object_patch_json, occonfig_code (const occonfig_object **, const occonfig_object *, const char *, const occonfig_edit_options *, occonfig_error **));
 SIGNATURE(occonfig_object_diff, occonfig_code (const occonfig_object **, const occonfig_object *, const occonfig_object *, occonfig_error **));
+NUMBER(OCCONFIG_FEATURE_UNKNOWN, 0);
+NUMBER(OCCONFIG_FEATURE_OFF, 1);
+NUMBER(OCCONFIG_FEATURE_ON, 2);
+FIRST(occonfig_features, raw, const occonfig_value *);
+NEXT(occonfig_features, raw, version, const char *);
+NEXT(occonfig_features, version, enabled, const occonfig_strings *);
+NEXT(occonfig_features, enabled, disabled, const occonfig_strings *);
+SIGNATURE(occonfig_feature_gates_of, occonfig_code (const occonfig_features **, const occonfig_object *, const char *, occonfig_error **));
+SIGNATURE(occonfig_feature_gates_read, occonfig_code (const occonfig_features **, occonfig_reader *, const char *, int64_t, occonfig_error **));
+SIGNATURE(occonfig_capabilities_of, occonfig_code (const occonfig_features **, const occonfig_object *, occonfig_error **));
+SIGNATURE(occonfig_features_get, occonfig_feature_state (const occonfig_features *, const char *));
+SIGNATURE(occonfig_features_format, occonfig_code (char **, const occonfig_features *, const occonfig_strings *, occonfig_error **));
+SIGNATURE(occonfig_features_free, void (const occonfig_features *));
 SIGNATURE(occonfig_value_to_json_c, occonfig_code (struct json_object **, const occonfig_value *, occonfig_error **));
 SIGNATURE(occonfig_object_from_json_c, occonfig_code (const occonfig_object **, struct json_object *, occonfig_error **));
 FIRST(occonfig_column, name, const char *);
@@ -233,38 +331,6 @@ NEXT(occonfig_explain_options, feature_set, profile, const char *);
 NEXT(occonfig_explain_options, profile, recursive, bool);
 SIGNATURE(occonfig_explain, occonfig_code (const occonfig_field **, const occonfig_kind *, const char *, const occonfig_explain_options *, occonfig_error **));
 SIGNATURE(occonfig_field_free, void (const occonfig_field *));
-FIRST(occonfig_request_options, size, size_t);
-NEXT(occonfig_request_options, size, namespace_, const char *);
-NEXT(occonfig_request_options, namespace_, subresource, const char *);
-NEXT(occonfig_request_options, subresource, label_selector, const char *);
-NEXT(occonfig_request_options, label_selector, field_selector, const char *);
-NEXT(occonfig_request_options, field_selector, page_size, size_t);
-NEXT(occonfig_request_options, page_size, field_manager, const char *);
-NEXT(occonfig_request_options, field_manager, force, bool);
-NEXT(occonfig_request_options, force, dry_run, bool);
-SIGNATURE(occonfig_reader_close, void (occonfig_reader *));
-SIGNATURE(occonfig_reader_derive, occonfig_code (occonfig_reader **, occonfig_reader *, int64_t, occonfig_error **));
-SIGNATURE(occonfig_reader_cancel, void (occonfig_reader *));
-SIGNATURE(occonfig_reader_sleep, occonfig_code (occonfig_reader *, int64_t, occonfig_error **));
-SIGNATURE(occonfig_reader_namespace, const char *(const occonfig_reader *));
-SIGNATURE(occonfig_reader_get, occonfig_code (const occonfig_object **, occonfig_reader *, const char *, const char *, const char *, const occonfig_request_options *, occonfig_error **));
-SIGNATURE(occonfig_reader_list, occonfig_code (const occonfig_object **, occonfig_reader *, const char *, const char *, const occonfig_request_options *, occonfig_error **));
-SIGNATURE(occonfig_reader_get_path, occonfig_code (const occonfig_object **, occonfig_reader *, const char *, occonfig_error **));
-FIRST(occonfig_resource, raw, const occonfig_value *);
-NEXT(occonfig_resource, raw, api_version, const char *);
-NEXT(occonfig_resource, api_version, kind, const char *);
-NEXT(occonfig_resource, kind, resource, const char *);
-NEXT(occonfig_resource, resource, namespaced, bool);
-SIGNATURE(occonfig_reader_resolve, occonfig_code (const occonfig_resource **, occonfig_reader *, const char *, const char *, occonfig_error **));
-SIGNATURE(occonfig_resource_free, void (const occonfig_resource *));
-SIGNATURE(occonfig_reader_create, occonfig_code (const occonfig_object **, occonfig_reader *, const occonfig_object *, const occonfig_request_options *, occonfig_error **));
-SIGNATURE(occonfig_reader_update, occonfig_code (const occonfig_object **, occonfig_reader *, const occonfig_object *, const occonfig_request_options *, occonfig_error **));
-SIGNATURE(occonfig_reader_update_status, occonfig_code (const occonfig_object **, occonfig_reader *, const occonfig_object *, const occonfig_request_options *, occonfig_error **));
-SIGNATURE(occonfig_reader_apply, occonfig_code (const occonfig_object **, occonfig_reader *, const occonfig_object *, const occonfig_request_options *, occonfig_error **));
-SIGNATURE(occonfig_reader_patch, occonfig_code (const occonfig_object **, occonfig_reader *, const char *, const char *, const char *, const occonfig_object *, const occonfig_request_options *, occonfig_error **));
-SIGNATURE(occonfig_reader_delete, occonfig_code (occonfig_reader *, const char *, const char *, const char *, const occonfig_request_options *, occonfig_error **));
-SIGNATURE(occonfig_modify_fn, occonfig_code (*)(const occonfig_object **, const occonfig_object *, void *, occonfig_error **));
-SIGNATURE(occonfig_reader_modify, occonfig_code (const occonfig_object **, occonfig_reader *, const char *, const char *, const char *, occonfig_modify_fn, void *, const occonfig_request_options *, occonfig_error **));
 FIRST(occonfig_kube_options, size, size_t);
 NEXT(occonfig_kube_options, size, kubeconfig, const char *);
 NEXT(occonfig_kube_options, kubeconfig, context, const char *);
@@ -283,20 +349,6 @@ NEXT(occonfig_fetch_options, ca_file, timeout_ms, int64_t);
 NEXT(occonfig_fetch_options, timeout_ms, max_bytes, size_t);
 NEXT(occonfig_fetch_options, max_bytes, scope, occonfig_reader *);
 SIGNATURE(occonfig_fetch, occonfig_code (char **, size_t *, const char *, const occonfig_fetch_options *, occonfig_error **));
-FIRST(occonfig_parse_options, size, size_t);
-NEXT(occonfig_parse_options, size, max_bytes, size_t);
-NEXT(occonfig_parse_options, max_bytes, file, const char *);
-NEXT(occonfig_parse_options, file, api_version, const char *);
-NEXT(occonfig_parse_options, api_version, kind, const char *);
-NEXT(occonfig_parse_options, kind, unwrap_lists, bool);
-FIRST(occonfig_objects, len, size_t);
-NEXT(occonfig_objects, len, items, const occonfig_object *const *);
-SEALED(occonfig_objects, size_t len; const occonfig_object *const * items;);
-SIGNATURE(occonfig_parse, occonfig_code (const occonfig_object **, const char *, size_t, const occonfig_parse_options *, occonfig_error **));
-SIGNATURE(occonfig_load, occonfig_code (const occonfig_object **, const char *, const occonfig_parse_options *, occonfig_error **));
-SIGNATURE(occonfig_parse_all, occonfig_code (const occonfig_objects **, const char *, size_t, const occonfig_parse_options *, occonfig_error **));
-SIGNATURE(occonfig_load_all, occonfig_code (const occonfig_objects **, const char *, const occonfig_parse_options *, occonfig_error **));
-SIGNATURE(occonfig_objects_free, void (const occonfig_objects *));
 FIRST(occonfig_int_or_string, text, const char *);
 NEXT(occonfig_int_or_string, text, is_integer, bool);
 SEALED(occonfig_int_or_string, const char * text; bool is_integer;);
@@ -498,6 +550,10 @@ NEXT(occonfig_core_v1_persistent_volume_claim, api_version, kind, const char *);
 NEXT(occonfig_core_v1_persistent_volume_claim, kind, metadata, const occonfig_meta_v1_object_meta *);
 NEXT(occonfig_core_v1_persistent_volume_claim, metadata, spec, const occonfig_core_v1_persistent_volume_claim_spec *);
 NEXT(occonfig_core_v1_persistent_volume_claim, spec, status, const occonfig_core_v1_persistent_volume_claim_status *);
+NUMBER(OCCONFIG_SYNC_STARTED, 0);
+NUMBER(OCCONFIG_SYNC_DONE, 1);
+NUMBER(OCCONFIG_SYNC_FAILED, 2);
+SIGNATURE(occonfig_operator_report, occonfig_code (const occonfig_object **, occonfig_reader *, const occonfig_object *, occonfig_sync, const char *, int64_t, occonfig_error **));
 FIRST(occonfig_platform, raw, const occonfig_value *);
 NEXT(occonfig_platform, raw, type, const char *);
 NEXT(occonfig_platform, type, field, const char *);
@@ -514,9 +570,76 @@ NEXT(occonfig_vips, user_managed, address_pairs, const occonfig_strings *);
 NEXT(occonfig_vips, address_pairs, warnings, const occonfig_strings *);
 SIGNATURE(occonfig_vips_of, occonfig_code (const occonfig_vips **, const occonfig_object *, occonfig_error **));
 SIGNATURE(occonfig_vips_free, void (const occonfig_vips *));
+FIRST(occonfig_proxy, raw, const occonfig_value *);
+NEXT(occonfig_proxy, raw, http_proxy, const char *);
+NEXT(occonfig_proxy, http_proxy, https_proxy, const char *);
+NEXT(occonfig_proxy, https_proxy, no_proxy, const char *);
+NEXT(occonfig_proxy, no_proxy, environment, const occonfig_strings *);
+SIGNATURE(occonfig_proxy_of, occonfig_code (const occonfig_proxy **, const occonfig_object *, occonfig_error **));
+FIRST(occonfig_proxy_options, size, size_t);
+NEXT(occonfig_proxy_options, size, hypershift, bool);
+NEXT(occonfig_proxy_options, hypershift, proxy_internal_api, bool);
+SIGNATURE(occonfig_proxy_compute, occonfig_code (const occonfig_proxy **, const occonfig_object *, const occonfig_object *, const occonfig_object *, const occonfig_object *, const occonfig_proxy_options *, occonfig_error **));
+SIGNATURE(occonfig_proxy_free, void (const occonfig_proxy *));
+FIRST(occonfig_need, verbs, const char *);
+NEXT(occonfig_need, verbs, resource, const char *);
+NEXT(occonfig_need, resource, name, const char *);
+NEXT(occonfig_need, name, subresource, const char *);
+NEXT(occonfig_need, subresource, group, const char *);
+NEXT(occonfig_need, group, namespace_, const char *);
+FIRST(occonfig_rights, len, size_t);
+NEXT(occonfig_rights, len, items, const occonfig_need *const *);
+SEALED(occonfig_rights, size_t len; const occonfig_need *const * items;);
+FIRST(occonfig_access, raw, const occonfig_value *);
+NEXT(occonfig_access, raw, allowed, bool);
+NEXT(occonfig_access, allowed, missing, occonfig_rights);
+NEXT(occonfig_access, missing, message, const char *);
+SIGNATURE(occonfig_rbac_review, occonfig_code (const occonfig_access **, occonfig_reader *, const occonfig_need *, size_t, occonfig_error **));
+SIGNATURE(occonfig_access_free, void (const occonfig_access *));
+SIGNATURE(occonfig_rbac_preflight, occonfig_code (occonfig_reader *, const occonfig_need *, size_t, occonfig_error **));
+FIRST(occonfig_role_options, size, size_t);
+NEXT(occonfig_role_options, size, service_account, const char *);
+NEXT(occonfig_role_options, service_account, user, const char *);
+NEXT(occonfig_role_options, user, name, const char *);
+SIGNATURE(occonfig_rbac_roles, occonfig_code (const occonfig_object **, const occonfig_need *, size_t, const occonfig_role_options *, occonfig_error **));
+SIGNATURE(occonfig_policy_new, occonfig_code (const occonfig_policy **, const occonfig_objects *, occonfig_error **));
+SIGNATURE(occonfig_policy_read, occonfig_code (const occonfig_policy **, occonfig_reader *, occonfig_error **));
+SIGNATURE(occonfig_policy_free, void (const occonfig_policy *));
+SIGNATURE(occonfig_policy_review, occonfig_code (const occonfig_access **, const occonfig_policy *, const char *, const occonfig_strings *, const occonfig_need *, size_t, occonfig_error **));
 SIGNATURE(occonfig_time_parse, occonfig_code (int64_t *, const char *, occonfig_error **));
 SIGNATURE(occonfig_duration_parse, occonfig_code (int64_t *, const char *, occonfig_error **));
 SIGNATURE(occonfig_quantity_parse, occonfig_code (int64_t *, const char *, int, occonfig_error **));
+SIGNATURE(occonfig_semver_compare, occonfig_code (int *, const char *, const char *, occonfig_error **));
+FIRST(occonfig_tls, raw, const occonfig_value *);
+NEXT(occonfig_tls, raw, profile, const char *);
+NEXT(occonfig_tls, profile, min_version, const char *);
+NEXT(occonfig_tls, min_version, min_protocol, int64_t);
+NEXT(occonfig_tls, min_protocol, ciphers, const occonfig_strings *);
+NEXT(occonfig_tls, ciphers, iana_ciphers, const occonfig_strings *);
+NEXT(occonfig_tls, iana_ciphers, cipher_list, const char *);
+NEXT(occonfig_tls, cipher_list, cipher_suites, const char *);
+NEXT(occonfig_tls, cipher_suites, groups, const occonfig_strings *);
+NEXT(occonfig_tls, groups, strict, bool);
+FIRST(occonfig_tls_options, size, size_t);
+NEXT(occonfig_tls_options, size, release, const char *);
+NEXT(occonfig_tls_options, release, only_if_strict, bool);
+SIGNATURE(occonfig_tls_of, occonfig_code (const occonfig_tls **, const occonfig_object *, const occonfig_tls_options *, occonfig_error **));
+SIGNATURE(occonfig_tls_free, void (const occonfig_tls *));
+FIRST(occonfig_topology, raw, const occonfig_value *);
+NEXT(occonfig_topology, raw, control_plane, const char *);
+NEXT(occonfig_topology, control_plane, infrastructure, const char *);
+NEXT(occonfig_topology, infrastructure, lease_ms, int64_t);
+NEXT(occonfig_topology, lease_ms, renew_ms, int64_t);
+NEXT(occonfig_topology, renew_ms, retry_ms, int64_t);
+NEXT(occonfig_topology, retry_ms, replicas, int64_t);
+SIGNATURE(occonfig_topology_of, occonfig_code (const occonfig_topology **, const occonfig_object *, const occonfig_object *, occonfig_error **));
+SIGNATURE(occonfig_topology_free, void (const occonfig_topology *));
+NUMBER(OCCONFIG_IP_UNKNOWN, 0);
+NUMBER(OCCONFIG_IP_V4, 1);
+NUMBER(OCCONFIG_IP_V6, 2);
+NUMBER(OCCONFIG_IP_V4_V6, 3);
+NUMBER(OCCONFIG_IP_V6_V4, 4);
+SIGNATURE(occonfig_ip_families_of, occonfig_code (occonfig_ip_families *, const occonfig_object *, occonfig_error **));
 NUMBER(OCCONFIG_REQUEST_STORED, 0);
 NUMBER(OCCONFIG_REQUEST_CREATE, 1);
 NUMBER(OCCONFIG_REQUEST_UPDATE, 2);

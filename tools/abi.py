@@ -12,6 +12,7 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
+from xml.etree import ElementTree
 
 from schemagen.ledger import Ledger
 
@@ -19,10 +20,10 @@ ROOT = Path(__file__).resolve().parent.parent
 LIBRARIES = ("libocconfig", "libocconfig-kube", "libocconfig-operand")
 NOTICE = "/* Frozen by tools/abi.py: what level {} promises. It must compile for ever. */"
 
-# Nothing of the machine that built the library, and nothing that the headers do not show.
+# Nothing of the machine that built the library.
 ABIDW = """
     abidw --no-architecture --no-comp-dir-path --no-corpus-path --no-elf-needed --no-show-locs
-    --short-locs --no-parameter-names --type-id-style hash --drop-private-types
+    --short-locs --no-parameter-names --type-id-style hash
     --drop-undefined-syms --exported-interfaces-only
 """
 
@@ -134,12 +135,43 @@ def freeze_headers(root: Path) -> None:
     level_file(root, newest).write_text("\n".join(lines) + "\n")
 
 
+def hide_private_types(corpus: ElementTree.Element, root: Path) -> None:
+    """abidw tells private from public by a header's base name, which lib/ shares with include/."""
+    headers = "".join(path.read_text() for path in root.glob("include/**/*.h"))
+    public = set(re.findall(r"\b(?:struct|enum) (occonfig_\w+) {", headers))
+    for struct in corpus.iter("class-decl"):
+        if struct.get("name") not in public:
+            del struct[:]
+            struct.attrib.pop("size-in-bits", None)
+            struct.set("is-declaration-only", "yes")
+
+
+def drop_unused_types(corpus: ElementTree.Element) -> None:
+    units = list(corpus.iter("abi-instr"))
+    while True:
+        used: set[str | None] = {
+            value
+            for element in corpus.iter()
+            for key, value in element.items()
+            if key in ("type-id", "naming-typedef-id", "def-of-decl-id")
+        }
+        used.add(None)
+        unused = [(unit, e) for unit in units for e in unit if e.get("id") not in used]
+        if not unused:
+            return
+        for unit, element in unused:
+            unit.remove(element)
+
+
 def describe_library(root: Path, library: Path) -> str:
-    options = ["--headers-dir", str(root / "include"), "--suppr", str(root / "abi/private.suppr")]
-    description = run(*ABIDW.split(), *options, library)
-    if "<function-decl" not in description:
+    dump = run(*ABIDW.split(), "--suppr", root / "abi/private.suppr", library)
+    if "<function-decl" not in dump:
         raise AbiError(f"{library} has no debug information: build it with -Ddebug=true")
-    return description
+    corpus = ElementTree.fromstring(dump)
+    hide_private_types(corpus, root)
+    drop_unused_types(corpus)
+    ElementTree.indent(corpus)
+    return ElementTree.tostring(corpus, "unicode") + "\n"
 
 
 def check_library(root: Path, library: Path, baseline: Path) -> None:

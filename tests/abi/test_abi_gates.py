@@ -101,30 +101,40 @@ def test_a_break_fails(frozen, change, name):
         abi.check_headers(frozen.root)
 
 
+LIBRARY = """
+struct occonfig_object { int inner; };
+struct occonfig_column { const char *name; int type; };
+int occonfig_a(struct occonfig_object *a, struct occonfig_column *b, int c) { return a && b && c; }
+void occ_private(void) {}
+"""
+
+
 @pytest.mark.parametrize(
-    ("source", "passes"),
+    ("old", "new", "passes"),
     [
-        ("int occonfig_a(int x) { return x; } void occonfig_b(void) {}", True),
-        ("int occonfig_a(int x) { return x; } long occ_private(long x) { return x; }", True),
-        ("int occonfig_a(long x) { return x > 0; }", False),
-        ("int occonfig_renamed(int x) { return x; }", False),
+        ("void occ_private", "void occonfig_b(void) {} void occ_private", True),
+        ("occ_private(void)", "occ_private(int x)", True),
+        ("int inner;", "long inner, more;", True),
+        ("int type;", "long type;", False),
+        ("int c", "long c", False),
+        ("occonfig_a", "occonfig_renamed", False),
     ],
 )
-def test_abidiff_gates_the_functions(tmp_path, source, passes):
+def test_abidiff_gates_the_functions(tmp_path, old, new, passes):
     def build(name, text):
         (tmp_path / "library.c").write_text(text)
         cc("-g", "-shared", "-fPIC", "library.c", "-o", name, cwd=tmp_path)
         return tmp_path / name
 
-    old = build("old.so", "int occonfig_a(int x) { return x; } void occ_private(void) {}")
     baseline = tmp_path / "old.abi"
-    baseline.write_text(abi.describe_library(ROOT, old))
+    baseline.write_text(abi.describe_library(ROOT, build("old.so", LIBRARY)))
     assert str(tmp_path) not in baseline.read_text()
+    changed = build("new.so", LIBRARY.replace(old, new))
     if passes:
-        abi.check_library(ROOT, build("new.so", source), baseline)
+        abi.check_library(ROOT, changed, baseline)
     else:
         with pytest.raises(abi.AbiError, match="occonfig_a"):
-            abi.check_library(ROOT, build("new.so", source), baseline)
+            abi.check_library(ROOT, changed, baseline)
 
 
 @pytest.fixture(scope="module")
