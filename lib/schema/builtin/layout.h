@@ -39,7 +39,8 @@ static inline const occ_field *occ_layout_find(const occ_layout *layout, const o
     for (size_t left = layout->field_count; left; left--, at++) {
         if (at == layout->field_count)
             at = 0;
-        if (fields[at].key_len == len && memcmp(&occ_keys[fields[at].key], key->string, len) == 0) {
+        if (fields[at].key_len == len &&
+            occ_same_bytes(&occ_keys[fields[at].key], key->string, len)) {
             *next = at + 1;
             return &fields[at];
         }

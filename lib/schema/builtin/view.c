@@ -101,8 +101,8 @@ static const char *keep_text(binder *bind, const char *text)
     return copy;
 }
 
-__attribute__((cold)) static void report(binder *bind, const occ_trail *trail, occ_shape wanted,
-                                         const occonfig_value *found)
+__attribute__((noinline)) static void report(binder *bind, const occ_trail *trail, occ_shape wanted,
+                                             const occonfig_value *found)
 {
     bind->text.len = 0;
     occ_add_mismatch(&bind->text, wanted, found);
