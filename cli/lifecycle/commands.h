@@ -5,12 +5,20 @@
 
 #define CLI_CONFIG_V1 "config.openshift.io/v1"
 
-extern const cli_command cli_vips;
+extern const cli_command cli_vips, cli_status, cli_updates, cli_upgrade, cli_owned_apis;
 
 /* Prints a result's `raw` in the format of -o. */
 static inline cli_exit cli_print_raw(const cli_args *args, const occonfig_value *raw)
 {
     return cli_print_value(raw, cli_format(args, OCCONFIG_FORMAT_JSON_INDENTED));
+}
+
+/* Prints the rest of a line. */
+static inline void cli_print_list(const occonfig_strings *list)
+{
+    for (size_t i = 0; i < list->len; i++)
+        cli_print(stdout, "%s%s", i ? ", " : "", list->items[i]);
+    puts(list->len ? "" : "none");
 }
 
 static inline void cli_warn_each(const occonfig_strings *warnings)

@@ -1,6 +1,7 @@
 #include "commands.h"
 #include "groups.h"
 
-static const cli_command *const commands[] = {&cli_vips, NULL};
+static const cli_command *const commands[] = {&cli_status, &cli_vips, &cli_updates, &cli_upgrade,
+                                              NULL};
 
 const cli_group cli_lifecycle_group = {"Platform, health and updates", commands};

@@ -3,23 +3,17 @@
 #include "cluster/source.h"
 #include "commands.h"
 
-static void print_addresses(const char *label, const occonfig_strings *addresses)
-{
-    printf("%-15s%s", label, addresses->len ? "" : "none");
-    for (size_t i = 0; i < addresses->len; i++)
-        cli_print(stdout, "%s%s", i ? ", " : "", addresses->items[i]);
-    putchar('\n');
-}
-
 static cli_exit show(const cli_args *args, const occonfig_vips *vips)
 {
     cli_warn_each(vips->warnings);
     if (cli_value(args, "output"))
         return cli_print_raw(args, vips->raw);
 
-    cli_print(stdout, "%-15s%s\n", "Platform:", vips->platform ? vips->platform : "unknown");
-    print_addresses("API VIPs:", vips->api);
-    print_addresses("Ingress VIPs:", vips->ingress);
+    cli_print(stdout, "Platform:      %s\n", vips->platform ? vips->platform : "unknown");
+    fputs("API VIPs:      ", stdout);
+    cli_print_list(vips->api);
+    fputs("Ingress VIPs:  ", stdout);
+    cli_print_list(vips->ingress);
     if (vips->user_managed)
         puts("Load balancer: user managed, so the VIPs do not go on the machines' ports");
     return CLI_YES;

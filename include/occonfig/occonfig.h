@@ -14,6 +14,7 @@
 #include <occonfig/kind.h>
 #include <occonfig/object.h>
 #include <occonfig/operator.h>
+#include <occonfig/owned_apis.h>
 #include <occonfig/parse.h>
 #include <occonfig/platform.h>
 #include <occonfig/proxy.h>
@@ -22,9 +23,12 @@
 #include <occonfig/scalar.h>
 #include <occonfig/schema.h>
 #include <occonfig/semver.h>
+#include <occonfig/status.h>
 #include <occonfig/tls.h>
 #include <occonfig/topology.h>
 #include <occonfig/typed.h>
+#include <occonfig/updates.h>
+#include <occonfig/upgrade.h>
 #include <occonfig/validate.h>
 #include <occonfig/value.h>
 #include <occonfig/watch.h>

@@ -176,8 +176,7 @@ void occ_strings_sort(occonfig_strings *list)
 
 bool occ_strings_search(const occonfig_strings *sorted, const char *text)
 {
-    return text && sorted->len &&
-           bsearch(&text, sorted->items, sorted->len, sizeof text, compare_strings);
+    return text && OCC_SEARCH(sorted, &text, compare_strings);
 }
 
 bool occ_strings_contain(const occonfig_strings *list, const char *text)

@@ -65,7 +65,10 @@ const char *occ_task_join(occ_task *task, const occonfig_strings *list, const ch
     occ_task_append(task, &(list)->len, &(list)->items, 1 ? (item) : *(list)->items)
 void occ_task_append(occ_task *task, size_t *len, void *items, const void *item);
 
-/* Sorts such a list. `compare` is given the addresses of two items. */
+/* Sort such a list, and find the address of the item that equals the one at `key`, or NULL.
+ * `compare` is given the addresses of two items. */
+#define OCC_SEARCH(list, key, compare) \
+    ((list)->len ? bsearch(key, (list)->items, (list)->len, sizeof(void *), compare) : NULL)
 #define OCC_SORT(list, compare) \
     ((list)->len > 1 ? qsort((void *)(list)->items, (list)->len, sizeof(void *), compare) : (void)0)
 

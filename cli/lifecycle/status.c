@@ -1,0 +1,161 @@
+#include <string.h>
+
+#include <occonfig/status.h>
+
+#include "cluster/source.h"
+#include "commands.h"
+
+enum {
+    BRIEF_BYTES = 160,
+};
+
+static void print_version(const occonfig_status *status)
+{
+    const char *desired = status->desired ? status->desired : "an unknown version";
+
+    fputs("Version:    ", stdout);
+    if (status->updating && status->version)
+        cli_print(stdout, "%s, updating to %s", status->version, desired);
+    else if (status->updating)
+        cli_print(stdout, "installing %s", desired);
+    else
+        cli_print(stdout, "%s", status->version ? status->version : "unknown");
+    if (status->channel)
+        cli_print(stdout, " (channel %s)", status->channel);
+    putchar('\n');
+    if (status->updating && status->progress)
+        cli_print(stdout, "Progress:   %.*s\n", (int)strcspn(status->progress, "\n"),
+                  status->progress);
+}
+
+static void print_count(const occonfig_strings *names, const char *label)
+{
+    if (names->len)
+        printf(", %zu %s", names->len, label);
+}
+
+static void print_health(const occonfig_status *status)
+{
+    fputs("Health:     ", stdout);
+    cli_set_style(stdout, status->healthy ? CLI_GREEN : CLI_RED);
+    fputs(status->healthy ? "healthy" : "unhealthy", stdout);
+    cli_set_style(stdout, CLI_PLAIN);
+    puts(status->healthy && status->missing->len ? ", as far as is known" : "");
+
+    if (!status->total) {
+        puts("Operators:  unknown");
+        return;
+    }
+    printf("Operators:  %lld", (long long)status->total);
+    print_count(status->unavailable, "unavailable");
+    print_count(status->degraded, "degraded");
+    print_count(status->not_upgradeable, "not upgradeable");
+    print_count(status->behind, "behind");
+    putchar('\n');
+}
+
+/* The length of a message's first line, cut between characters if it is long. */
+static int brief_length(const char *message)
+{
+    size_t len = strcspn(message, "\n");
+
+    if (len > BRIEF_BYTES)
+        len = BRIEF_BYTES;
+    while ((message[len] & 0xC0) == 0x80)
+        len--;
+    return (int)len;
+}
+
+static void print_message(const char *message, bool whole)
+{
+    if (!whole) {
+        int len = brief_length(message);
+        cli_print(stdout, "    %.*s%s\n", len, message,
+                  message[len + strspn(message + len, "\n")] ? " ..." : "");
+        return;
+    }
+    for (const char *line = message; *line; line += strspn(line, "\n")) {
+        int len = (int)strcspn(line, "\n");
+        cli_print(stdout, "    %.*s\n", len, line);
+        line += len;
+    }
+}
+
+static void print_problem(const occonfig_problem *problem, bool whole)
+{
+    bool mild =
+        strcmp(problem->state, "NotUpgradeable") == 0 || strcmp(problem->state, "Behind") == 0;
+
+    cli_set_style(stdout, mild ? CLI_YELLOW : CLI_RED);
+    fputs(problem->state, stdout);
+    cli_set_style(stdout, CLI_PLAIN);
+    cli_print(stdout, ": %s", problem->name ? problem->name : "the cluster version");
+    if (problem->since)
+        cli_print(stdout, ", since %s", problem->since);
+    if (problem->reason)
+        cli_print(stdout, " (%s)", problem->reason);
+    putchar('\n');
+    if (problem->message)
+        print_message(problem->message, whole);
+}
+
+static void print_status(const occonfig_status *status, bool wide)
+{
+    /* Early in an update nearly every operator is behind, and they are the last problems. */
+    size_t shown = status->problems->len - (wide ? 0 : status->behind->len);
+
+    print_version(status);
+    print_health(status);
+    if (status->problems->len)
+        putchar('\n');
+    for (size_t i = 0; i < shown; i++)
+        print_problem(status->problems->items[i], wide);
+    if (shown < status->problems->len) {
+        fputs("Behind: ", stdout);
+        cli_print_list(status->behind);
+    }
+}
+
+static cli_exit show(const cli_args *args, const occonfig_status *status)
+{
+    bool wide = cli_output_is(args, "wide");
+
+    for (size_t i = 0; i < status->missing->len; i++)
+        cli_warn("found no %s, so this is half of the picture", status->missing->items[i]);
+    if (wide || !cli_value(args, "output"))
+        print_status(status, wide);
+    else if (cli_print_raw(args, status->raw) != CLI_YES)
+        return CLI_TROUBLE;
+    return status->healthy ? CLI_YES : CLI_NO;
+}
+
+static cli_exit run(const cli_args *args)
+{
+    const occonfig_status *status;
+    occonfig_reader *reader;
+    occonfig_error *error;
+    cli_exit result = cli_open_source(&reader, args);
+
+    if (result != CLI_YES)
+        return result;
+    if (occonfig_status_read(&status, reader, &error) == OCCONFIG_OK)
+        result = show(args, status);
+    else
+        result = cli_fail(error);
+    occonfig_status_free(status);
+    occonfig_reader_close(reader);
+    return result;
+}
+
+const cli_command cli_status = {
+    .name = "status",
+    .summary = "Show the cluster's version and what ails it, worst first",
+    .description = "Sum up the ClusterVersion and the ClusterOperators. Exits 1 if an operator is\n"
+                   "unavailable or degraded, or the version is Failing. -o wide prints whole\n"
+                   "messages.",
+    .examples = "occonfig status\n"
+                "occonfig status -f must-gather/ -o wide",
+    .outputs = "json|yaml|wide",
+    .shared_flags = cli_source_flags,
+    .run = run,
+};

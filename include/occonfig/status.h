@@ -1,0 +1,80 @@
+/* A cluster's version and health, from its ClusterVersion and its list of ClusterOperators. */
+#ifndef OCCONFIG_STATUS_H
+#define OCCONFIG_STATUS_H
+
+#include <occonfig/reader.h>
+
+OCCONFIG_BEGIN_DECLS
+
+typedef struct occonfig_problem {
+    const char *state; /* "Failing", "Unavailable", "Degraded", "NotUpgradeable" or "Behind" */
+    const char *name;  /* of the operator; NULL for the ClusterVersion */
+    const char *reason, *message, *since; /* of the condition that says so; any may be NULL */
+} occonfig_problem;
+
+typedef struct occonfig_problems {
+    size_t len;
+    const occonfig_problem *const *items;
+} occonfig_problems;
+
+/* A string is NULL where the objects do not tell. */
+typedef struct occonfig_status {
+    const occonfig_value *raw;
+    const char *version;   /* the newest that was completed */
+    const char *desired;   /* that the cluster is heading to, or has reached */
+    bool updating;         /* an update is under way, or with no `version` the installation */
+    const char *progress;  /* in the version operator's words */
+    const char *installed; /* the version that the cluster began with, as far as history goes */
+    const char *channel;
+    bool healthy; /* the version is not Failing, and no operator is unavailable or degraded */
+
+    int64_t total;                           /* operators; the lists have their names, sorted */
+    const occonfig_strings *unavailable;     /* Available is not True */
+    const occonfig_strings *degraded;        /* Degraded is True, or if available, is not False */
+    const occonfig_strings *not_upgradeable; /* Upgradeable is False */
+    const occonfig_strings *behind;          /* not at the desired version */
+
+    const occonfig_problems *problems; /* worst first */
+    const occonfig_strings *missing;   /* "ClusterVersion" and "ClusterOperators", if not there */
+} occonfig_status;
+
+/* Either object may be NULL. Release `*status` with occonfig_status_free(). */
+OCCONFIG_API occonfig_code occonfig_status_of(const occonfig_status **status,
+                                              const occonfig_object *cluster_version,
+                                              const occonfig_object *operators,
+                                              occonfig_error **error);
+
+/* The same from a reader; OCCONFIG_ENOTFOUND only if both halves are missing. Needs `get` on
+ * clusterversions/version and `list` on clusteroperators. */
+OCCONFIG_API occonfig_code occonfig_status_read(const occonfig_status **status,
+                                                occonfig_reader *reader, occonfig_error **error);
+OCCONFIG_API void occonfig_status_free(const occonfig_status *status);
+
+/* What the version operator knows and the objects do not say. */
+typedef struct occonfig_fold_options {
+    size_t size;
+    /* The release whose rules hold; by default that of the desired version, or else the newest. */
+    const char *release;
+    /* A list of the ClusterOperator manifests that have been applied so far, with the versions that
+     * each is to reach. By default, every operator is to reach the desired version. */
+    const occonfig_object *expected;
+    /* When the wait for an operator began, in Unix seconds. By default, when its Degraded or
+     * Progressing turned True, but not before the update started. */
+    int64_t (*waiting_since)(const char *name, void *data);
+    void *data;
+    const occonfig_strings *admin_gates; /* that the administrator has yet to acknowledge */
+    bool deleting;                       /* resources of an earlier release are still going */
+} occonfig_fold_options;
+
+/* Makes a copy of the ClusterVersion with the Failing, Progressing and Upgradeable conditions that
+ * the version operator would give it at `now`, in Unix seconds. Upgradeable is absent when nothing
+ * blocks an update. Release `*changed` with occonfig_object_unref(). */
+OCCONFIG_API occonfig_code occonfig_status_fold(const occonfig_object **changed,
+                                                const occonfig_object *cluster_version,
+                                                const occonfig_object *operators, int64_t now,
+                                                const occonfig_fold_options *options,
+                                                occonfig_error **error);
+
+OCCONFIG_END_DECLS
+
+#endif
