@@ -1,1 +1,42 @@
-occonfig_operand_dep = declare_dependency()
+operand_sources = files(
+  'apply.c',
+  'checksum.c',
+  'claim.c',
+  'disk.c',
+  'document.c',
+  'inventory.c',
+  'manifest.c',
+  'plan.c',
+  'pool.c',
+  'preflight.c',
+  'ready.c',
+  'record.c',
+  'removal.c',
+  'route.c',
+  'spec.c',
+  'status.c',
+  'step.c',
+  'store.c',
+  'support.c',
+  'tree.c',
+  'version.c',
+)
+libocconfig_operand = library(
+  'occonfig-operand',
+  operand_sources,
+  dependencies: [occonfig_kube_dep, json_c, crypto],
+  link_args: '-Wl,--version-script=' + meson.current_source_dir() / 'occonfig-operand.map',
+  link_depends: 'occonfig-operand.map',
+  install_rpath: '$ORIGIN',
+  kwargs: library_options + {'include_directories': public_include},
+)
+occonfig_operand_dep = declare_dependency(
+  link_with: libocconfig_operand,
+  dependencies: occonfig_kube_dep,
+)
+meson.override_dependency('occonfig-operand', occonfig_operand_dep)
+pkgconfig.generate(
+  libocconfig_operand,
+  description: 'Installs any version of an operand from its manifests',
+  requires: [libocconfig, libocconfig_kube],
+)

@@ -1,0 +1,84 @@
+#include "claim.h"
+
+enum {
+    MAX_CONFLICTS = 20,
+};
+
+static occonfig_code report_late_write(const occ_claim *claim, occ_record latest,
+                                       const occ_item *written, occonfig_error **error)
+{
+    for (int conflicts = 0; latest.revision; conflicts++) {
+        occ_record next = occ_record_disturb(claim->store.pool, &latest, written);
+        occonfig_code code = occ_store_save(&next, &claim->store, error);
+
+        if (code != OCCONFIG_ECONFLICT || conflicts == MAX_CONFLICTS)
+            return code;
+        occ_forgive(error, code, code);
+        OCC_TRY(occ_store_load(&latest, &claim->store, error));
+    }
+    return OCCONFIG_OK;
+}
+
+occonfig_code occ_claim_check(occ_claim *claim, const occ_item *written, occonfig_error **error)
+{
+    occ_record latest = claim->record;
+
+    OCC_TRY(occ_store_load(&latest, &claim->store, error));
+    if (latest.revision == claim->record.revision)
+        return OCCONFIG_OK;
+
+    /* The aim that was last seen differs from the step's only until the step is taken. */
+    const occ_content *aim = occ_record_aim(&latest);
+    if (occ_content_equal(aim, &claim->step->content) ||
+        occ_content_equal(aim, occ_record_aim(&claim->record))) {
+        claim->disturbed |= latest.pending.version != NULL;
+        claim->record = latest;
+        return OCCONFIG_OK;
+    }
+
+    if (written)
+        OCC_TRY(report_late_write(claim, latest, written, error));
+    if (!latest.revision)
+        return occ_fail(error, OCCONFIG_ECONFLICT, "the record in ConfigMap %s was deleted",
+                        claim->store.owner->mark);
+    return occ_fail(error, OCCONFIG_ECONFLICT, "another run has taken over, to install %s",
+                    aim->version);
+}
+
+static occonfig_code replace(occ_claim *claim, occ_record next, occonfig_error **error)
+{
+    OCC_TRY(occ_store_save(&next, &claim->store, error));
+    claim->record = next;
+    return OCCONFIG_OK;
+}
+
+occonfig_code occ_claim_take(occ_claim *claim, const occ_step *step, occonfig_error **error)
+{
+    claim->step = step;
+    for (int conflicts = 0;; conflicts++) {
+        OCC_TRY(occ_claim_check(claim, NULL, error));
+        claim->disturbed = false;
+        if (occ_record_covers(&claim->record, step))
+            return OCCONFIG_OK;
+
+        occonfig_code code =
+            replace(claim, occ_record_start(claim->store.pool, &claim->record, step), error);
+        if (code != OCCONFIG_ECONFLICT || conflicts == MAX_CONFLICTS)
+            return code;
+        occ_forgive(error, code, code);
+    }
+}
+
+occonfig_code occ_claim_finish(occ_claim *claim, occonfig_error **error)
+{
+    const occ_record *record = &claim->record;
+    occ_record next = occ_record_finish(claim->store.pool, record, claim->step);
+    bool is_finished = !record->pending.version && next.resources.len == record->resources.len;
+
+    if (claim->disturbed || is_finished)
+        return OCCONFIG_OK;
+
+    occonfig_code code = replace(claim, next, error);
+    claim->disturbed = code == OCCONFIG_ECONFLICT;
+    return occ_forgive(error, code, OCCONFIG_ECONFLICT);
+}

@@ -1,0 +1,16 @@
+/* What a plan holds behind its public face. */
+#ifndef OCC_OPERAND_PLAN_H
+#define OCC_OPERAND_PLAN_H
+
+#include "record.h"
+
+typedef struct occ_plan {
+    occonfig_operand_plan public;
+    occ_pool pool;
+    occ_owner owner;
+    occ_record record; /* as it was found */
+    occ_steps steps;
+    occ_inventory deletions; /* of all steps */
+} occ_plan;
+
+#endif

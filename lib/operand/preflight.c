@@ -1,0 +1,262 @@
+#include "preflight.h"
+
+#include <occonfig/rbac.h>
+
+#include "ready.h"
+
+typedef struct survey {
+    occ_pool pool;
+    occonfig_reader *reader;
+    const occ_plan *plan;
+    occ_lookup answers; /* an occonfig_access for each key_of() */
+    occ_lookup listed;  /* the keys of `missing` */
+    occonfig_rights missing;
+} survey;
+
+static const char *or_empty(const char *text)
+{
+    return text ? text : "";
+}
+
+static const char *key_of(occ_pool *pool, const occonfig_need *need)
+{
+    return occ_pool_format(pool, "%s\n%s\n%s\n%s\n%s\n%s", need->verbs, or_empty(need->group),
+                           need->resource, or_empty(need->subresource), or_empty(need->namespace_),
+                           or_empty(need->name));
+}
+
+static void release_access(void *access)
+{
+    occonfig_access_free(access);
+}
+
+static occonfig_code ask(bool *allowed, survey *job, occonfig_need need, occonfig_error **error)
+{
+    const char *key = key_of(&job->pool, &need);
+    const occonfig_access *access = occ_lookup_get(&job->answers, key);
+
+    if (!access) {
+        OCC_TRY(occonfig_rbac_review(&access, job->reader, &need, 1, error));
+        OCC_TRY(occ_pool_adopt(&job->pool, (void *)access, release_access, error));
+        occ_lookup_put(&job->pool, &job->answers, key, access);
+    }
+    *allowed = access->allowed;
+    return OCCONFIG_OK;
+}
+
+/* Most roles name no objects, so one answer settles all of a kind. */
+static occonfig_code may(bool *allowed, survey *job, occonfig_need need, occonfig_error **error)
+{
+    occonfig_need any_name = need;
+
+    any_name.name = NULL;
+    OCC_TRY(ask(allowed, job, any_name, error));
+    return *allowed ? OCCONFIG_OK : ask(allowed, job, need, error);
+}
+
+static occonfig_code require(survey *job, occonfig_need need, occonfig_error **error)
+{
+    const char *key = key_of(&job->pool, &need);
+    bool allowed;
+
+    OCC_TRY(may(&allowed, job, need, error));
+    if (!allowed && !occ_lookup_get(&job->listed, key)) {
+        occ_lookup_put(&job->pool, &job->listed, key, key);
+        OCC_APPEND(&job->pool, &job->missing, occ_pool_copy(&job->pool, &need, sizeof need));
+    }
+    return OCCONFIG_OK;
+}
+
+static occonfig_need right_to(const char *verb, const occ_item *item)
+{
+    return (occonfig_need){.verbs = verb,
+                           .group = item->group,
+                           .resource = item->plural,
+                           .namespace_ = item->ref.namespace_,
+                           .name = occ_is(verb, "create") ? NULL : item->ref.name};
+}
+
+/* `*object` is NULL if the item is not there, or if the user may not see whether it is. */
+static occonfig_code peek(const occonfig_object **object, survey *job, const occ_item *item,
+                          occonfig_error **error)
+{
+    occonfig_code code = occ_item_get(object, job->reader, item, error);
+
+    if (code == OCCONFIG_ENOTFOUND || code == OCCONFIG_ENOTSERVED || code == OCCONFIG_EFORBIDDEN)
+        return occ_forgive(error, code, code);
+    return code == OCCONFIG_OK ? occ_pool_adopt_object(&job->pool, *object, error) : code;
+}
+
+static occonfig_code require_apply(survey *job, const occ_item *item, occonfig_error **error)
+{
+    const occonfig_object *existing;
+    bool may_create;
+
+    OCC_TRY(require(job, right_to("patch", item), error));
+    OCC_TRY(may(&may_create, job, right_to("create", item), error));
+    if (may_create)
+        return OCCONFIG_OK;
+    OCC_TRY(peek(&existing, job, item, error));
+    return existing ? OCCONFIG_OK : require(job, right_to("create", item), error);
+}
+
+/* The server lets nobody grant what they do not hold, unless they may `escalate` or `bind`. */
+
+static const char *word(const occonfig_value *rule, const char *key, size_t index)
+{
+    return occonfig_value_string(occonfig_value_at(occonfig_value_get(rule, key), index));
+}
+
+static occonfig_code require_verbs(survey *job, occonfig_need need, const occonfig_value *rule,
+                                   occonfig_error **error)
+{
+    for (size_t i = 0; (need.verbs = word(rule, "verbs", i)); i++) {
+        need.name = NULL;
+        if (!word(rule, "resourceNames", 0))
+            OCC_TRY(require(job, need, error));
+        for (size_t j = 0; (need.name = word(rule, "resourceNames", j)); j++)
+            OCC_TRY(require(job, need, error));
+    }
+    return OCCONFIG_OK;
+}
+
+static occonfig_code require_rule(survey *job, const occonfig_value *rule, const char *namespace_,
+                                  occonfig_error **error)
+{
+    const char *group, *resource;
+
+    for (size_t i = 0; (group = word(rule, "apiGroups", i)); i++) {
+        for (size_t j = 0; (resource = word(rule, "resources", j)); j++) {
+            int len = (int)strcspn(resource, "/");
+            occonfig_need need = {.group = group,
+                                  .resource = occ_pool_format(&job->pool, "%.*s", len, resource),
+                                  .subresource = resource[len] ? resource + len + 1 : NULL,
+                                  .namespace_ = namespace_};
+            OCC_TRY(require_verbs(job, need, rule, error));
+        }
+    }
+    for (size_t i = 0; (resource = word(rule, "nonResourceURLs", i)); i++)
+        if (*resource == '/')
+            OCC_TRY(require_verbs(job, (occonfig_need){.resource = resource}, rule, error));
+    return OCCONFIG_OK;
+}
+
+static occonfig_code require_rules(survey *job, const occonfig_object *role, const char *namespace_,
+                                   occonfig_error **error)
+{
+    const occonfig_value *rules = occonfig_value_get(occonfig_object_value(role), "rules");
+
+    /* A rule that cannot be put as a question is left for the server to judge. */
+    for (size_t i = 0; i < occonfig_value_len(rules); i++) {
+        occonfig_code code = require_rule(job, occonfig_value_at(rules, i), namespace_, error);
+        OCC_TRY(occ_forgive(error, code, OCCONFIG_EARGUMENT));
+    }
+    return OCCONFIG_OK;
+}
+
+static occonfig_code require_role(survey *job, const occ_item *role, occonfig_error **error)
+{
+    bool may_escalate;
+
+    if (occonfig_value_get(occonfig_object_value(role->object), "aggregationRule"))
+        return require(job, right_to("escalate", role), error);
+    OCC_TRY(may(&may_escalate, job, right_to("escalate", role), error));
+    return may_escalate ? OCCONFIG_OK
+                        : require_rules(job, role->object, role->ref.namespace_, error);
+}
+
+static occonfig_code require_binding(survey *job, const occ_step *step, const occ_item *binding,
+                                     occonfig_error **error)
+{
+    const occonfig_value *root = occonfig_object_value(binding->object);
+    bool is_local = occ_is(occ_text_at(root, "/roleRef/kind"), "Role"), may_bind;
+    occ_item role = {{OCC_RBAC_GROUP "/v1", is_local ? "Role" : "ClusterRole",
+                      is_local ? binding->ref.namespace_ : NULL,
+                      occ_text_at(root, "/roleRef/name")},
+                     .plural = is_local ? "roles" : "clusterroles"};
+
+    if (!role.ref.name)
+        return OCCONFIG_OK;
+    occ_item_identify(&role, &job->pool);
+
+    occonfig_need bind = right_to("bind", &role);
+    bind.namespace_ = binding->ref.namespace_;
+    OCC_TRY(may(&may_bind, job, bind, error));
+    if (may_bind)
+        return OCCONFIG_OK;
+
+    const occ_item *own = occ_inventory_find(&step->apply, &role);
+    const occonfig_object *granted = own ? own->object : NULL;
+    if (!own)
+        OCC_TRY(peek(&granted, job, &role, error));
+    return require_rules(job, granted, binding->ref.namespace_, error);
+}
+
+static occonfig_code require_removal(survey *job, const occ_item *item, occonfig_error **error)
+{
+    OCC_TRY(require(job, right_to("get", item), error));
+    return require(job, right_to("delete", item), error);
+}
+
+static occonfig_code require_item(survey *job, size_t index, const occ_item *item, bool waits,
+                                  occonfig_error **error)
+{
+    const occ_plan *plan = job->plan;
+    const occ_step *step = plan->steps.items[index];
+    const occ_inventory *before =
+        index ? &plan->steps.items[index - 1]->apply : &plan->record.resources;
+    bool changes = index || !occ_content_equal(&plan->record.installed, &step->content);
+
+    OCC_TRY(require_apply(job, item, error));
+    if (occ_item_is_awaited(item, waits))
+        OCC_TRY(require(job, right_to("get", item), error));
+    if (occ_item_is_job(item) && changes && occ_inventory_find(before, item))
+        OCC_TRY(require_removal(job, item, error));
+    if (item->phase == OCC_PHASE_ROLES && occ_is(item->group, OCC_RBAC_GROUP))
+        return require_role(job, item, error);
+    return item->phase == OCC_PHASE_BINDINGS ? require_binding(job, step, item, error)
+                                             : OCCONFIG_OK;
+}
+
+static occonfig_code refuse(survey *job, occonfig_error **error)
+{
+    occonfig_need *needs = occ_pool_alloc(&job->pool, job->missing.len * sizeof *needs);
+
+    if (!needs)
+        return occ_fail_nomem(error);
+    for (size_t i = 0; i < job->missing.len; i++)
+        needs[i] = *job->missing.items[i];
+    return occonfig_rbac_preflight(job->reader, needs, job->missing.len, error);
+}
+
+static occonfig_code check(survey *job, bool waits, occonfig_error **error)
+{
+    const occ_plan *plan = job->plan;
+    const occ_item record = {{"v1", "ConfigMap", plan->owner.namespace_, plan->owner.record},
+                             .plural = "configmaps",
+                             .group = ""};
+    bool may_do_all;
+
+    OCC_TRY(ask(&may_do_all, job, (occonfig_need){"*", "*", .group = "*"}, error));
+    if (may_do_all)
+        return OCCONFIG_OK;
+
+    OCC_TRY(require_apply(job, &record, error));
+    for (size_t i = 0; i < plan->steps.len; i++)
+        for (size_t j = 0; j < plan->steps.items[i]->apply.len; j++)
+            OCC_TRY(require_item(job, i, plan->steps.items[i]->apply.items[j], waits, error));
+    for (size_t i = 0; i < plan->deletions.len; i++)
+        OCC_TRY(require_removal(job, plan->deletions.items[i], error));
+    return job->missing.len ? refuse(job, error) : OCCONFIG_OK;
+}
+
+occonfig_code occ_preflight(occonfig_reader *reader, const occ_plan *plan, bool waits,
+                            occonfig_error **error)
+{
+    survey job = {.reader = reader, .plan = plan};
+    occonfig_code code = check(&job, waits, error);
+
+    code = occ_pool_check(&job.pool, code, error);
+    occ_pool_free(&job.pool);
+    return code;
+}

@@ -1,0 +1,16 @@
+/* Deleting what an operand applied, and nothing else. */
+#ifndef OCC_OPERAND_REMOVAL_H
+#define OCC_OPERAND_REMOVAL_H
+
+#include "store.h"
+
+typedef enum occ_removal {
+    OCC_ALREADY_GONE,
+    OCC_NOT_OURS, /* it was recorded but never applied, or someone has taken it over */
+    OCC_REMOVED,
+} occ_removal;
+
+occonfig_code occ_remove_item(occ_removal *outcome, const occ_store *store, const occ_item *item,
+                              occonfig_error **error);
+
+#endif
