@@ -1,1 +1,4 @@
 cli_sources += files('group.c')
+if crypto.found()
+  cli_sources += files('operand.c')
+endif

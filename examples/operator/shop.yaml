@@ -1,0 +1,6 @@
+apiVersion: operator.example.com/v1
+kind: Shop
+metadata:
+  name: corner
+spec:
+  version: "1.1"

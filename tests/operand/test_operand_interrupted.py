@@ -1,0 +1,133 @@
+"""Runs that are killed, and runs that meet."""
+
+import itertools
+import signal
+
+import pytest
+from operand_support import RECORD, config_map
+
+
+def killed_after(kiosk, proxy, version, count):
+    """Whether the run made that many writes, and so was killed before it heard of the last."""
+
+    def kill(number):
+        if number == count:
+            process.kill()
+
+    proxy.reset(after=kill)
+    process = kiosk.start(version, "--no-wait", kubeconfig=proxy.kubeconfig)
+    said = process.communicate()[1]
+    assert process.returncode in (0, -signal.SIGKILL), said
+    return process.returncode != 0
+
+
+def states_of(kiosk, *versions):
+    states = {}
+    for version in versions:
+        kiosk.apply(version)
+        states[version] = kiosk.state()
+    return states
+
+
+def test_killed_after_each_write_it_ends_in_the_same_state(kiosk, proxy):
+    states = states_of(kiosk, "1.0.0", "1.3.0")
+    for count in itertools.count(1):
+        kills = 0
+        for version in states:
+            kills += killed_after(kiosk, proxy, version, count)
+            kiosk.apply(version)
+            assert kiosk.state() == states[version], proxy.writes
+        if not kills:
+            break
+    assert count > 18
+
+
+def test_nothing_is_orphaned_when_the_next_run_has_another_target(kiosk, proxy):
+    states = states_of(kiosk, "1.0.0", "1.2.0", "1.1.0")
+    for count in itertools.count(1):
+        if not killed_after(kiosk, proxy, "1.2.0", count):
+            break
+        steps = kiosk.apply("1.0.0", "-o", "json").json()["steps"]
+        assert [step["version"] for step in steps] == ["1.1.0", "1.0.0"]  # never 1.2 to 1.0
+        assert kiosk.state() == states["1.0.0"], proxy.writes
+        kiosk.apply("1.1.0")
+    assert count > 6
+
+
+@pytest.mark.parametrize("count", range(1, 7))
+def test_a_killed_first_install_orphans_nothing(kiosk, proxy, count):
+    assert killed_after(kiosk, proxy, "1.0.0", count)
+    kiosk.apply("1.1.0")
+    assert kiosk.names() == {"Deployment/web", "Shelf/front"}
+
+
+def test_what_was_recorded_but_never_applied_is_not_deleted(kiosk, proxy):
+    kiosk.apply("1.1.0")
+    theirs = config_map("settings", owner="user")
+    theirs["metadata"]["namespace"] = kiosk.namespace
+    kiosk.cluster.seed(theirs)
+    assert killed_after(kiosk, proxy, "1.0.0", 1)
+    kiosk.apply("1.1.0")
+    assert kiosk.objects()["ConfigMap/settings"]["data"] == {"owner": "user"}
+
+
+def overtaken_before(kiosk, proxy, version, count, interloper):
+    """Runs `interloper` while that write of a run is on its way. Gives None if there is none."""
+    calls = []
+
+    def step_in(number):
+        if number == count and not calls:
+            calls.append(number)
+            interloper()
+
+    proxy.reset(before=step_in)
+    done = kiosk.apply(version, kubeconfig=proxy.kubeconfig, status=None)
+    return done if calls else None
+
+
+def test_an_overtaken_run_stops_and_reports_its_late_write(kiosk, proxy):
+    states = states_of(kiosk, "1.0.0", "1.1.0")
+    for count in itertools.count(2):
+        done = overtaken_before(kiosk, proxy, "1.0.0", count, lambda: kiosk.apply("1.1.0"))
+        if not done:
+            break
+        assert done.returncode == 1
+        assert "another run has taken over, to install 1.1.0" in done.stderr
+        assert kiosk.status()["pending"] == "1.1.0" or kiosk.state() == states["1.1.0"]
+        kiosk.apply("1.1.0")
+        assert kiosk.state() == states["1.1.0"]
+    assert count > 6
+
+
+def test_a_plan_that_another_run_outdated_writes_nothing(kiosk, proxy):
+    kiosk.apply("1.1.0")
+    done = overtaken_before(kiosk, proxy, "1.0.0", 1, lambda: kiosk.apply("1.2.0"))
+    assert (done.returncode, proxy.writes, kiosk.status()["version"]) == (1, [], "1.2.0")
+
+
+@pytest.mark.parametrize("count", [1, 3, 6])
+def test_two_runs_with_one_target_both_succeed(kiosk, proxy, count):
+    kiosk.apply("1.1.0")
+    done = overtaken_before(kiosk, proxy, "1.0.0", count, lambda: kiosk.apply("1.0.0"))
+    assert (done.returncode, kiosk.status()["pending"]) == (0, None)
+    assert kiosk.names() == {"Deployment/web", "ConfigMap/settings"}
+
+
+def test_a_deleted_record_stops_the_run(kiosk, proxy):
+    kiosk.apply("1.0.0")
+    done = overtaken_before(
+        kiosk, proxy, "1.1.0", 2, lambda: kiosk.cluster.call("DELETE", kiosk.record_path)
+    )
+    assert f"{RECORD} was deleted" in done.stderr
+
+
+def test_of_runs_that_race_one_succeeds_and_the_record_is_true(kiosk):
+    states = states_of(kiosk, "1.0.0", "1.2.0", "1.1.0")
+    for _ in range(3):
+        racers = [kiosk.start(version, "--no-wait") for version in ["1.0.0", "1.2.0", "1.0.0"]]
+        said = [racer.communicate()[1] for racer in racers]
+        assert {racer.returncode for racer in racers} in ({0}, {0, 1}), said
+        status = kiosk.status()
+        assert status["pending"] or kiosk.state() == states[status["version"]], said
+        kiosk.apply("1.1.0")
+        assert kiosk.state() == states["1.1.0"]
