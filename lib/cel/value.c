@@ -131,14 +131,15 @@ static cel_value wrap_string(cel_run *run, const char *text, size_t len, occ_cel
     }
 }
 
+/* Though the schema takes 1.0 for an integer, a rule does not. */
 static cel_value wrap_number(const occonfig_value *node, occ_cel_shape shape)
 {
-    if (shape == OCC_CEL_NUMBER || (shape == OCC_CEL_ANY && node->type == OCCONFIG_TYPE_FLOAT))
+    bool whole = node->type == OCCONFIG_TYPE_INT;
+    if (shape == OCC_CEL_NUMBER || (shape == OCC_CEL_ANY && !whole))
         return cel_double(occonfig_value_float(node));
-    occonfig_int whole = occonfig_value_int(node);
     bool wanted =
         shape == OCC_CEL_ANY || shape == OCC_CEL_INTEGER || shape == OCC_CEL_INT_OR_STRING;
-    return wanted && whole.present ? cel_int(whole.value) : wrong_type();
+    return wanted && whole ? cel_int(node->integer) : wrong_type();
 }
 
 cel_value occ_cel_wrap(cel_run *run, const occonfig_value *node, const occ_cel_type *type)

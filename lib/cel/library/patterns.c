@@ -44,6 +44,7 @@ static cel_value all_matches(cel_run *run, const occ_regex *regex, cel_value str
 
 enum {
     MATCHES,
+    FLAT_RATE_MATCHES, /* the server does not charge by length for the function, only the method */
     FIND,
     FIND_ALL,
 };
@@ -56,15 +57,16 @@ static cel_value search_with(const cel_call *call, const occ_regex *regex)
     occ_match match;
     if (occ_regex_find(&match, regex, string.text, string.len, 0) != OCCONFIG_OK)
         return occ_cel_no_memory(call->run);
-    return call->variant == MATCHES
-               ? cel_bool(match.found)
-               : cel_string(string.text + match.start, match.end - match.start);
+    return call->variant == FIND ? cel_string(string.text + match.start, match.end - match.start)
+                                 : cel_bool(match.found);
 }
 
 static cel_value search(const cel_call *call)
 {
     cel_value pattern = call->args[1], result;
-    if (!charge_match(call->run, call->args[0].len, pattern.len))
+    size_t len = call->args[0].len;
+    if (!(call->variant == FLAT_RATE_MATCHES ? cel_toil(call->run, len * (pattern.len / 16 + 1))
+                                             : charge_match(call->run, len, pattern.len)))
         return cel_stopped();
     if (call->prepared)
         return search_with(call, call->prepared);
@@ -147,7 +149,7 @@ static cel_value validate(const cel_call *call)
 
 const cel_function occ_cel_pattern_functions[] = {
     {"matches", ".ss", MATCHES, search, compile_literal},
-    {"matches", "ss", MATCHES, search, compile_literal},
+    {"matches", "ss", FLAT_RATE_MATCHES, search, compile_literal},
     {"find", ".ss", FIND, search, compile_literal},
     {"findAll", ".ss", FIND_ALL, search, compile_literal},
     {"findAll", ".ssi", FIND_ALL, search, compile_literal},
