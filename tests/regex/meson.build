@@ -1,0 +1,8 @@
+suites += {'regex': files('matching.c')}
+executable(
+  'regex-driver',
+  'driver.c',
+  include_directories: [public_include, internal_include],
+  link_with: test_library,
+  dependencies: lib_dependencies,
+)
