@@ -1943,8 +1943,8 @@ const char occ_rule_texts[] =
     "\")\"}"
     "{\"message\":\"architecture is set, so version must not be empty\",\"rule\":\"!has(self.archit"
     "ecture) || self.architecture == \\\"\\\" || self.version != \\\"\\\"\"}"
-    "{\"message\":\"must have exactly one condition of type Applies\",\"rule\":\"size(self.filter(c"
-    "ondition, condition.type == \\\"Applies\\\")) == 1\"}"
+    "{\"message\":\"must have exactly one condition of type Applies\",\"rule\":\"self.exists_one(co"
+    "ndition, condition.type == \\\"Applies\\\")\"}"
     "{\"message\":\"the capability baremetal is asked for on the baseline None, so MachineAPI must "
     "be asked for too, or be enabled already\",\"rule\":\"has(self.spec.capabilities) && has(self.s"
     "pec.capabilities.additionalEnabledCapabilities) && \\\"baremetal\\\" in self.spec.capabilities"
@@ -1961,18 +1961,18 @@ const char occ_rule_texts[] =
     "lities.enabledCapabilities) && \\\"OperatorLifecycleManager\\\" in self.status.capabilities.en"
     "abledCapabilities : true\"}"
     "{\"message\":\"the capability ClusterAPI is asked for, so CompatibilityRequirements must be as"
-    "ked for too, or be enabled already\",\"rule\":\"!(has(self.spec.capabilities) && has(self.spec"
-    ".capabilities.additionalEnabledCapabilities) && \\\"ClusterAPI\\\" in self.spec.capabilities.a"
-    "dditionalEnabledCapabilities) || \\\"CompatibilityRequirements\\\" in self.spec.capabilities.a"
-    "dditionalEnabledCapabilities || has(self.status) && has(self.status.capabilities) && has(self."
-    "status.capabilities.enabledCapabilities) && \\\"CompatibilityRequirements\\\" in self.status.c"
-    "apabilities.enabledCapabilities\"}"
+    "ked for too, or be enabled already\",\"rule\":\"has(self.spec.capabilities) && has(self.spec.c"
+    "apabilities.additionalEnabledCapabilities) && \\\"ClusterAPI\\\" in self.spec.capabilities.add"
+    "itionalEnabledCapabilities ? \\\"CompatibilityRequirements\\\" in self.spec.capabilities.addit"
+    "ionalEnabledCapabilities || has(self.status) && has(self.status.capabilities) && has(self.stat"
+    "us.capabilities.enabledCapabilities) && \\\"CompatibilityRequirements\\\" in self.status.capab"
+    "ilities.enabledCapabilities : true\"}"
     "{\"message\":\"must be arn:PARTITION:iam::ACCOUNT:role/NAME, with an account of 12 digits and "
-    "a partition of aws|aws-cn|aws-eusc|aws-us-gov\",\"rule\":\"self.matches(r\\\"^arn:(aws|aws-cn|"
-    "aws-eusc|aws-us-gov):iam::\\\\d{12}:role/.*$\\\")\"}"
+    "a partition of aws|aws-cn|aws-eusc|aws-us-gov\",\"rule\":\"matches(self, r\\\"^arn:(aws|aws-cn"
+    "|aws-eusc|aws-us-gov):iam::\\\\d{12}:role/.*$\\\")\"}"
     "{\"message\":\"must be arn:PARTITION:iam::ACCOUNT:role/NAME, with an account of 12 digits and "
-    "a partition of aws|aws-cn|aws-us-gov\",\"rule\":\"self.matches(r\\\"^arn:(aws|aws-cn|aws-us-go"
-    "v):iam::\\\\d{12}:role/.*$\\\")\"}"
+    "a partition of aws|aws-cn|aws-us-gov\",\"rule\":\"matches(self, r\\\"^arn:(aws|aws-cn|aws-us-g"
+    "ov):iam::\\\\d{12}:role/.*$\\\")\"}"
     "{\"message\":\"must be AWS or empty\",\"rule\":\"self == \\\"AWS\\\" || self == \\\"\\\"\"}"
     "{\"message\":\"must stay CustomNoUpgrade, from which there is no way back\",\"rule\":\"oldSelf"
     " != \\\"CustomNoUpgrade\\\" || self == oldSelf\"}"
@@ -1998,9 +1998,9 @@ const char occ_rule_texts[] =
     "{\"message\":\"must be a network with its prefix length, such as 192.0.2.0/24 or 2001:db8::/64"
     "\",\"rule\":\"isCIDR(self)\"}"
     "{\"message\":\"repeats an item, and each must be different\",\"messageExpression\":\"\\\"has %"
-    "s more than once, and each item must be different\\\" .format([self.filter(item, !self.exists_"
-    "one(other, other == item))[0]])\",\"rule\":\"self.all(item, self.exists_one(other, other == it"
-    "em))\"}"
+    "s more than once, and each item must be different\\\" .format([dyn(self.filter(item, !self.exi"
+    "sts_one(other, other == item))[0])])\",\"rule\":\"self.all(item, self.exists_one(other, other "
+    "== item))\"}"
     "{\"message\":\"apiServerInternalIPs was set before, so it must stay set\",\"rule\":\"has(self."
     "apiServerInternalIPs) || !has(oldSelf.apiServerInternalIPs)\"}"
     "{\"message\":\"ingressIPs was set before, so it must stay set\",\"rule\":\"has(self.ingressIPs"
@@ -2008,8 +2008,8 @@ const char occ_rule_texts[] =
     "{\"message\":\"must keep its value unless that is 'Unknown'\",\"messageExpression\":\"\\\"must"
     " stay '%s', as only the value 'Unknown' may be replaced\\\".format([oldSelf])\",\"rule\":\"sel"
     "f == oldSelf || oldSelf == \\\"Unknown\\\"\"}"
-    "{\"message\":\"must have an API version as its path, such as /v1 or /api/v2\",\"rule\":\"url(s"
-    "elf).getEscapedPath().matches(r\\\"^(/api)?/v\\\\d+/?$\\\")\"}"
+    "{\"message\":\"must have an API version as its path, such as /v1 or /api/v2\",\"rule\":\"match"
+    "es(url(self).getEscapedPath(), r\\\"^(/api)?/v\\\\d+/?$\\\")\"}"
     "{\"message\":\"uuid must be set if type is UUID, and only then\",\"messageExpression\":\"has(s"
     "elf.uuid) ? \\\"uuid is set while type is %s, but belongs only with UUID\\\" .format([has(self"
     ".type) ? self.type : \\\"not set\\\"]) : \\\"type is UUID, so uuid must be set\\\"\",\"rule\":"
@@ -2074,7 +2074,7 @@ const char occ_rule_texts[] =
     "{\"message\":\"a pair must be one IPv4 and one IPv6 address\",\"messageExpression\":\"\\\"%s a"
     "nd %s are of one family, but a pair must be one IPv4 and one IPv6 address\\\" .format([self[0]"
     ", self[1]])\",\"rule\":\"size(self) != 2 || !self.all(address, isIP(address)) || ip(self[1]).f"
-    "amily() != ip(self[0]).family() || oldSelf == self\"}"
+    "amily() != ip(self[0]).family() || self == oldSelf\"}"
     "{\"message\":\"dnsRecordsType is not Internal, so loadBalancer.type must be UserManaged\",\"ru"
     "le\":\"has(self.loadBalancer) && self.loadBalancer.type == \\\"UserManaged\\\" || !has(self.dn"
     "sRecordsType) || self.dnsRecordsType == \\\"Internal\\\"\"}"
@@ -2167,11 +2167,11 @@ const uint32_t occ_rule_offsets[] = {0, 208, 356, 562, 893, 1028, 1234, 1316, 14
                                      19935, 20047, 20149, 20315, 20418, 20539, 20729, 21096, 21436,
                                      21767, 22206, 22609, 22832, 23211, 23373, 23473, 23608, 23695,
                                      23784, 24133, 24482, 24849, 25216, 25583, 25950, 26308, 26380,
-                                     26624, 26801, 26978, 27127, 27262, 27877, 28538, 29116, 29342,
-                                     29550, 29625, 29756, 29897, 30036, 30148, 30266, 30520, 30678,
-                                     30777, 31077, 31192, 31465, 31613, 31731, 31944, 32086, 32408,
-                                     32730, 33097, 33348, 33601, 33888, 34072, 34275, 34600, 34760,
-                                     35018, 35186, 35369, 35579, 35771, 36097, 36220, 36366, 36660,
-                                     36979, 37210, 37360, 37533, 37887, 38018, 38118, 38210, 38521,
-                                     38827, 38954, 39473, 39649, 39788, 40110, 40286, 40476, 40816,
-                                     40881, 41311, 41640, 41748, 42096, 42462, 42784};
+                                     26624, 26801, 26978, 27127, 27255, 27870, 28531, 29112, 29339,
+                                     29548, 29623, 29754, 29895, 30034, 30146, 30264, 30518, 30676,
+                                     30775, 31075, 31190, 31468, 31616, 31734, 31947, 32090, 32412,
+                                     32734, 33101, 33352, 33605, 33892, 34076, 34279, 34604, 34764,
+                                     35022, 35190, 35373, 35583, 35775, 36101, 36224, 36370, 36664,
+                                     36983, 37214, 37364, 37537, 37891, 38022, 38122, 38214, 38525,
+                                     38831, 38958, 39477, 39653, 39792, 40114, 40290, 40480, 40820,
+                                     40885, 41315, 41644, 41752, 42100, 42466, 42788};
