@@ -30,7 +30,7 @@ typedef struct occ_http {
     char detail[CURL_ERROR_SIZE];
 } occ_http;
 
-occonfig_code occ_http_new(occ_http **http, occonfig_error **error);
+occonfig_code occ_http_new(occ_http **result, occonfig_error **error);
 void occ_http_free(occ_http *http);
 
 /* Sets the options that every transfer has, and forgets the others. */

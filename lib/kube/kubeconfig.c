@@ -94,7 +94,7 @@ static const occonfig_value *get_strings(loader *load, section where, const char
 
 static const char *beside_file(loader *load, section where, const char *path)
 {
-    if (!path || *path == '/')
+    if (!path || *path == '/' || !where.file)
         return path;
     const char *slash = strrchr(where.file, '/');
     int len = slash ? (int)(slash + 1 - where.file) : 0;
@@ -278,23 +278,17 @@ static occonfig_code decode(const occonfig_value **root, loader *load, occ_buffe
                             const char *path)
 {
     const occonfig_value *documents;
-    occonfig_error *fault = NULL;
-    occonfig_code code =
-        occ_decode(&documents, &load->trees, text->len ? text->data : "", text->len, path, &fault);
-    occ_place place = {path, occonfig_error_line(fault), occonfig_error_column(fault)};
-
-    occonfig_error_free(fault);
-    if (code == OCCONFIG_ENOMEM)
-        return occ_fail_nomem(load->error);
+    occonfig_code code = occ_decode(&documents, &load->trees, text->len ? text->data : "",
+                                    text->len, path, load->error);
     if (code != OCCONFIG_OK)
-        return occ_fail_at(load->error, OCCONFIG_ECONFIG, &place,
-                           "the kubeconfig is not valid YAML or JSON");
+        return occ_error_wrap(load->error, code, OCCONFIG_ECONFIG, "cannot use the kubeconfig");
 
     *root = occonfig_value_at(documents, 0);
     const char *kind = occ_string_at(*root, "/kind");
     if (*root &&
         (!occ_is(*root, OCCONFIG_TYPE_MAP) || (kind && *kind && !occ_streq(kind, "Config"))))
-        return occ_fail_at(load->error, OCCONFIG_ECONFIG, &place, "this is not a kubeconfig");
+        return occ_fail_at(load->error, OCCONFIG_ECONFIG, &(occ_place){.file = path},
+                           "this is not a kubeconfig");
     return OCCONFIG_OK;
 }
 

@@ -138,16 +138,9 @@ static bool is_success(int status)
 static occonfig_code read_json(const occonfig_value **root, void *owner, const char *text,
                                size_t len, occonfig_error **error)
 {
-    /* The parser's own message could quote the text, and that may repeat a credential. */
-    occonfig_code code = occ_json_read(root, occ_shared_arena(owner), text, len, NULL, NULL);
-
-    if (code == OCCONFIG_ENOMEM)
-        return occ_fail_nomem(error);
-    if (code == OCCONFIG_ELIMIT)
-        return occ_fail(error, code, "depth limit: the server's answer is nested too deep");
-    if (code != OCCONFIG_OK)
-        return occ_fail(error, OCCONFIG_ESERVER, "the server's answer is not JSON");
-    return OCCONFIG_OK;
+    occonfig_code code = occ_json_read(root, occ_shared_arena(owner), text, len, NULL, error);
+    return occ_error_wrap(error, code, code == OCCONFIG_ELIMIT ? code : OCCONFIG_ESERVER,
+                          "the server's answer is not JSON that can be read");
 }
 
 occonfig_code occ_wire_read_answer(occ_reply *reply, int status, const char *body, size_t len,

@@ -242,12 +242,13 @@ class ApiServer:
 
     # Requests
 
-    def request(self, method, path, body=None, token=None, content_type=None):
+    def request(self, method, path, body=None, token=None, content_type=None, accept="*/*"):
         """The status and the decoded body of a request by the administrator, or with `token`."""
         default = "application/merge-patch+json" if method == "PATCH" else "application/json"
         headers = {
             "Authorization": f"Bearer {token or self.token}",
             "Content-Type": content_type or default,
+            "Accept": accept,
         }
         if not getattr(self._local, "connection", None):
             context = ssl.create_default_context(cafile=self.ca)
