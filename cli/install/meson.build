@@ -1,1 +1,1 @@
-cli_sources += files('group.c')
+cli_sources += files('diff.c', 'directory.c', 'group.c', 'render.c')

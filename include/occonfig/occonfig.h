@@ -20,6 +20,7 @@
 #include <occonfig/proxy.h>
 #include <occonfig/rbac.h>
 #include <occonfig/reader.h>
+#include <occonfig/render.h>
 #include <occonfig/scalar.h>
 #include <occonfig/schema.h>
 #include <occonfig/semver.h>

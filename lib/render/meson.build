@@ -1,1 +1,22 @@
-lib_sources += files()
+lib_sources += files(
+  'aws.c',
+  'azure.c',
+  'cloud.c',
+  'drift.c',
+  'fallback.c',
+  'features.c',
+  'findings.c',
+  'gcp.c',
+  'given.c',
+  'ibm.c',
+  'input.c',
+  'install.c',
+  'networks.c',
+  'nutanix.c',
+  'objects.c',
+  'platform.c',
+  'proxy.c',
+  'render.c',
+  'vips.c',
+  'vsphere.c',
+)

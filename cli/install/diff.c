@@ -1,0 +1,76 @@
+#include "cluster/source.h"
+#include "commands.h"
+
+static cli_exit print_side(const char *label, const occonfig_value *value, cli_style style)
+{
+    occonfig_error *error;
+    char *text = NULL;
+
+    if (value &&
+        occonfig_value_serialize(&text, NULL, value, OCCONFIG_FORMAT_JSON, &error) != OCCONFIG_OK)
+        return cli_fail(error);
+    printf("  %-16s", label);
+    cli_set_style(stdout, style);
+    cli_print(stdout, "%s", text ? text : "(not set)");
+    cli_set_style(stdout, CLI_PLAIN);
+    putchar('\n');
+    occonfig_text_free(text);
+    return CLI_YES;
+}
+
+static cli_exit print_difference(const occonfig_difference *difference)
+{
+    cli_set_style(stdout, CLI_BOLD);
+    cli_print(stdout, "%s/%s %s", difference->kind, difference->name,
+              *difference->field ? difference->field : "does not exist");
+    cli_set_style(stdout, CLI_PLAIN);
+    putchar('\n');
+    if (!*difference->field)
+        return CLI_YES;
+    if (occonfig_value_equal(difference->expected, difference->actual)) {
+        puts("  the credentials differ");
+        return CLI_YES;
+    }
+    cli_exit status = print_side("install-config:", difference->expected, CLI_RED);
+    return status == CLI_YES ? print_side("cluster:", difference->actual, CLI_GREEN) : status;
+}
+
+static cli_exit print_drift(const cli_args *args, const occonfig_drift *drift)
+{
+    cli_exit status = CLI_YES;
+
+    if (cli_output_is(args, "json") || cli_output_is(args, "yaml"))
+        return cli_print_value(drift->raw, cli_format(args, OCCONFIG_FORMAT_YAML));
+    for (size_t i = 0; i < drift->differences.len && status == CLI_YES; i++)
+        status = print_difference(drift->differences.items[i]);
+    if (!drift->differences.len)
+        puts("The cluster is as its install-config says.");
+    fflush(stdout);
+    cli_print_notes(&drift->notes);
+    return status;
+}
+
+cli_exit cli_render_diff(const cli_args *args, const occonfig_object *install_config,
+                         const occonfig_render_options *options)
+{
+    const occonfig_drift *drift;
+    occonfig_reader *reader;
+    occonfig_error *error;
+    cli_exit status = cli_open_source(&reader, args);
+
+    if (status != CLI_YES)
+        return status;
+    occonfig_code code = occonfig_render_diff(&drift, reader, install_config, options, &error);
+    occonfig_reader_close(reader);
+    if (code != OCCONFIG_OK) {
+        status = cli_render_fail(error);
+        if (code == OCCONFIG_ENOTFOUND || code == OCCONFIG_ENOTSERVED)
+            return cli_usage_error(args, "the cluster has no install-config; give one as FILE");
+        return status;
+    }
+    status = print_drift(args, drift);
+    if (status == CLI_YES && drift->differences.len)
+        status = CLI_NO;
+    occonfig_drift_free(drift);
+    return status;
+}
