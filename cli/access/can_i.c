@@ -107,8 +107,7 @@ const cli_command cli_can_i = {
         "\n"
         "A create has no name when it is authorized, so NAME is left out of the question.",
     .examples = "occonfig can-i watch infrastructures cluster\n"
-                "occonfig can-i update co dns --subresource status -f manifests/ "
-                "--as system:serviceaccount:dns:operator",
+                "occonfig can-i get proxies -f manifests/ --as system:serviceaccount:infra:ports",
     .outputs = "json",
     .flags = flags,
     .shared_flags = cli_source_flags,

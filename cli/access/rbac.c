@@ -118,8 +118,7 @@ const cli_command cli_rbac = {
         "RBAC cannot limit a create by name, so that verb gets a rule with none.",
     .examples =
         "occonfig rbac --service-account infra/ports --need get,watch:infrastructures/cluster\n"
-        "occonfig rbac --service-account infra/ports --need get,create:co/ports "
-        "--need update:co/ports:status | oc apply -f -",
+        "occonfig rbac --service-account infra/ports --need update:co/ports:status | oc apply -f -",
     .outputs = "json|yaml",
     .flags = flags,
     .run = run,

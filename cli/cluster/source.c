@@ -90,12 +90,12 @@ static bool take_standard_input(occonfig_strings *paths)
 
 static void warn_of_files(const occonfig_archive_summary *summary)
 {
-    for (size_t i = 0; i < summary->faults.len; i++)
-        cli_warn("%s", occonfig_error_message(summary->faults.items[i]));
+    for (size_t i = 0; i < summary->faults->len; i++)
+        cli_warn("%s", occonfig_error_message(summary->faults->items[i]));
     if (summary->partial)
         cli_warn("not all of the input could be read, so the result may be partial");
-    for (size_t i = 0; i < summary->warnings.len; i++)
-        cli_warn("%s", summary->warnings.items[i]);
+    for (size_t i = 0; i < summary->warnings->len; i++)
+        cli_warn("%s", summary->warnings->items[i]);
     if (!summary->objects && summary->skipped)
         cli_warn("skipped %zu document%s of other API groups, and found nothing else",
                  summary->skipped, summary->skipped == 1 ? "" : "s");

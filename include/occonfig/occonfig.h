@@ -10,6 +10,7 @@
 #include <occonfig/condition.h>
 #include <occonfig/edit.h>
 #include <occonfig/error.h>
+#include <occonfig/fake.h>
 #include <occonfig/feature.h>
 #include <occonfig/kind.h>
 #include <occonfig/object.h>

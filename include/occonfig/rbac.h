@@ -35,7 +35,7 @@ typedef struct occonfig_access {
      * and "message" if any is missing. */
     const occonfig_value *raw;
     bool allowed;
-    occonfig_rights missing;
+    const occonfig_rights *missing;
     const char *message; /* the user, each missing right and the rules that grant them, or NULL */
 } occonfig_access;
 

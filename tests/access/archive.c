@@ -62,10 +62,10 @@ TEST(bad_files_are_named_and_the_rest_is_read)
     const occonfig_object *object;
 
     ck_assert(summary->partial);
-    ck_assert_uint_eq(summary->faults.len, 3);
-    ASSERT_CONTAINS(occonfig_error_message(summary->faults.items[0]), "dnses.yaml:1:1: the doc");
-    ASSERT_CONTAINS(occonfig_error_file(summary->faults.items[1]), "networks.yaml");
-    ASSERT_CONTAINS(occonfig_error_message(summary->faults.items[2]), "proxies.yaml: the file is");
+    ck_assert_uint_eq(summary->faults->len, 3);
+    ASSERT_CONTAINS(occonfig_error_message(summary->faults->items[0]), "dnses.yaml:1:1: the doc");
+    ASSERT_CONTAINS(occonfig_error_file(summary->faults->items[1]), "networks.yaml");
+    ASSERT_CONTAINS(occonfig_error_message(summary->faults->items[2]), "proxies.yaml: the file is");
     ck_assert_str_eq(names(reader, "infrastructures", NULL), "cluster");
     ck_assert_str_eq(text_at(get(reader, "oauths", "cluster"), "/odd/0"), "=");
     ASSERT_FAILS(occonfig_reader_get(&object, reader, V1, "networks", "cluster", NULL, &test_error),
@@ -91,7 +91,7 @@ TEST_TIMES(every_must_gather_layout_gives_the_same_object, 16)
     occonfig_reader *reader = open_path(test_dir());
 
     ck_assert_str_eq(names(reader, "clusterversions", NULL), _i & 3 ? "version" : "");
-    ck_assert_uint_eq(occonfig_archive_describe(reader)->warnings.len, 0);
+    ck_assert_uint_eq(occonfig_archive_describe(reader)->warnings->len, 0);
     if (_i & 3)
         ASSERT_VALUE(occonfig_object_value(get(reader, "clusterversions", "version")),
                      VERSION("fast", ""));
@@ -108,9 +108,9 @@ TEST(the_higher_resource_version_wins_and_then_the_later_file)
     const occonfig_object *in_memory = test_parse(VERSION("memory", ""));
 
     ck_assert_str_eq(channel(open_path(a)), "newer");
-    ck_assert_uint_eq(occonfig_archive_describe(open_path(a))->warnings.len, 0);
+    ck_assert_uint_eq(occonfig_archive_describe(open_path(a))->warnings->len, 0);
     ck_assert_str_eq(channel(open_path(b)), "second");
-    ASSERT_CONTAINS(occonfig_archive_describe(open_path(b))->warnings.items[0], "b/2.yaml:1; the");
+    ASSERT_CONTAINS(occonfig_archive_describe(open_path(b))->warnings->items[0], "b/2.yaml:1; the");
 
     occonfig_archive_options options = {.paths = &(occonfig_strings){1, &b}};
     ck_assert_str_eq(channel(open_with(a, options)), "second");
@@ -136,7 +136,7 @@ TEST(what_a_must_gather_holds_besides_is_left_unread)
     ASSERT_VALUE(occonfig_archive_describe(open_path(test_dir()))->raw,
                  "{objects: 4, skipped: 1, partial: false, faults: [], warnings: []}");
     occonfig_archive_options core = {.groups = &(occonfig_strings){1, (const char *[]){""}}};
-    ck_assert_uint_eq(occonfig_archive_describe(open_with(test_dir(), core))->faults.len, 2);
+    ck_assert_uint_eq(occonfig_archive_describe(open_with(test_dir(), core))->faults->len, 2);
 }
 
 TEST(a_directory_named_namespaces_is_no_must_gather)
@@ -177,7 +177,7 @@ TEST(names_that_are_missing)
                              "{" H ", kind: ClusterOperator}\n---\n"
                              "{" H ", kind: ClusterOperator, metadata: {name: 5}}\n---\n"
                              "{" H ", kind: ImagePolicy, metadata: {name: signed}}"));
-    const occonfig_archive_faults *faults = &occonfig_archive_describe(reader)->faults;
+    const occonfig_archive_faults *faults = occonfig_archive_describe(reader)->faults;
     occonfig_request_options in_default = {.size = sizeof in_default, .namespace_ = "default"};
 
     ASSERT_CONTAINS(occonfig_object_file(get(reader, "infrastructures", "cluster")), "a.yaml");
@@ -228,7 +228,7 @@ TEST(a_link_loop_is_one_fault)
     occonfig_reader *reader = open_path(test_dir());
 
     ck_assert_str_eq(channel(reader), "fast");
-    ck_assert_uint_eq(occonfig_archive_describe(reader)->faults.len, 1);
+    ck_assert_uint_eq(occonfig_archive_describe(reader)->faults->len, 1);
 }
 
 TEST(an_archive_is_read_only)

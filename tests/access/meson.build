@@ -1,1 +1,16 @@
-suites += {'access': files('archive.c', 'rbac.c', 'support.c')}
+suites += {'access': files('archive.c', 'fake.c', 'rbac.c', 'support.c')}
+
+# On the fake here; test_contract.py runs it on an archive and on a server.
+if curl.found()
+  test(
+    'contract',
+    executable(
+      'contract',
+      files('contract/contract.c', 'contract/reads.c', 'contract/rights.c', 'contract/writes.c'),
+      'support.c',
+      include_directories: include_directories('../support'),
+      link_whole: test_support,
+      dependencies: [occonfig_dep, occonfig_kube_dep, check],
+    ),
+  )
+endif

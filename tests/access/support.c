@@ -55,3 +55,27 @@ const occonfig_objects *parse_all(const char *text)
     ASSERT_OK(occonfig_parse_all(&objects, text, strlen(text), NULL, &test_error));
     return test_defer(free_objects, (void *)objects);
 }
+
+static void close_watch(void *opened)
+{
+    occonfig_watch_close(opened);
+}
+
+occonfig_watch *watch(occonfig_reader *reader, const char *resource, const char *name,
+                      occonfig_watch_options options)
+{
+    occonfig_watch *opened;
+
+    options.size = sizeof options;
+    ASSERT_OK(occonfig_watch_open(&opened, reader, V1, resource, name, &options, &test_error));
+    return test_defer(close_watch, opened);
+}
+
+const char *next_change(occonfig_watch *watch, const char *pointer)
+{
+    const occonfig_object *before, *after;
+
+    ASSERT_OK(occonfig_watch_next(&before, &after, watch, 60000, &test_error));
+    return test_format("%s>%s", before ? text_at(test_keep(before), pointer) : "-",
+                       after ? text_at(test_keep(after), pointer) : "-");
+}

@@ -2,7 +2,7 @@
 #ifndef TEST_ACCESS_SUPPORT_H
 #define TEST_ACCESS_SUPPORT_H
 
-#include <occonfig/reader.h>
+#include <occonfig/watch.h>
 
 #include "test.h"
 
@@ -10,6 +10,9 @@
 #define H "apiVersion: " V1
 #define RBAC "apiVersion: rbac.authorization.k8s.io/v1"
 #define COUNT(array) (sizeof(array) / sizeof((array)[0]))
+
+#define OPTIONS(...) \
+    (&(occonfig_request_options){.size = sizeof(occonfig_request_options), __VA_ARGS__})
 
 occonfig_reader *keep_reader(occonfig_reader *reader);
 const occonfig_object *get(occonfig_reader *reader, const char *resource, const char *name);
@@ -25,5 +28,11 @@ const char *text_at(const occonfig_object *object, const char *pointer);
 
 /* The documents of a text. */
 const occonfig_objects *parse_all(const char *text);
+
+occonfig_watch *watch(occonfig_reader *reader, const char *resource, const char *name,
+                      occonfig_watch_options options);
+
+/* Waits for a change, and gives the text at `pointer` as "BEFORE>AFTER", with "-" for no object. */
+const char *next_change(occonfig_watch *watch, const char *pointer);
 
 #endif

@@ -10,12 +10,14 @@ typedef struct archive {
     occ_store store;
     occ_scan scan; /* keeps the faults and the warnings */
     occonfig_archive_summary summary;
+    occonfig_archive_faults faults;
+    occonfig_strings warnings;
 } archive;
 
 /* The fault of a file that was meant to hold the object, if there is one. */
 static const occonfig_error *fault_behind(const archive *self, const occ_request *request)
 {
-    const occonfig_archive_faults *faults = &self->summary.faults;
+    const occonfig_archive_faults *faults = &self->faults;
 
     for (size_t i = 0; i < faults->len; i++) {
         const char *file = occonfig_error_file(faults->items[i]);
@@ -91,28 +93,32 @@ static occonfig_code summarize(archive *self, occonfig_error **error)
     occonfig_archive_summary *summary = &self->summary;
     occ_builder builder = {.arena = &self->store.arena};
 
+    self->faults.len = occ_scan_fault_count(scan);
+    self->faults.items = (const occonfig_error **)occ_scan_faults(scan);
+    self->warnings =
+        (occonfig_strings){scan->warnings.len / sizeof(char *), (void *)scan->warnings.data};
     *summary = (occonfig_archive_summary){
         .objects = scan->objects,
         .skipped = scan->skipped,
         .partial = occ_scan_fault_count(scan) > 0,
-        .faults = {occ_scan_fault_count(scan), (const occonfig_error **)occ_scan_faults(scan)},
-        .warnings = {scan->warnings.len / sizeof(char *), (void *)scan->warnings.data},
+        .faults = &self->faults,
+        .warnings = &self->warnings,
     };
     occ_open_map(&builder, NULL);
     occ_put_int(&builder, "objects", (int64_t)summary->objects);
     occ_put_int(&builder, "skipped", (int64_t)summary->skipped);
     occ_put_bool(&builder, "partial", summary->partial);
     occ_open_list(&builder, "faults");
-    for (size_t i = 0; i < summary->faults.len; i++) {
-        const char *file = occonfig_error_file(summary->faults.items[i]);
+    for (size_t i = 0; i < self->faults.len; i++) {
+        const char *file = occonfig_error_file(self->faults.items[i]);
 
         occ_open_map(&builder, NULL);
         occ_put_string(&builder, "file", file && occ_utf8_valid(file, strlen(file)) ? file : NULL);
-        occ_put_string(&builder, "message", occonfig_error_message(summary->faults.items[i]));
+        occ_put_string(&builder, "message", occonfig_error_message(self->faults.items[i]));
         occ_close(&builder);
     }
     occ_close(&builder);
-    occ_put_strings(&builder, "warnings", &summary->warnings);
+    occ_put_strings(&builder, "warnings", &self->warnings);
     occ_close(&builder);
     return occ_builder_finish(&summary->raw, &builder, error);
 }

@@ -24,7 +24,7 @@ static const struct {
     {"v1", "ServiceAccount", NAMESPACED},
     {"admissionregistration.k8s.io/v1", "MutatingWebhookConfiguration", 0},
     {"admissionregistration.k8s.io/v1", "ValidatingWebhookConfiguration", 0},
-    {"apiextensions.k8s.io/v1", "CustomResourceDefinition", STATUS},
+    {OCC_CRD_API_VERSION, OCC_CRD_KIND, STATUS},
     {"apps/v1", "DaemonSet", NAMESPACED | STATUS},
     {"apps/v1", "Deployment", NAMESPACED | STATUS},
     {"apps/v1", "StatefulSet", NAMESPACED | STATUS},
@@ -90,6 +90,7 @@ occonfig_code occ_store_add_known(occ_store *store, occonfig_error **error)
             .resource = guess_resource(&store->arena, common_kinds[i].kind),
             .namespaced = common_kinds[i].traits & NAMESPACED,
             .has_status = common_kinds[i].traits & STATUS,
+            .is_native = true,
         };
         OCC_TRY(add(&shelf, store, &model, error));
     }

@@ -88,23 +88,17 @@ static occonfig_code supply(const occonfig_object **object, const char *pointer,
     return OCCONFIG_OK;
 }
 
-static uint64_t version_of(const occonfig_object *object)
-{
-    const char *text = occ_string_at(object->root, "/metadata/resourceVersion");
-    return text && !text[strspn(text, "0123456789")] ? strtoull(text, NULL, 10) : 0;
-}
-
 static occonfig_code keep(occ_scan *scan, const occonfig_object *object, const char *name,
                           occonfig_error **error)
 {
     copy found = {
         .source = scan->source,
         .sequence = copy_count(scan),
-        .version = version_of(object),
+        .version = occ_resource_version(object),
         .nameless = occ_is_empty(occonfig_object_name(object)),
     };
 
-    if (occ_streq(object->kind, "CustomResourceDefinition"))
+    if (occ_is_crd(object))
         OCC_TRY(occ_store_add_crd(scan->store, object->root, error));
     OCC_TRY(occ_store_shelf_for(&found.shelf, scan->store, object, error));
     if (!occ_buffer_reserve(&scan->copies, sizeof found))

@@ -1,8 +1,25 @@
 #include "reader/archive/store.h"
 
+#include <stdlib.h>
+
 enum {
     MAX_SHELVES = 4096, /* they are searched one by one */
 };
+
+occonfig_code occ_append(occ_buffer *array, const void *item, size_t size, occonfig_error **error)
+{
+    occ_buffer_add(array, item, size);
+    if (!array->failed)
+        return OCCONFIG_OK;
+    array->failed = false;
+    return occ_fail_nomem(error);
+}
+
+uint64_t occ_resource_version(const occonfig_object *object)
+{
+    const char *text = occ_string_at(object->root, "/metadata/resourceVersion");
+    return text && !text[strspn(text, "0123456789")] ? strtoull(text, NULL, 10) : 0;
+}
 
 void occ_store_free(occ_store *store)
 {
@@ -98,13 +115,10 @@ occonfig_code occ_shelf_put(occ_shelf *shelf, const occonfig_object *object, occ
 
     if (locate(&index, shelf, &entry)) {
         replaced = occ_shelf_at(shelf, index)->object;
-    } else if (occ_buffer_reserve(&shelf->entries, sizeof entry)) {
-        memmove(occ_shelf_at(shelf, index + 1), occ_shelf_at(shelf, index),
-                (occ_shelf_len(shelf) - index) * sizeof entry);
-        shelf->entries.len += sizeof entry;
     } else {
-        shelf->entries.failed = false;
-        return occ_fail_nomem(error);
+        OCC_TRY(occ_append(&shelf->entries, &entry, sizeof entry, error));
+        memmove(occ_shelf_at(shelf, index + 1), occ_shelf_at(shelf, index),
+                (occ_shelf_len(shelf) - 1 - index) * sizeof entry);
     }
     *occ_shelf_at(shelf, index) = entry;
     occonfig_object_ref(object);

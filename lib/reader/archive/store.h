@@ -14,6 +14,7 @@ typedef struct occ_entry {
 typedef struct occ_shelf {
     const char *api_version, *kind, *resource;
     bool namespaced, has_status;
+    bool is_native;     /* part of Kubernetes, and no custom resource */
     bool hidden;        /* not served */
     occ_buffer entries; /* sorted */
     struct occ_shelf *next;
@@ -26,7 +27,22 @@ typedef struct occ_store {
     size_t shelf_count;
 } occ_store;
 
+#define OCC_CRD_API_VERSION "apiextensions.k8s.io/v1"
+#define OCC_CRD_KIND "CustomResourceDefinition"
+
+static inline bool occ_is_crd(const occonfig_object *object)
+{
+    return occ_streq(object->kind, OCC_CRD_KIND) &&
+           occ_streq(object->api_version, OCC_CRD_API_VERSION);
+}
+
 /* store.c */
+
+/* Appends to an array that outlives the call, and that a failure must therefore leave usable. */
+occonfig_code occ_append(occ_buffer *array, const void *item, size_t size, occonfig_error **error);
+
+/* An object's resourceVersion as a number; 0 if it has none. */
+uint64_t occ_resource_version(const occonfig_object *object);
 
 void occ_store_free(occ_store *store);
 

@@ -1,1 +1,10 @@
-lib_sources += files()
+lib_sources += files(
+  'admit.c',
+  'calls.c',
+  'events.c',
+  'fake.c',
+  'gate.c',
+  'inject.c',
+  'seed.c',
+  'write.c',
+)

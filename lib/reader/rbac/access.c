@@ -47,8 +47,8 @@ static occonfig_code make_raw(occonfig_access *access, occonfig_error **error)
     occ_open_map(&builder, NULL);
     occ_put_bool(&builder, "allowed", access->allowed);
     occ_open_list(&builder, "missing");
-    for (size_t i = 0; i < access->missing.len; i++) {
-        const occ_right *right = access->missing.items[i];
+    for (size_t i = 0; i < access->missing->len; i++) {
+        const occ_right *right = access->missing->items[i];
 
         occ_open_map(&builder, NULL);
         occ_put_string(&builder, "verb", right->verbs);
@@ -81,11 +81,12 @@ static occonfig_code fill(occonfig_access *access, const occ_judge *judge,
     }
 
     const occ_right **items = occ_calloc(arena, missing.len, sizeof(occ_right *));
-    if (!items)
+    access->missing =
+        occ_memdup(arena, &(occonfig_rights){missing.len, items}, sizeof(occonfig_rights));
+    if (!items || !access->missing)
         return occ_fail_nomem(error);
     for (size_t i = 0; i < missing.len; i++)
         items[i] = &missing.items[i];
-    access->missing = (occonfig_rights){missing.len, items};
     access->allowed = !missing.len;
     if (missing.len)
         OCC_TRY(word_denial(&access->message, arena, judge, &missing, error));
