@@ -1,6 +1,8 @@
 #ifndef CLI_LIFECYCLE_COMMANDS_H
 #define CLI_LIFECYCLE_COMMANDS_H
 
+#include <string.h>
+
 #include "cli.h"
 
 #define CLI_CONFIG_V1 "config.openshift.io/v1"
@@ -19,6 +21,16 @@ static inline void cli_print_list(const occonfig_strings *list)
     for (size_t i = 0; i < list->len; i++)
         cli_print(stdout, "%s%s", i ? ", " : "", list->items[i]);
     puts(list->len ? "" : "none");
+}
+
+/* Prints text whose first line starts with `lead`, and the others under it. */
+static inline void cli_print_indented(const char *lead, const char *text)
+{
+    for (const char *line = text; *line; line += strspn(line, "\n")) {
+        int len = (int)strcspn(line, "\n");
+        cli_print(stdout, "%*s%.*s\n", (int)strlen(lead), line == text ? lead : "", len, line);
+        line += len;
+    }
 }
 
 static inline void cli_warn_each(const occonfig_strings *warnings)

@@ -74,11 +74,7 @@ static void print_message(const char *message, bool whole)
                   message[len + strspn(message + len, "\n")] ? " ..." : "");
         return;
     }
-    for (const char *line = message; *line; line += strspn(line, "\n")) {
-        int len = (int)strcspn(line, "\n");
-        cli_print(stdout, "    %.*s\n", len, line);
-        line += len;
-    }
+    cli_print_indented("    ", message);
 }
 
 static void print_problem(const occonfig_problem *problem, bool whole)
@@ -94,6 +90,8 @@ static void print_problem(const occonfig_problem *problem, bool whole)
         cli_print(stdout, ", since %s", problem->since);
     if (problem->reason)
         cli_print(stdout, " (%s)", problem->reason);
+    else if (!problem->since && !problem->message && !mild)
+        fputs(", which has not reported", stdout);
     putchar('\n');
     if (problem->message)
         print_message(problem->message, whole);

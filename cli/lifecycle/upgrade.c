@@ -13,7 +13,7 @@ static void print_verdict(const occonfig_upgrade *upgrade, bool dry_run)
     if (!upgrade->allowed) {
         cli_print(stdout, "The update to %s is blocked:\n", target ? target : "the latest version");
         for (size_t i = 0; i < upgrade->blockers->len; i++)
-            cli_print(stdout, "  %s\n", upgrade->blockers->items[i]);
+            cli_print_indented("  - ", upgrade->blockers->items[i]);
     } else if (!target) {
         puts("There are no updates.");
     } else if (!upgrade->needed) {

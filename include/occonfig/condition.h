@@ -7,6 +7,7 @@
 OCCONFIG_BEGIN_DECLS
 
 typedef struct occonfig_condition {
+    /* {"type", "status", "reason", "message", "lastTransitionTime"} */
     const occonfig_value *raw;
     const char *type;
     const char *status;           /* "True", "False" or "Unknown" */

@@ -14,7 +14,7 @@ typedef enum occonfig_feature_state {
 
 /* To tell whether anything has changed, compare two `raw` with occonfig_value_equal(). */
 typedef struct occonfig_features {
-    const occonfig_value *raw;
+    const occonfig_value *raw;                  /* {"version", "enabled", "disabled"} */
     const char *version;                        /* that they hold for; NULL if unknown */
     const occonfig_strings *enabled, *disabled; /* sorted */
 } occonfig_features;

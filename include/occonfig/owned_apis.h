@@ -21,6 +21,8 @@ typedef struct occonfig_owned_api_list {
 } occonfig_owned_api_list;
 
 typedef struct occonfig_owned_apis {
+    /* {"name", "visible", "internal", "forbidden", "warnings", "apis": [{"name", "state", "group",
+     * "resource", "version", "kind", "displayName", "description"}]} */
     const occonfig_value *raw;
     const char *name;                           /* of the ClusterServiceVersion, or NULL */
     const occonfig_strings *visible, *internal; /* distinct names, sorted */

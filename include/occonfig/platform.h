@@ -12,8 +12,8 @@
 OCCONFIG_BEGIN_DECLS
 
 typedef struct occonfig_platform {
-    const occonfig_value *raw;
-    const char *type;   /* "OpenStack"; "None" is a platform too */
+    const occonfig_value *raw; /* {"type", "field", "region", "externalCloudProvider"} */
+    const char *type;          /* "OpenStack"; "None" is a platform too */
     const char *field;  /* "status.platformStatus.type", or on old clusters "status.platform" */
     const char *region; /* NULL if the status names none */
     bool external_cloud_provider; /* a cloud controller manager initializes the nodes */
@@ -27,8 +27,9 @@ OCCONFIG_API occonfig_code occonfig_platform_of(const occonfig_platform **platfo
 OCCONFIG_API void occonfig_platform_free(const occonfig_platform *platform);
 
 typedef struct occonfig_vips {
-    const occonfig_value *raw; /* {"platform", "api", "ingress", "userManaged"}, any "warnings" */
-    const char *platform;      /* NULL if the status names none */
+    /* {"platform", "api", "ingress", "userManaged", "addressPairs", "warnings"} */
+    const occonfig_value *raw;
+    const char *platform;                  /* NULL if the status names none */
     const occonfig_strings *api, *ingress; /* in the cluster's order: the first is the primary */
     bool user_managed;                     /* the owner's load balancer holds the addresses */
     const occonfig_strings *address_pairs; /* to allow on a machine's ports: `api`, then `ingress`,

@@ -8,7 +8,7 @@ OCCONFIG_BEGIN_DECLS
 
 /* The URLs may hold a password: keep them out of logs. */
 typedef struct occonfig_proxy {
-    const occonfig_value *raw;
+    const occonfig_value *raw; /* {"httpProxy", "httpsProxy", "noProxy", "environment"} */
     const char *http_proxy, *https_proxy, *no_proxy; /* NULL if not set */
     const occonfig_strings *environment;             /* "HTTP_PROXY=...", of those that are set */
 } occonfig_proxy;

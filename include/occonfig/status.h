@@ -19,6 +19,9 @@ typedef struct occonfig_problems {
 
 /* A string is NULL where the objects do not tell. */
 typedef struct occonfig_status {
+    /* {"version", "desired", "updating", "progress", "installed", "channel", "operators": {"total",
+     * "unavailable", "degraded", "notUpgradeable", "behind"}, "healthy", "problems": [{"state",
+     * "name", "reason", "message", "since"}], "missing"} */
     const occonfig_value *raw;
     const char *version;   /* the newest that was completed */
     const char *desired;   /* that the cluster is heading to, or has reached */

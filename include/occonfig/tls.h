@@ -7,6 +7,8 @@
 OCCONFIG_BEGIN_DECLS
 
 typedef struct occonfig_tls {
+    /* {"profile", "minVersion", "minProtocol", "ciphers", "ianaCiphers", "cipherList",
+     * "cipherSuites", "groups", "strict"} */
     const occonfig_value *raw;
     const char *profile;                  /* "Old", "Intermediate", "Modern" or "Custom" */
     const char *min_version;              /* "VersionTLS12" */

@@ -7,6 +7,7 @@
 OCCONFIG_BEGIN_DECLS
 
 typedef struct occonfig_topology {
+    /* {"controlPlane", "infrastructure", "leaseMs", "renewMs", "retryMs", "replicas"} */
     const occonfig_value *raw;
     const char *control_plane, *infrastructure; /* "HighlyAvailable" if not set */
     int64_t lease_ms, renew_ms, retry_ms;       /* for leader election */

@@ -51,6 +51,8 @@ typedef struct occonfig_update_list {
 } occonfig_update_list;
 
 typedef struct occonfig_updates {
+    /* {"available", "conditional", "updates": [{"version", "image", "url", "architecture",
+     * "channels", "recommended", "reason", "risks": [{"name", "message", "url", "exposure"}]}]} */
     const occonfig_value *raw;
     /* Versions. A conditional update that is recommended is in both. */
     const occonfig_strings *available, *conditional;

@@ -21,6 +21,7 @@ typedef struct occonfig_upgrade_options {
 } occonfig_upgrade_options;
 
 typedef struct occonfig_upgrade {
+    /* {"allowed", "blockers", "warnings", "needed", "version", "image"} */
     const occonfig_value *raw;
     bool allowed;
     const occonfig_strings *blockers, *warnings; /* each is "Reason: explanation" */

@@ -128,23 +128,22 @@ static occonfig_strings read_vips(occ_cursor member, const char *plural, const c
     return vips;
 }
 
-static const occonfig_strings *address_pairs(occ_task *task, const occonfig_vips *vips)
+static occonfig_strings address_pairs(occ_task *task, const occonfig_vips *vips)
 {
-    occonfig_strings *pairs = occ_task_alloc(task, 1, sizeof *pairs);
+    occonfig_strings pairs = {0};
 
-    if (!pairs || vips->user_managed)
+    if (vips->user_managed)
         return pairs;
     for (size_t i = 0; i < vips->api->len; i++)
-        OCC_APPEND(task, pairs, vips->api->items[i]);
+        OCC_APPEND(task, &pairs, vips->api->items[i]);
     for (size_t i = 0; i < vips->ingress->len; i++)
-        OCC_APPEND(task, pairs, vips->ingress->items[i]);
+        OCC_APPEND(task, &pairs, vips->ingress->items[i]);
     return pairs;
 }
 
 occonfig_code occonfig_vips_of(const occonfig_vips **vips, const occonfig_object *infrastructure,
                                occonfig_error **error)
 {
-    static const occonfig_strings none;
     occonfig_strings warnings = {0};
     occ_task task;
 
@@ -165,8 +164,9 @@ occonfig_code occonfig_vips_of(const occonfig_vips **vips, const occonfig_object
     result->ingress = occ_emit_strings(&task, "ingress", &ingress);
     result->user_managed = occ_emit_bool(&task, "userManaged",
                                          occ_text_is(member, "loadBalancer.type", "UserManaged"));
-    result->address_pairs = address_pairs(&task, result);
-    result->warnings = warnings.len ? occ_emit_strings(&task, "warnings", &warnings) : &none;
+    occonfig_strings pairs = address_pairs(&task, result);
+    result->address_pairs = occ_emit_strings(&task, "addressPairs", &pairs);
+    result->warnings = occ_emit_strings(&task, "warnings", &warnings);
     return occ_task_finish(vips, &task);
 }
 

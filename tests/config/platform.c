@@ -2,6 +2,8 @@
 
 #include "objects.h"
 
+#define NO_VIPS "api: [], ingress: [], userManaged: false, addressPairs: [], warnings: []"
+
 static const occonfig_object *with_status(const char *status)
 {
     return config_object("Infrastructure", test_format("spec: {}, status: %s", status));
@@ -25,7 +27,7 @@ TEST(a_cluster_without_platform_status_has_only_its_old_type)
     occonfig_platform_free(platform);
 
     ASSERT_OK(occonfig_vips_of(&vips, infrastructure, &test_error));
-    ASSERT_VALUE(vips->raw, "{platform: None, api: [], ingress: [], userManaged: false}");
+    ASSERT_VALUE(vips->raw, "{platform: None, " NO_VIPS "}");
     occonfig_vips_free(vips);
 }
 
@@ -88,8 +90,7 @@ TEST_EACH(a_type_without_its_member_has_no_vips, on_premises)
     for (size_t i = 0; i < 3; i++) {
         const char *status = test_format("{platformStatus: {type: %s, %s}}", type, members[i]);
         ASSERT_OK(occonfig_vips_of(&vips, with_status(status), &test_error));
-        ASSERT_VALUE(vips->raw,
-                     test_format("{platform: %s, api: [], ingress: [], userManaged: false}", type));
+        ASSERT_VALUE(vips->raw, test_format("{platform: %s, " NO_VIPS "}", type));
         occonfig_vips_free(vips);
     }
 }
