@@ -93,7 +93,7 @@ static uint64_t hash_scalar(cel_value value)
 typedef struct item_index {
     cel_run *run;
     const occ_cel_type *type;
-    cel_gathered items;
+    cel_value *items;
     uint32_t *slots; /* 1 + a position in `items`, or 0 */
     size_t mask;
 } item_index;
@@ -132,12 +132,12 @@ static uint32_t *find_slot(const item_index *index, cel_value item)
             (hash + hash_scalar(identity_part(index, item, part))) * UINT64_C(0x9E3779B97F4A7C15);
     for (size_t at = (size_t)(hash >> 32);; at++) {
         uint32_t *slot = &index->slots[at & index->mask];
-        if (!*slot || index->run->ticks < 0 ||
-            same_identity(index, index->items.items[*slot - 1], item))
+        if (!*slot || index->run->ticks < 0 || same_identity(index, index->items[*slot - 1], item))
             return slot;
     }
 }
 
+/* Leaves room for `more` items. */
 static bool index_items(item_index *index, cel_run *run, cel_value list, size_t more)
 {
     size_t slots = 8;
@@ -145,12 +145,14 @@ static bool index_items(item_index *index, cel_run *run, cel_value list, size_t 
         slots *= 2;
     *index = (item_index){run, list.type, .mask = slots - 1};
     index->slots = occ_cel_alloc(run, slots, sizeof *index->slots);
-    if (!index->slots)
+    index->items = occ_cel_alloc(run, list.len + more, sizeof *index->items);
+    if (!index->slots || !index->items)
         return false;
     memset(index->slots, 0, slots * sizeof *index->slots);
-    for (uint32_t i = 0; i < list.len && cel_toil(run, 1); i++)
-        if (occ_cel_gather(run, &index->items, cel_item(run, list, i)))
-            *find_slot(index, index->items.items[i]) = i + 1;
+    for (uint32_t i = 0; i < list.len && cel_toil(run, 1); i++) {
+        index->items[i] = cel_item(run, list, i);
+        *find_slot(index, index->items[i]) = i + 1;
+    }
     return run->ticks >= 0;
 }
 
@@ -163,7 +165,7 @@ static cel_value equal_unordered(cel_run *run, cel_value a, cel_value b)
     for (size_t i = 0; i < b.len && cel_is_true(same); i++) {
         cel_value item = cel_item(run, b, i);
         uint32_t slot = *find_slot(&index, item);
-        same = slot ? occ_cel_equal(run, index.items.items[slot - 1], item) : cel_bool(false);
+        same = slot ? occ_cel_equal(run, index.items[slot - 1], item) : cel_bool(false);
     }
     return same;
 }
@@ -173,15 +175,15 @@ static cel_value merge(cel_run *run, cel_value a, cel_value b)
     item_index index;
     if (!index_items(&index, run, a, b.len))
         return cel_stopped();
+    uint32_t len = a.len;
     for (size_t i = 0; i < b.len && cel_toil(run, 1); i++) {
         cel_value item = cel_item(run, b, i);
         uint32_t *slot = find_slot(&index, item);
-        if (*slot)
-            index.items.items[*slot - 1] = item;
-        else if (occ_cel_gather(run, &index.items, item))
-            *slot = (uint32_t)index.items.len;
+        if (!*slot)
+            *slot = ++len;
+        index.items[*slot - 1] = item;
     }
-    cel_value merged = cel_collection(CEL_LIST, index.items.items, index.items.len);
+    cel_value merged = cel_collection(CEL_LIST, index.items, len);
     merged.type = a.type;
     return merged;
 }

@@ -10,7 +10,8 @@ enum {
 };
 
 /* One variable gets a list's item or a map's key; two get the position or key, and the value. */
-static bool bind(cel_run *run, const cel_node *loop, cel_value range, size_t index, unsigned cost)
+static bool enter_item(cel_run *run, const cel_node *loop, cel_value range, size_t index,
+                       unsigned cost)
 {
     cel_value *variable = &run->variables[loop->variables.slot];
     bool is_map = range.kind == CEL_MAP, both = loop->variables.count == 2;
@@ -26,7 +27,7 @@ static cel_value quantify(cel_run *run, const cel_node *loop, cel_value range, b
 {
     cel_value result = cel_bool(!decisive);
     for (size_t i = 0; i < range.len; i++) {
-        if (!bind(run, loop, range, i, decisive ? EXISTS_COST : ALL_COST))
+        if (!enter_item(run, loop, range, i, decisive ? EXISTS_COST : ALL_COST))
             return cel_stopped();
         cel_value value = occ_cel_test(run, loop->first->next);
         if (value.kind == CEL_BOOL && value.boolean == decisive)
@@ -41,7 +42,7 @@ static cel_value exists_one(cel_run *run, const cel_node *loop, cel_value range)
 {
     size_t count = 0;
     for (size_t i = 0; i < range.len; i++) {
-        bind(run, loop, range, i, 0);
+        enter_item(run, loop, range, i, 0);
         cel_value value = occ_cel_test(run, loop->first->next);
         if (cel_failed(value))
             return value;
@@ -78,7 +79,7 @@ static cel_value transform(cel_run *run, const cel_node *loop, cel_value range)
     }
     cel_gathered results = {0};
     for (size_t i = 0; i < range.len; i++) {
-        bind(run, loop, range, i, STEP_COST);
+        enter_item(run, loop, range, i, STEP_COST);
         cel_value step = filter ? occ_cel_test(run, filter) : cel_bool(true);
         if (cel_is_true(step))
             step = collect(run, loop, &results,

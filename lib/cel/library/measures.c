@@ -139,14 +139,16 @@ static bool parse_version(version *v, const cel_call *call)
     occ_span build = occ_span_cut(&rest, '+');
     *v = (version){.prerelease = occ_span_cut(&rest, '-')};
 
+    bool suffixed = build.text || v->prerelease.text;
     size_t count = 0;
     for (; rest.text && count < 3; count++) {
         occ_span part = rest;
         rest = occ_span_cut(&part, '.');
-        if (!read_number(&v->numbers[count], part, normalize))
+        bool implied = normalize && suffixed && count == 2 && part.len == 0; /* "1.2.-rc" */
+        if (!implied && !read_number(&v->numbers[count], part, normalize))
             return false;
     }
-    return !rest.text && (count == 3 || (normalize && !build.text && !v->prerelease.text)) &&
+    return !rest.text && (count == 3 || (normalize && !suffixed)) &&
            are_identifiers(v->prerelease, true) && are_identifiers(build, false);
 }
 
