@@ -87,5 +87,7 @@ cli_exit cli_read_resource(occonfig_need *need, char *text, const cli_args *args
                                "no resource is known as \"%s\": see `occonfig api-resources`, or "
                                "write RESOURCE.GROUP",
                                text);
+    if (strcmp(need->group, OCCONFIG_GROUP) == 0 && strcmp(text, "*") != 0)
+        cli_warn("no release that this occonfig knows has a resource \"%s\"", text);
     return CLI_YES;
 }

@@ -13,4 +13,5 @@ if curl.found()
       dependencies: [occonfig_dep, occonfig_kube_dep, check],
     ),
   )
+  executable('follow', 'follow.c', dependencies: [occonfig_dep, occonfig_kube_dep])
 endif

@@ -24,7 +24,10 @@ def test_an_archive_keeps_the_read_only_part(build_dir):
 def test_a_real_server_keeps_all_of_it(build_dir, cluster, occonfig):
     cluster.namespace("kube-system")
     for document in occonfig("convert", SEEDS, "-o", "json").json_stream():
-        types = {"apiVersion": document["apiVersion"], "kind": document["kind"].removesuffix("List")}
+        types = {
+            "apiVersion": document["apiVersion"],
+            "kind": document["kind"].removesuffix("List"),
+        }
         for item in document.get("items", [document]):
             cluster.seed({**types, **item})
     try:
