@@ -8,7 +8,7 @@ from pathlib import Path
 
 import exports
 import rules
-from schemagen import SchemaError, c_facts, c_headers, c_tables
+from schemagen import SchemaError, c_facts, c_headers, c_tables, go_types
 from schemagen.model import Model
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -19,7 +19,12 @@ def outputs(root: Path) -> dict[str, str]:
     """The content of each file, by its path under `root`."""
     model = Model.read(root)
     facts = c_facts.outputs(model, rules.load(root))
-    return {**c_headers.outputs(model), **c_tables.outputs(model), **facts}
+    return {
+        **c_headers.outputs(model),
+        **c_tables.outputs(model),
+        **go_types.outputs(model),
+        **facts,
+    }
 
 
 def update(root: Path, files: dict[str, str], check: bool) -> list[str]:

@@ -5,6 +5,7 @@ crds               a release's CRDs into that record
 names, ledger      the names and the order that the ABI fixes
 model              both together, as the types that an emitter walks
 c_*                the C emitters
+go_types           the Go emitter
 """
 
 GROUP = "config.openshift.io"

@@ -1,0 +1,3 @@
+module occonfig.example/occonfig
+
+go 1.24
