@@ -30,7 +30,7 @@ SCRAPS = r"""
 """.split()
 
 # Matches none of the texts, but has too many forks for the depth-first search.
-BALLAST = "|#" + "#{0,1000}" * 8
+BALLAST = "|#" + "#{0,1000}" * 3
 
 
 def pattern(rng, depth=0):
@@ -78,7 +78,7 @@ def test_short_texts(compare):
 
 def test_breadth_first_search(compare):
     rng = random.Random(SEED)
-    compare([[pattern(rng) + BALLAST, *texts(rng, 8, 14)] for _ in range(300)])
+    compare([[pattern(rng) + BALLAST, *texts(rng, 22, 30)] for _ in range(200)])
 
 
 def test_long_texts(compare):
