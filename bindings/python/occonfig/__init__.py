@@ -1,0 +1,160 @@
+"""OpenShift's config.openshift.io API group as typed objects.
+
+>>> infra = occonfig.load("infrastructure.yaml", v1.Infrastructure)
+>>> infra.status.platform_status.openstack.api_server_internal_ips
+['192.0.2.5', '2001:db8::5']
+"""
+
+import importlib
+from typing import TYPE_CHECKING
+
+from . import _native
+from ._struct import Struct
+from .conditions import (
+    Condition,
+    condition_is,
+    diff_conditions,
+    get_condition,
+    remove_condition,
+    report_operator,
+    roll_up_conditions,
+    set_condition,
+)
+from .errors import (
+    ABIError,
+    AbsentError,
+    ArgumentError,
+    BlockedError,
+    CanceledError,
+    ClosedError,
+    ConfigError,
+    ConflictError,
+    ConnectError,
+    Error,
+    ExistsError,
+    FieldTypeError,
+    FileError,
+    ForbiddenError,
+    InvalidError,
+    KindError,
+    LimitError,
+    MismatchError,
+    NotFoundError,
+    NotServedError,
+    OutOfMemoryError,
+    ParseError,
+    ServerError,
+    TimedOutError,
+    TLSError,
+    UnauthorizedError,
+    UnsupportedError,
+)
+from .fake import Call, FakeCluster
+from .helpers import (
+    Features,
+    Platform,
+    ProxySettings,
+    TLSSettings,
+    Topology,
+    VIPs,
+    capabilities,
+    compute_proxy_settings,
+    feature_gates,
+    ip_families,
+    platform,
+    proxy_settings,
+    read_feature_gates,
+    tls_settings,
+    topology,
+    vips,
+)
+from .install import Difference, Drift, Lookups, Rendering, drift, fallback_used, render
+from .kinds import (
+    Column,
+    FieldInfo,
+    Kind,
+    all_kinds,
+    explain,
+    feature_sets,
+    find_kind,
+    profiles,
+    releases,
+)
+from .lifecycle import (
+    OperatorSummary,
+    OwnedAPI,
+    OwnedAPIs,
+    Problem,
+    Risk,
+    Status,
+    Update,
+    Updates,
+    Upgrade,
+    check_upgrade,
+    fold_status,
+    owned_apis,
+    read_status,
+    request_upgrade,
+    status,
+    update_path,
+    updates,
+)
+from .objects import Mismatch, Object, ObjectList, load, load_all, parse, parse_all
+from .operand import (
+    OperandManifest,
+    OperandPlan,
+    OperandProgress,
+    OperandResource,
+    OperandStatus,
+    OperandStep,
+    apply_operand,
+    operand_status,
+    plan_operand,
+)
+from .rbac import Access, Need, Policy, Right, preflight, review, roles
+from .reader import ArchiveSummary, Fault, Reader, Resource, connect, fetch, open_archive
+from .scalars import compare_versions, parse_duration, parse_quantity, parse_time
+from .validation import Cause, Schema, Verdict, validate
+from .watch import Change, Watch
+
+# fmt: off
+__all__ = [
+    "ABIError", "AbsentError", "Access", "ArchiveSummary", "ArgumentError", "BlockedError", "Call",
+    "CanceledError", "Cause", "Change", "ClosedError", "Column", "Condition", "ConfigError",
+    "ConflictError", "ConnectError", "Difference", "Drift", "Error", "ExistsError", "FakeCluster",
+    "Fault", "Features", "FieldInfo", "FieldTypeError", "FileError", "ForbiddenError",
+    "InvalidError", "Kind", "KindError", "LimitError", "Lookups", "Mismatch", "MismatchError",
+    "Need", "NotFoundError", "NotServedError", "Object", "ObjectList", "OperandManifest",
+    "OperandPlan", "OperandProgress", "OperandResource", "OperandStatus", "OperandStep",
+    "OperatorSummary", "OutOfMemoryError", "OwnedAPI", "OwnedAPIs", "ParseError", "Platform",
+    "Policy", "Problem", "ProxySettings", "Reader", "Rendering", "Resource", "Right", "Risk",
+    "Schema", "ServerError", "Status", "Struct", "TLSError", "TLSSettings", "TimedOutError",
+    "Topology", "UnauthorizedError", "UnsupportedError", "Update", "Updates", "Upgrade", "VIPs",
+    "Verdict", "Watch", "all_kinds", "apply_operand", "capabilities", "check_upgrade",
+    "compare_versions", "compute_proxy_settings", "condition_is", "connect", "diff_conditions",
+    "drift", "explain", "fallback_used", "feature_gates", "feature_sets", "fetch", "find_kind",
+    "fold_status", "get_condition", "ip_families", "load", "load_all", "open_archive",
+    "operand_status", "owned_apis", "parse", "parse_all", "parse_duration", "parse_quantity",
+    "parse_time", "plan_operand", "platform", "preflight", "profiles", "proxy_settings",
+    "read_feature_gates", "read_status", "releases", "remove_condition", "render",
+    "report_operator", "request_upgrade", "review", "roles", "roll_up_conditions", "set_condition",
+    "status", "tls_settings", "topology", "update_path", "updates", "validate", "vips",
+]
+# fmt: on
+
+__version__ = _native.string(_native.lib.occonfig_version()) or ""  # of the C library
+
+if TYPE_CHECKING:
+    from . import core_v1 as core_v1
+    from . import meta_v1 as meta_v1
+    from . import v1 as v1
+    from . import v1alpha1 as v1alpha1
+    from . import v1alpha2 as v1alpha2
+else:
+
+    def __getattr__(name):
+        """The modules of types are large, so each is imported when it is first needed."""
+        try:
+            return importlib.import_module(f"{__name__}.{name}")
+        except ModuleNotFoundError:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}") from None

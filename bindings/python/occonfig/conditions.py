@@ -1,0 +1,85 @@
+"""The status.conditions of an object of any kind. `now` is the present by default."""
+
+from __future__ import annotations
+
+from typing import Literal, TypeAlias, TypeVar
+
+from ._native import Moment, choice, lib, milliseconds, options, result, text_result, unix_time
+from ._struct import Struct, decoded
+from .errors import AbsentError
+from .objects import Object, ObjectLike, object_result
+from .reader import Reader
+
+T = TypeVar("T", bound=Object)
+ConditionStatus: TypeAlias = Literal["True", "False", "Unknown"]
+
+
+class Condition(Struct):
+    type: str
+    status: str
+    reason: str | None
+    message: str | None
+    last_transition_time: str | None
+
+
+def get_condition(obj: ObjectLike, type: str) -> Condition | None:
+    try:
+        return decoded(Condition, lib.occonfig_condition_get, obj, type)
+    except AbsentError:
+        return None
+
+
+def condition_is(obj: ObjectLike, type: str, status: ConditionStatus = "True") -> bool:
+    """One that is absent has no status, so "is not True" and "is False" are different questions."""
+    return bool(result(lib.occonfig_condition_is, obj, type, status))
+
+
+def set_condition(
+    obj: T,
+    type: str,
+    status: ConditionStatus,
+    reason: str | None = None,
+    message: str | None = None,
+    *,
+    now: Moment | None = None,
+) -> T:
+    """A copy with that condition, whose time becomes `now` only if its status changes."""
+    arguments = type, status, reason, message, unix_time(now)
+    return object_result(lib.occonfig_condition_set, obj, *arguments)
+
+
+def remove_condition(obj: T, type: str) -> T:
+    return object_result(lib.occonfig_condition_remove, obj, type)
+
+
+def roll_up_conditions(
+    obj: ObjectLike, type: str, *, inertia: float | None = None, now: Moment | None = None
+) -> Condition:
+    """One condition for all whose type ends in `type`.
+
+    A bad status counts after `inertia` seconds: by default 120 for Degraded, and 0 for the rest.
+    """
+    settings = options("roll_up", inertia_ms=-1 if inertia == 0 else milliseconds(inertia))
+    return decoded(Condition, lib.occonfig_condition_roll_up, obj, type, unix_time(now), settings)
+
+
+def diff_conditions(before: ObjectLike | None, after: ObjectLike | None) -> str:
+    """How the conditions changed, for a log: a line for each."""
+    return text_result(lib.occonfig_conditions_diff, before, after)
+
+
+def report_operator(
+    reader: Reader,
+    wanted: T,
+    sync: Literal["started", "done", "failed"],
+    message: str | None = None,
+    *,
+    now: Moment | None = None,
+) -> T:
+    """Writes the status of a ClusterOperator, which is created if there is none.
+
+    `wanted` is the ClusterOperator as its manifest has it: a name, and any of status.versions,
+    status.relatedObjects and status.conditions.
+    """
+    arguments = wanted, choice(sync, ("started", "done", "failed")), message, unix_time(now)
+    return Reader._request(reader, lib.occonfig_operator_report, *arguments)

@@ -1,0 +1,134 @@
+"""A cluster in memory, for tests."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from ._blocking import Task
+from ._native import (
+    Closing,
+    Moment,
+    StrPath,
+    c_path,
+    call,
+    ffi,
+    lib,
+    options,
+    owned,
+    plain,
+    unix_time,
+    wrong_argument,
+)
+from ._struct import Struct
+from .errors import BY_CODE, Error
+from .objects import Object, ObjectLike, ObjectList, object_result
+from .rbac import Need, c_needs
+from .reader import Reader
+from .validation import Schema
+
+FOREVER = int(ffi.cast("size_t", -1))
+
+
+class Call(Struct):
+    """One request that a fake received."""
+
+    user: str | None
+    verb: str
+    group: str | None
+    resource: str | None
+    subresource: str | None
+    name: str | None
+    namespace: str | None
+    code: str  # "OK", "EFORBIDDEN" and so on
+
+
+class FakeCluster(Closing, ctype="occonfig_fake"):
+    """Its readers validate, default, version, watch and authorize as a server does.
+
+    A `user` is a name such as "system:serviceaccount:NAMESPACE:NAME", or None for the
+    administrator. With `unchecked_seeds`, put() and load() store invalid objects too. `now` fixes
+    the time of timestamps. Readers keep working after the fake is closed.
+    """
+
+    def __init__(
+        self,
+        schema: Schema | None = None,
+        *,
+        unchecked_seeds: bool = False,
+        now: Moment | None = None,
+    ) -> None:
+        fixed = None if now is None else unix_time(now)
+        settings = options("fake", schema=schema, unchecked_seeds=unchecked_seeds, now=fixed)
+        self._pointer = owned(lib.occonfig_fake_new, settings)
+
+    def open(
+        self,
+        user: str | None = None,
+        *,
+        groups: Iterable[str] | None = None,
+        namespace: str | None = None,
+    ) -> Reader:
+        settings = options("fake_open", groups=groups, namespace_=namespace)
+        return Reader._wrap(owned(lib.occonfig_fake_open, self, user, settings))
+
+    def put(self, *objects: ObjectLike) -> None:
+        """Creates or replaces objects, status included. Watches see it, and the log does not."""
+        for obj in objects:
+            call(lib.occonfig_fake_put, self, obj)
+
+    def load(self, path: StrPath) -> None:
+        """Likewise for the objects in a file or below a directory."""
+        Task().run(lambda: call(lib.occonfig_fake_load, self, c_path(path)))
+
+    def grant(self, user: str, needs: Iterable[Need]) -> None:
+        """Gives a user these rights, in place of those from an earlier call."""
+        call(lib.occonfig_fake_grant, self, user, *c_needs(needs))
+
+    def inject(
+        self,
+        error: type[Error],
+        *,
+        verb: str | None = None,
+        resource: str | None = None,
+        subresource: str | None = None,
+        name: str | None = None,
+        skip: int = 0,
+        times: int | None = 1,
+        message: str | None = None,
+    ) -> None:
+        """Makes matching requests raise `error`, after `skip` of them. `times=None` is for ever."""
+        if error not in BY_CODE.values():
+            raise wrong_argument("a class from occonfig.errors", error)
+        settings = options(
+            "inject",
+            verb=verb,
+            resource=resource,
+            subresource=subresource,
+            name=name,
+            skip=skip,
+            times=FOREVER if times is None else times,
+            message=message,
+        )
+        if times != 0:  # which the library would take for its default
+            call(lib.occonfig_fake_inject, self, error.code, settings)
+
+    def restart(self) -> None:
+        """Breaks every watch's connection and forgets all history, as a server's restart does."""
+        lib.occonfig_fake_restart(self._use())
+
+    @property
+    def calls(self) -> list[Call]:
+        """The requests so far, oldest first."""
+        log = owned(lib.occonfig_fake_calls, self)
+        return [Call._view(entry, None) for entry in plain(log.raw)]
+
+    def used_roles(
+        self, user: str, *, service_account: str | None = None, name: str | None = None
+    ) -> ObjectList[Object]:
+        """The least roles for the requests that `user` made and was allowed."""
+        settings = options("role", service_account=service_account, name=name)
+        return object_result(lib.occonfig_fake_used_roles, self, user, settings)
+
+    def reset(self) -> None:
+        """Empties the log, and drops the injected errors that are left."""
+        lib.occonfig_fake_reset(self._use())

@@ -1,0 +1,120 @@
+"""Installing any version of an operand from its manifests."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+
+from ._blocking import Task, blocking
+from ._native import Pointer, StrPath, c_path, call, milliseconds, operand_library, options, string
+from ._struct import Struct, decoded, original
+from .objects import ObjectLike
+from .reader import Reader
+
+EVENTS = dict(enumerate(["StepStarted", "StepFinished", "Applied", "Waiting", "Deleted", "Kept"]))
+
+
+class OperandManifest(Struct):
+    url: str
+    checksum: str
+
+
+class OperandResource(Struct):
+    api_version: str
+    kind: str
+    namespace: str | None
+    name: str
+
+
+class OperandStep(Struct):
+    version: str
+    manifests: Sequence[OperandManifest]
+    apply: Sequence[OperandResource]
+    delete: Sequence[OperandResource]
+    keep: Sequence[OperandResource]  # obsolete CRDs and namespaces, which are left
+
+
+class OperandPlan(Struct):
+    from_: str | None  # the last version that was installed in full
+    to: str
+    steps: Sequence[OperandStep]
+
+
+class OperandProgress(Struct):
+    event: str  # "StepStarted", "StepFinished", "Applied", "Waiting", "Deleted" or "Kept"
+    step: int  # an index into the plan's steps
+    resource: OperandResource | None
+    reason: str | None  # why it is waited for or kept
+
+
+class OperandStatus(Struct):
+    version: str | None
+    manifests: Sequence[OperandManifest]
+    pending: str | None  # the version of an unfinished step
+    resources: Sequence[OperandResource]
+
+
+def plan_operand(
+    reader: Reader,
+    resource: ObjectLike,
+    *,
+    catalog: StrPath | None = None,
+    ca_file: StrPath | None = None,
+    remote_only: bool = False,
+) -> OperandPlan:
+    """Fetches and verifies all that it takes to reach `spec.version`, and writes nothing."""
+    settings = options(
+        "operand_plan", catalog=c_path(catalog), ca_file=c_path(ca_file), remote_only=remote_only
+    )
+    function = operand_library().occonfig_operand_plan_new
+    return blocking(
+        Reader._unwrap(reader),
+        lambda scope: decoded(OperandPlan, function, scope, resource, settings),
+    )
+
+
+def describe(progress: Pointer) -> OperandProgress:
+    data = {"event": EVENTS[progress.event], "step": progress.step}
+    if resource := progress.resource:
+        data["resource"] = {
+            "apiVersion": string(resource.api_version),
+            "kind": string(resource.kind),
+            "namespace": string(resource.namespace_),
+            "name": string(resource.name),
+        }
+    return OperandProgress._view({**data, "reason": string(progress.reason)}, None)
+
+
+def apply_operand(
+    reader: Reader,
+    plan: OperandPlan,
+    *,
+    timeout: float | None = None,
+    wait: bool = True,
+    progress: Callable[[OperandProgress], object] | None = None,
+) -> None:
+    """Carries out a plan. After any failure, a new plan takes up from what was done.
+
+    `timeout` is that of each wait for CRDs, Deployments or webhooks.
+    """
+
+    def report(event: Pointer, _: Pointer) -> None:
+        if progress and event.event in EVENTS:
+            progress(describe(event))
+
+    task = Task.on(Reader._unwrap(reader))
+    settings = options(
+        "operand_apply",
+        timeout_ms=milliseconds(timeout),
+        no_wait=not wait,
+        progress=progress and task.callback("occonfig_operand_progress_fn", report, None),
+    )
+    function, steps = operand_library().occonfig_operand_apply, original(plan)
+    task.run(lambda: call(function, task.scope, steps, settings))
+
+
+def operand_status(reader: Reader, resource: ObjectLike) -> OperandStatus:
+    """The record of what is installed. Raises NotFoundError if there is none."""
+    function = operand_library().occonfig_operand_status_get
+    return blocking(
+        Reader._unwrap(reader), lambda scope: decoded(OperandStatus, function, scope, resource)
+    )

@@ -1,0 +1,128 @@
+"""Schemas, and kube-apiserver's answer to an object without a server."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Iterable, Sequence
+from typing import Literal, TypeVar
+
+from ._blocking import Task, blocking
+from ._native import Handle, Pointer, StrPath, c_path, choice, convert, ffi, lib, options, owned
+from ._struct import Struct, decoded
+from .objects import Object, ObjectLike, ObjectList, object_result
+from .reader import Reader
+
+T = TypeVar("T", bound=Object)
+
+
+def selection(release: str | None, feature_set: str | None, profile: str | None) -> Pointer:
+    return options("schema", release=release, feature_set=feature_set, profile=profile)
+
+
+class Schema(Handle, ctype="occonfig_schema"):
+    """What one cluster accepts. By default: the newest release, Default, SelfManagedHA."""
+
+    def __init__(
+        self,
+        release: str | None = None,
+        *,
+        feature_set: str | None = None,
+        profile: str | None = None,
+    ) -> None:
+        self._pointer = owned(lib.occonfig_schema_builtin, selection(release, feature_set, profile))
+
+    @classmethod
+    def from_crds(
+        cls,
+        crds: Iterable[ObjectLike],
+        *,
+        feature_set: str | None = None,
+        profile: str | None = None,
+    ) -> Schema:
+        array = convert(ffi.typeof("occonfig_objects *"), crds)
+        settings = selection(None, feature_set, profile)
+        return cls._wrap(owned(lib.occonfig_schema_from_crds, array.items, array.len, settings))
+
+    @classmethod
+    def load(
+        cls, path: StrPath, *, feature_set: str | None = None, profile: str | None = None
+    ) -> Schema:
+        """From the CRDs in a file or below a directory."""
+        arguments = c_path(path), selection(None, feature_set, profile)
+        return cls._wrap(Task().run(lambda: owned(lib.occonfig_schema_load, *arguments)))
+
+    @classmethod
+    def from_openapi(cls, documents: Iterable[ObjectLike]) -> Schema:
+        array = convert(ffi.typeof("occonfig_objects *"), documents)
+        return cls._wrap(owned(lib.occonfig_schema_from_openapi, array.items, array.len))
+
+    @classmethod
+    def from_reader(cls, reader: Reader) -> Schema:
+        """The schema that a cluster publishes."""
+        fetch = functools.partial(owned, lib.occonfig_schema_from_reader)
+        return cls._wrap(blocking(Reader._unwrap(reader), fetch))
+
+    def crds(self) -> ObjectList[Object]:
+        """CRDs that install the schema in an API server."""
+        return object_result(lib.occonfig_schema_crds, self)
+
+    def prune(self, obj: T) -> T:
+        """The object without the fields and nulls that a server drops."""
+        return object_result(lib.occonfig_prune, self, obj)
+
+    def apply_defaults(self, obj: T) -> T:
+        return object_result(lib.occonfig_apply_defaults, self, obj)
+
+
+class Cause(Struct):
+    """One thing found. `field` and `reason` are the server's; a position of 0 is unknown."""
+
+    field: str
+    reason: str
+    message: str
+    hint: str | None
+    line: int
+    column: int
+
+
+class Verdict(Struct):
+    """True if the object is valid."""
+
+    file: str
+    kind: str
+    name: str
+    valid: bool
+    skipped: bool  # it is of another API group, so nothing was checked
+    causes: Sequence[Cause]
+    warnings: Sequence[Cause]
+    not_checked: Sequence[Cause]
+    object: Object | None  # what the server would store
+
+    def __bool__(self) -> bool:
+        return self.valid
+
+
+@functools.cache
+def default_schema() -> Schema:
+    return Schema()
+
+
+def validate(
+    obj: ObjectLike,
+    schema: Schema | None = None,
+    *,
+    request: Literal["stored", "create", "update", "status"] = "stored",
+    old: ObjectLike | None = None,
+    part: Literal["all", "spec", "status"] = "all",
+    allow_unknown_fields: bool = False,
+) -> Verdict:
+    """Judges one object. An invalid one raises nothing. An update or status request needs `old`."""
+    settings = options(
+        "validate",
+        old=old,
+        request=choice(request, ("stored", "create", "update", "status")),
+        part=choice(part, ("all", "spec", "status")),
+        allow_unknown_fields=allow_unknown_fields,
+    )
+    schema = default_schema() if schema is None else schema
+    return decoded(Verdict, lib.occonfig_validate, schema, obj, settings)
