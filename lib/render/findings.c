@@ -70,6 +70,8 @@ static int by_line(const void *left, const void *right)
 
     if (a->place.line != b->place.line)
         return a->place.line - 1 < b->place.line - 1 ? -1 : 1;
+    if (a->place.column != b->place.column)
+        return a->place.column < b->place.column ? -1 : 1;
     return a->order < b->order ? -1 : 1;
 }
 
