@@ -41,12 +41,12 @@ static cli_exit print_drift(const cli_args *args, const occonfig_drift *drift)
 
     if (cli_output_is(args, "json") || cli_output_is(args, "yaml"))
         return cli_print_value(drift->raw, cli_format(args, OCCONFIG_FORMAT_YAML));
-    for (size_t i = 0; i < drift->differences.len && status == CLI_YES; i++)
-        status = print_difference(drift->differences.items[i]);
-    if (!drift->differences.len)
+    for (size_t i = 0; i < drift->differences->len && status == CLI_YES; i++)
+        status = print_difference(drift->differences->items[i]);
+    if (!drift->differences->len)
         puts("The cluster is as its install-config says.");
     fflush(stdout);
-    cli_print_notes(&drift->notes);
+    cli_print_notes(drift->notes);
     return status;
 }
 
@@ -69,7 +69,7 @@ cli_exit cli_render_diff(const cli_args *args, const occonfig_object *install_co
         return status;
     }
     status = print_drift(args, drift);
-    if (status == CLI_YES && drift->differences.len)
+    if (status == CLI_YES && drift->differences->len)
         status = CLI_NO;
     occonfig_drift_free(drift);
     return status;

@@ -106,11 +106,11 @@ static cli_exit render(const cli_args *args, const occonfig_object *install_conf
     if (occonfig_render(&rendering, install_config, options, &error) != OCCONFIG_OK)
         return cli_render_fail(error);
     if (directory)
-        status = cli_save_objects(directory, &rendering->objects, format);
-    for (size_t i = 0; !directory && i < rendering->objects.len && status == CLI_YES; i++)
-        status = cli_print_value(occonfig_object_value(rendering->objects.items[i]), format);
+        status = cli_save_objects(directory, rendering->objects, format);
+    for (size_t i = 0; !directory && i < rendering->objects->len && status == CLI_YES; i++)
+        status = cli_print_value(occonfig_object_value(rendering->objects->items[i]), format);
     fflush(stdout);
-    cli_print_notes(&rendering->notes);
+    cli_print_notes(rendering->notes);
     occonfig_rendering_free(rendering);
     return status;
 }

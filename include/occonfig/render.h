@@ -43,9 +43,9 @@ typedef struct occonfig_rendering {
 
     /* Infrastructure, Network, Proxy, DNS, Ingress, Scheduler, FeatureGate, ClusterVersion and,
      * if there are mirrors, ImageDigestMirrorSet. Take a reference to keep one longer. */
-    occonfig_objects objects;
-    occonfig_strings missing; /* look-ups for want of which a field is left out: "public-zone" */
-    occonfig_strings notes;   /* for people: those fields, deprecated ones, likely typing errors */
+    const occonfig_objects *objects;
+    const occonfig_strings *missing; /* look-ups that a field was left out for: "public-zone" */
+    const occonfig_strings *notes;   /* for people: those fields, deprecated ones, likely slips */
 } occonfig_rendering;
 
 /* Makes the objects that the installer would write, valid for the newest release in the
@@ -77,8 +77,9 @@ typedef struct occonfig_differences {
 typedef struct occonfig_drift {
     /* {"differences": [{"kind", "name", "field", "expected", "actual"}], "notes"} */
     const occonfig_value *raw;
-    occonfig_differences differences;
-    occonfig_strings notes; /* for people: what was not compared, and rules that are broken */
+    const occonfig_differences *differences;
+    const occonfig_strings
+        *notes; /* for people: what was not compared, and rules that are broken */
 } occonfig_drift;
 
 /* Compares a cluster's objects with `install_config`, or if that is NULL with the cluster's own

@@ -38,6 +38,7 @@ static const struct {
 typedef struct comparison {
     occ_task *task;
     occ_install *install;
+    occonfig_differences *differences;
     const char *kind, *name;
 } comparison;
 
@@ -98,7 +99,6 @@ static void emit(comparison *of, const char *field, const occonfig_value *expect
                  const occonfig_value *actual)
 {
     occ_task *task = of->task;
-    occonfig_drift *drift = task->result;
     occonfig_difference *difference = occ_task_alloc(task, 1, sizeof *difference);
 
     if (!difference)
@@ -110,7 +110,7 @@ static void emit(comparison *of, const char *field, const occonfig_value *expect
     difference->expected = emit_side(of, "expected", expected);
     difference->actual = emit_side(of, "actual", actual);
     occ_close(&task->json);
-    OCC_APPEND(task, &drift->differences, difference);
+    OCC_APPEND(task, of->differences, difference);
 }
 
 static bool is_newer(const char *key)
@@ -243,8 +243,11 @@ static occonfig_code adopt_infra_id(occ_install *install, occonfig_reader *reade
 static occonfig_code fill(occ_task *task, occ_install *install, occonfig_reader *reader)
 {
     occonfig_drift *drift = task->result;
+    occonfig_differences *differences = occ_task_alloc(task, 1, sizeof *differences);
     const occonfig_value *roots;
 
+    if (!differences)
+        return task->code;
     if (!install->infra_id)
         OCC_TRY(adopt_infra_id(install, reader, task->error));
     OCC_TRY(occ_install_render(&roots, install, &install->arena, task->error));
@@ -252,7 +255,7 @@ static occonfig_code fill(occ_task *task, occ_install *install, occonfig_reader 
 
     occ_open_list(&task->json, "differences");
     OCC_EACH_ITEM (root, roots) {
-        comparison of = {task, install, occ_string_at(root, "/kind"),
+        comparison of = {task, install, differences, occ_string_at(root, "/kind"),
                          occ_string_at(root, "/metadata/name")};
         const occonfig_object *actual;
         OCC_TRY(fetch(&actual, reader, of.kind, of.name, task->error));
@@ -264,6 +267,7 @@ static occonfig_code fill(occ_task *task, occ_install *install, occonfig_reader 
         OCC_TRY(task->code);
     }
     occ_close(&task->json);
+    drift->differences = differences;
     drift->notes = occ_findings_emit_notes(task, &install->findings);
     if (install->out_of_memory)
         occ_task_nomem(task);

@@ -127,7 +127,7 @@ occonfig_code occ_findings_check(occ_findings *findings, occonfig_error **error)
     return findings->faults.len ? fail_with_faults(findings, error) : OCCONFIG_OK;
 }
 
-occonfig_strings occ_findings_emit_notes(occ_task *task, occ_findings *findings)
+const occonfig_strings *occ_findings_emit_notes(occ_task *task, occ_findings *findings)
 {
     occonfig_strings notes = {0};
     occ_buffer text = {0};
@@ -143,8 +143,7 @@ occonfig_strings occ_findings_emit_notes(occ_task *task, occ_findings *findings)
     if (text.failed || findings->notes.failed)
         occ_task_nomem(task);
     occ_buffer_free(&text);
-    occ_put_strings(&task->json, "notes", &notes);
-    return notes;
+    return occ_emit_strings(task, "notes", &notes);
 }
 
 void occ_findings_free(occ_findings *findings)

@@ -31,7 +31,7 @@ bool occ_findings_blame(const occ_findings *findings, size_t line);
 occonfig_code occ_findings_check(occ_findings *findings, occonfig_error **error);
 
 /* Gives the task's result its "notes". */
-occonfig_strings occ_findings_emit_notes(occ_task *task, occ_findings *findings);
+const occonfig_strings *occ_findings_emit_notes(occ_task *task, occ_findings *findings);
 void occ_findings_free(occ_findings *findings);
 
 /* Adds text with all that may be a URL's user and password replaced by stars. It does not parse:

@@ -157,7 +157,7 @@ void occ_install_note_unused_lookups(occ_install *install)
     }
 }
 
-occonfig_strings occ_install_emit_missing(occ_task *task, const occ_install *install)
+const occonfig_strings *occ_install_emit_missing(occ_task *task, const occ_install *install)
 {
     occonfig_strings missing = {0};
 
@@ -165,6 +165,5 @@ occonfig_strings occ_install_emit_missing(occ_task *task, const occ_install *ins
         if (install->lookups_missing & 1U << lookup)
             OCC_APPEND(task, &missing, &lookups[lookup].name[0]);
     }
-    occ_put_strings(&task->json, "missing", &missing);
-    return missing;
+    return occ_emit_strings(task, "missing", &missing);
 }

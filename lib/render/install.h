@@ -118,7 +118,7 @@ const char *occ_install_named(occ_install *install, const char *suffix);
 /* A look-up, or NULL. Then `field`, unless it is NULL, is noted as left out. */
 const char *occ_install_lookup(occ_install *install, occ_lookup lookup, const char *field);
 void occ_install_note_unused_lookups(occ_install *install);
-occonfig_strings occ_install_emit_missing(occ_task *task, const occ_install *install);
+const occonfig_strings *occ_install_emit_missing(occ_task *task, const occ_install *install);
 
 /* networks.c */
 

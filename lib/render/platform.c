@@ -124,7 +124,7 @@ static void report_unknown(occ_input key, const char *text)
     const char *keys[OCC_COUNT(platforms) + 1] = {0};
 
     for (size_t i = 0; i < OCC_COUNT(platforms); i++)
-        keys[i] = platforms[i]->key;
+        keys[i] = platforms[i]->key; /* NOLINT(clang-analyzer-core.NullDereference): none is */
     occ_input_report(key, OCC_LIKELY_SLIP, "%s is not a known platform%s",
                      occ_input_quote(key, text), occ_input_hint(key, text, keys));
 }

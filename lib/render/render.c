@@ -43,18 +43,22 @@ static occonfig_code validate(occ_install *install, const occonfig_objects *obje
 static occonfig_code fill(occ_task *task, occ_install *install)
 {
     occonfig_rendering *rendering = task->result;
+    occonfig_objects *objects = occ_task_alloc(task, 1, sizeof *objects);
     const occonfig_value *roots;
 
+    if (!objects)
+        return task->code;
     OCC_TRY(occ_install_render(&roots, install, task->json.arena, task->error));
     OCC_EACH_ITEM (root, roots) {
         const occonfig_object *object;
         OCC_TRY(occ_object_wrap(&object, rendering, root, NULL, task->error));
-        OCC_APPEND(task, &rendering->objects, object);
+        OCC_APPEND(task, objects, object);
         OCC_TRY(task->code);
     }
-    OCC_TRY(validate(install, &rendering->objects, task->error));
+    OCC_TRY(validate(install, objects, task->error));
     OCC_TRY(occ_install_check(install, task->error));
 
+    rendering->objects = objects;
     rendering->infra_id = occ_emit_string(task, "infraID", install->infra_id);
     rendering->cluster_id = occ_emit_string(task, "clusterID", install->cluster_id);
     occ_put_borrowed(&task->json, "objects", roots);

@@ -26,7 +26,7 @@ static occonfig_reader *reader_of(const occonfig_object *const *items, size_t le
 static occonfig_reader *installed(const occonfig_object *config, const char *kind,
                                   const char *patch)
 {
-    const occonfig_objects *objects = &render(config, &everything)->objects;
+    const occonfig_objects *objects = render(config, &everything)->objects;
     const occonfig_object *items[16] = {recorded(config)};
     size_t len = 1;
 
@@ -126,11 +126,11 @@ TEST_EACH(changes_are_found, changes)
     const occonfig_drift *drift =
         diff(installed(config, changes[_i].kind, changes[_i].patch), config, NULL);
 
-    ck_assert_msg(drift->differences.len == (changes[_i].field != NULL), "%s",
+    ck_assert_msg(drift->differences->len == (changes[_i].field != NULL), "%s",
                   test_serialize(drift->raw, OCCONFIG_FORMAT_JSON));
     if (!changes[_i].field)
         return;
-    const occonfig_difference *found = drift->differences.items[0];
+    const occonfig_difference *found = drift->differences->items[0];
     ck_assert_str_eq(found->kind, changes[_i].kind);
     ck_assert_str_eq(found->field, changes[_i].field);
     check_side(found->expected, changes[_i].expected);
@@ -142,8 +142,8 @@ TEST(a_missing_object_is_one_difference_without_credentials)
     const occonfig_object *config = config_with(NONE "proxy: {httpProxy: 'http://me:PLANTED@h'}");
     const occonfig_drift *drift = diff(installed(config, "Proxy", NULL), NULL, NULL);
 
-    ck_assert_uint_eq(drift->differences.len, 1);
-    ck_assert_str_eq(drift->differences.items[0]->field, "");
+    ck_assert_uint_eq(drift->differences->len, 1);
+    ck_assert_str_eq(drift->differences->items[0]->field, "");
     ASSERT_VALUE(occonfig_value_find(drift->raw, "/differences/0/expected/spec/httpProxy"),
                  "'http://***@h'");
 }
@@ -153,8 +153,8 @@ TEST(without_an_infrastructure_no_name_is_made_up)
     const occonfig_drift *drift =
         diff(installed(config_fixture("aws"), "Infrastructure", NULL), NULL, NULL);
 
-    ck_assert_uint_eq(drift->differences.len, 1);
-    ASSERT_CONTAINS(lines_of(&drift->notes), "DNS spec.publicZone: not compared");
+    ck_assert_uint_eq(drift->differences->len, 1);
+    ASSERT_CONTAINS(lines_of(drift->notes), "DNS spec.publicZone: not compared");
 }
 
 TEST(only_malformed_values_stop_a_comparison)
@@ -162,7 +162,7 @@ TEST(only_malformed_values_stop_a_comparison)
     occonfig_reader *reader = installed(config_with(NONE), "", NULL);
     const occonfig_drift *drift;
 
-    ASSERT_CONTAINS(lines_of(&diff(reader, config_with(NONE "publish: Internal"), NULL)->notes),
+    ASSERT_CONTAINS(lines_of(diff(reader, config_with(NONE "publish: Internal"), NULL)->notes),
                     "not possible");
     ASSERT_FAILS(
         occonfig_render_diff(&drift, reader, config_with(NONE "proxy: 1"), NULL, &test_error),

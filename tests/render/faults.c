@@ -22,7 +22,7 @@ static const char *attempt(occonfig_code *code, const occonfig_object *config)
 
     *code = occonfig_render(&rendering, config, NULL, &error);
     const char *text =
-        rendering ? lines_of(&rendering->notes) : test_format("%s", occonfig_error_message(error));
+        rendering ? lines_of(rendering->notes) : test_format("%s", occonfig_error_message(error));
     occonfig_rendering_free(rendering);
     occonfig_error_free(error);
     return text;
@@ -200,13 +200,13 @@ static const row notes[] = {
 
 TEST_EACH(oddities_are_noted, notes)
 {
-    ASSERT_CONTAINS(lines_of(&render(config_with(notes[_i].config), NULL)->notes),
+    ASSERT_CONTAINS(lines_of(render(config_with(notes[_i].config), NULL)->notes),
                     notes[_i].message);
 }
 
 TEST(an_unused_lookup_is_noted)
 {
-    ASSERT_CONTAINS(lines_of(&render(config_with(NONE), &everything)->notes),
+    ASSERT_CONTAINS(lines_of(render(config_with(NONE), &everything)->notes),
                     "subscription-id: this install-config has no use");
 }
 

@@ -60,8 +60,8 @@ const occonfig_value *rendered(const occonfig_rendering *rendering, const char *
 {
     size_t len = strcspn(where, "/");
 
-    for (size_t i = 0; i < rendering->objects.len; i++) {
-        const occonfig_object *object = rendering->objects.items[i];
+    for (size_t i = 0; i < rendering->objects->len; i++) {
+        const occonfig_object *object = rendering->objects->items[i];
         if (strcmp(occonfig_object_kind(object), test_format("%.*s", (int)len, where)) == 0)
             return occonfig_value_find(occonfig_object_value(object), where + len);
     }

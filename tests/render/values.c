@@ -320,8 +320,8 @@ TEST_EACH(missing_lookups_are_listed_and_not_invented, lookups)
 
     ASSERT_VALUE(occonfig_value_get(rendering->raw, "missing"), lookups[_i].missing);
     ck_assert_ptr_null(rendered(rendering, lookups[_i].left_out));
-    ASSERT_CONTAINS(lines_of(&rendering->notes),
-                    test_format("left out: it needs the look-up %s", rendering->missing.items[0]));
+    ASSERT_CONTAINS(lines_of(rendering->notes),
+                    test_format("left out: it needs the look-up %s", rendering->missing->items[0]));
 }
 
 TEST(bare_metal_vips_can_be_looked_up)
@@ -333,7 +333,7 @@ TEST(bare_metal_vips_can_be_looked_up)
 
     ASSERT_VALUE(rendered(rendering, STATUS "/baremetal/ingressIPs"), "[10.0.0.3]");
     ASSERT_VALUE(rendered(rendering, "ClusterVersion/spec/channel"), "fast-4.20");
-    ck_assert_uint_eq(rendering->notes.len, 0);
+    ck_assert_uint_eq(rendering->notes->len, 0);
 }
 
 TEST(the_config_map_gives_the_same_objects)
@@ -363,7 +363,7 @@ TEST(an_object_outlives_its_rendering_and_its_input)
 
     ASSERT_OK(occonfig_load(&config, test_fixture("render/aws.yaml"), NULL, &test_error));
     ASSERT_OK(occonfig_render(&rendering, config, NULL, &test_error));
-    const occonfig_object *kept = test_keep(occonfig_object_ref(rendering->objects.items[0]));
+    const occonfig_object *kept = test_keep(occonfig_object_ref(rendering->objects->items[0]));
     occonfig_object_unref(config);
     occonfig_rendering_free(rendering);
     ASSERT_VALUE(
