@@ -124,16 +124,18 @@ static occ_edges shortest_path(const occ_graph *graph, occ_node *from, const occ
     size_t len = 0;
 
     search(graph, from, to);
-    if (!to->previous)
+    if (!to->previous) {
         occ_task_fail(graph->task, OCCONFIG_EBLOCKED, NULL, "no %supdates lead from %s to %s",
                       graph->options.allow_not_recommended ? "" : "recommended ", from->name,
                       to->name);
+        return (occ_edges){0};
+    }
     for (const occ_node *node = to; node->arrival; node = node->previous)
         len++;
 
     const occ_edge **steps = occ_task_alloc(graph->task, len, sizeof *steps);
     occ_edges path = {steps ? len : 0, steps};
-    for (const occ_node *node = to; steps && node->arrival; node = node->previous)
+    for (const occ_node *node = to; steps && len; node = node->previous)
         steps[--len] = node->arrival;
     return path;
 }
