@@ -1,7 +1,7 @@
 if crypto.found()
   operand_tests = executable(
     'test-operand',
-    files('route.c'),
+    files('api.c', 'route.c'),
     objects: [
       libocconfig_operand.extract_all_objects(recursive: true),
       libocconfig_kube.extract_all_objects(recursive: true),
