@@ -48,7 +48,8 @@ typedef struct occonfig_error occonfig_error;
 /* The code's name without its prefix, such as "EFORBIDDEN". The string is static. */
 OCCONFIG_API const char *occonfig_code_name(occonfig_code code);
 
-/* The code that the failed call returned; OCCONFIG_OK for NULL. */
+/* The code that the failed call returned, unless memory ran out while the error was being made:
+ * then OCCONFIG_ENOMEM. OCCONFIG_OK for NULL. */
 OCCONFIG_API occonfig_code occonfig_error_code(const occonfig_error *error);
 
 /* The place and the cause, for people: UTF-8 with no control character but line breaks, and no
