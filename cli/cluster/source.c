@@ -97,7 +97,7 @@ static void warn_of_files(const occonfig_archive_summary *summary)
     for (size_t i = 0; i < summary->warnings->len; i++)
         cli_warn("%s", summary->warnings->items[i]);
     if (!summary->objects && summary->skipped)
-        cli_warn("skipped %zu document%s of other API groups, and found nothing else",
+        cli_warn("skipped %zu document%s of another API group or of none, and found nothing else",
                  summary->skipped, summary->skipped == 1 ? "" : "s");
 }
 

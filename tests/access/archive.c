@@ -170,6 +170,35 @@ TEST(insights_paths_give_the_kind)
     ck_assert_str_eq(names(open_path("proxy.json"), "proxies", NULL), "cluster");
 }
 
+TEST(a_file_taken_out_of_insights_is_known_by_its_name)
+{
+    const char *path = test_write("proxy.json", "{\"metadata\": {\"name\": \"cluster\"}}");
+
+    ck_assert_str_eq(names(open_path(path), "proxies", NULL), "cluster");
+    ck_assert_str_eq(names(open_path(test_dir()), "proxies", NULL), "");
+}
+
+TEST(a_misspelt_kind_hides_nothing)
+{
+    test_write("a.yaml", VERSION("fast", ""));
+    test_write("b.yaml", "{" H ", kind: Clusterversion, metadata: {name: version}}");
+    occonfig_reader *reader = open_path(test_dir());
+
+    ck_assert_str_eq(channel(reader), "fast");
+    ASSERT_CONTAINS(occonfig_error_message(occonfig_archive_describe(reader)->faults->items[0]),
+                    "did you mean ClusterVersion?");
+}
+
+TEST(a_singleton_under_another_name_is_pointed_out)
+{
+    occonfig_reader *reader =
+        open_path(test_write("a.yaml", "{" H ", kind: Proxy, metadata: {name: test}}"));
+    const occonfig_object *object;
+
+    ASSERT_FAILS(occonfig_reader_get(&object, reader, V1, "proxies", "cluster", NULL, &test_error),
+                 OCCONFIG_ENOTFOUND, "the only Proxy is named \"test\"");
+}
+
 TEST(names_that_are_missing)
 {
     occonfig_reader *reader = open_path(

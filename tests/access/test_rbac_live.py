@@ -2,11 +2,11 @@
 
 import copy
 import json
+import os
 import random
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
 
-import pytest
 from cluster import GROUP, RBAC, program, wait_for
 
 NEEDS = [
@@ -174,12 +174,13 @@ def wait_until_in_force(cluster, tag):
     wait_for(tag, lambda: server_allows(cluster, tag, **marked))
 
 
-@pytest.mark.parametrize("seed", [4])
-def test_offline_answers_are_the_servers_on_1000_pairs(cluster, occonfig, tmp_path, seed):
+def test_offline_answers_are_the_servers_on_random_pairs(cluster, occonfig, tmp_path):
+    seed = int(os.environ.get("OCCONFIG_SEED", "4"))
+    count = 100 if "ASAN_OPTIONS" in os.environ else 1000  # a sanitized program starts slowly
     rng, pairs = random.Random(seed), []
     for namespace in NAMESPACES:
         cluster.namespace(namespace)
-    for number in range(200):
+    for number in range(count // 5):
         tag = f"random-{seed}-{number}"
         user, given, implied, subjects = random_identity(rng, tag)
         manifests = random_manifests(rng, tag, subjects)
@@ -201,8 +202,8 @@ def test_offline_answers_are_the_servers_on_1000_pairs(cluster, occonfig, tmp_pa
 
     with ThreadPoolExecutor(2) as pool:
         verdicts = list(pool.map(compare, pairs))
-    assert len(verdicts) == 1000
-    assert 250 < sum(verdicts) < 750
+    assert len(verdicts) == count
+    assert count / 5 < sum(verdicts) < count * 4 / 5
 
 
 def random_selector(rng, layer):

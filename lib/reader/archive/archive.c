@@ -32,6 +32,36 @@ static const occonfig_error *fault_behind(const archive *self, const occ_request
     return NULL;
 }
 
+/* The one object that stands where a singleton should, under another name; or NULL. */
+static const occonfig_object *misnamed(const archive *self, const occ_request *request)
+{
+    const occ_shelf *shelf = occ_store_route(&self->store, request);
+    const occonfig_kind *kind = shelf ? occonfig_kind_get(shelf->api_version, shelf->kind) : NULL;
+
+    if (!kind || !occ_streq(kind->singleton, request->name) || occ_shelf_len(shelf) != 1 ||
+        occ_streq(occ_shelf_at(shelf, 0)->name, request->name))
+        return NULL;
+    return occ_shelf_at(shelf, 0)->object;
+}
+
+/* Replaces a plain "not found" where the files tell why. */
+static occonfig_code explain_miss(occ_reply *reply, const archive *self, const occ_request *request,
+                                  occonfig_error **error)
+{
+    const occonfig_error *fault = fault_behind(self, request);
+    const occonfig_object *other = misnamed(self, request);
+
+    if (!fault && !other)
+        return OCCONFIG_OK;
+    occonfig_object_unref(reply->object);
+    *reply = (occ_reply){0};
+    if (fault)
+        return occ_error_copy(error, fault);
+    return occ_reply_refuse(
+        reply, 404, "NotFound", error, "the only %s is named \"%s\": %s.%s \"%s\" not found",
+        other->kind, occonfig_object_name(other), request->resource, request->group, request->name);
+}
+
 static occonfig_code perform(occ_reply *reply, void *data, const occ_request *request,
                              occonfig_error **error)
 {
@@ -42,13 +72,8 @@ static occonfig_code perform(occ_reply *reply, void *data, const occ_request *re
                         occ_verb_name(request->verb), request->resource);
     OCC_TRY(occ_store_serve(reply, &self->store, request, NULL, error));
 
-    bool missed = reply->status == 404 && request->name;
-    const occonfig_error *fault = missed ? fault_behind(self, request) : NULL;
-    if (!fault)
-        return OCCONFIG_OK;
-    occonfig_object_unref(reply->object);
-    *reply = (occ_reply){0};
-    return occ_error_copy(error, fault);
+    return reply->status == 404 && request->name ? explain_miss(reply, self, request, error)
+                                                 : OCCONFIG_OK;
 }
 
 static void close_archive(void *data)

@@ -45,24 +45,29 @@ static component stem(const char *path)
     return name;
 }
 
+const occonfig_kind *occ_insights_kind_by_name(const char *path)
+{
+    component name = stem(path);
+    const occonfig_kind *kind = occonfig_kind_find(name.text);
+
+    if (occ_streq(name.text, "version"))
+        return occonfig_kind_find("clusterversion");
+    return kind && occ_streq(kind->singular, name.text) ? kind : NULL;
+}
+
 const occonfig_kind *occ_insights_kind(const char *path)
 {
     component name = stem(path), parent = component_from_end(path, 1);
-    const occonfig_kind *kind;
 
     if (*extension(path) && !occ_streq(extension(path), ".json"))
         return NULL;
-    if (occ_streq(parent.text, "config")) {
-        if (occ_streq(name.text, "version"))
-            return occonfig_kind_find("clusterversion");
-        kind = occonfig_kind_find(name.text);
-        return kind && occ_streq(kind->singular, name.text) ? kind : NULL;
-    }
+    if (occ_streq(parent.text, "config"))
+        return occ_insights_kind_by_name(path);
     if (!occ_streq(component_from_end(path, 2).text, "config"))
         return NULL;
 
     /* config/node/ holds the machines, which are Nodes of the core group. */
-    kind = occonfig_kind_find(parent.text);
+    const occonfig_kind *kind = occonfig_kind_find(parent.text);
     if (occ_streq(parent.text, "clusteroperator"))
         return kind;
     return kind && occ_streq(kind->plural, parent.text) && occ_streq(kind->singleton, name.text)

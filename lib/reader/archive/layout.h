@@ -10,6 +10,7 @@ typedef enum occ_relevance {
     OCC_UNRELATED, /* not to be opened */
     OCC_DOUBTFUL,  /* gathered with the objects, but at no place for them */
     OCC_RELEVANT,
+    OCC_CHOSEN, /* given by the caller, not found in a directory */
 } occ_relevance;
 
 /* Zeroed but for `groups` at first. Paths given with it are absolute. */
@@ -27,6 +28,9 @@ occ_relevance occ_layout_judge(occ_layout *layout, const char *path, size_t root
 
 /* The kind that Insights keeps at this path, where it leaves out apiVersion and kind; or NULL. */
 const occonfig_kind *occ_insights_kind(const char *path);
+
+/* Likewise for a file that was taken out of Insights' config directory. */
+const occonfig_kind *occ_insights_kind_by_name(const char *path);
 
 /* The kind that the file or its directory is named after, or NULL. */
 const occonfig_kind *occ_kind_named_by(const char *path);

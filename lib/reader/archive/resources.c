@@ -127,6 +127,8 @@ occonfig_code occ_store_add_crd(occ_store *store, const occonfig_value *crd, occ
             .namespaced = occ_streq(occ_string_at(crd, "/spec/scope"), "Namespaced"),
         };
         occ_shelf *shelf = occ_store_find_kind(store, model.api_version, kind);
+        if (!shelf && occ_store_find(store, model.api_version, plural))
+            continue;
         if (!shelf)
             OCC_TRY(add(&shelf, store, &model, error));
         shelf->has_status = !occ_is_nothing(occonfig_value_find(version, "/subresources/status"));
@@ -148,5 +150,11 @@ occonfig_code occ_store_shelf_for(occ_shelf **shelf, occ_store *store,
         .namespaced = !occ_is_empty(occonfig_object_namespace(object)),
         .has_status = true,
     };
+    const occ_shelf *taken = occ_store_find(store, model.api_version, model.resource);
+    if (taken) {
+        occ_place place = occ_place_of(object->file, object->root, "kind");
+        return occ_fail_at(error, OCCONFIG_EKIND, &place, "there is no kind %s: did you mean %s?",
+                           object->kind, taken->kind);
+    }
     return add(shelf, store, &model, error);
 }

@@ -205,11 +205,14 @@ static occonfig_code fail_packed(const char *path, occonfig_error **error)
 
 /* Other programs keep files in a directory named config too; theirs have no metadata. */
 static occonfig_code parse(const occonfig_objects **objects, const occ_buffer *text,
-                           const char *path, const char *real_path, occonfig_error **error)
+                           const char *path, const char *real_path, occ_relevance relevance,
+                           occonfig_error **error)
 {
     occonfig_parse_options options = {.size = sizeof options, .file = path};
     const occonfig_kind *kind = occ_insights_kind(real_path);
 
+    if (!kind && relevance == OCC_CHOSEN)
+        kind = occ_insights_kind_by_name(real_path);
     if (kind && text->len &&
         memmem(text->data, text->len, "\"metadata\"", strlen("\"metadata\""))) {
         options.api_version = kind->api_version;
@@ -231,7 +234,7 @@ static bool mentions_our_group(const occ_buffer *text)
 static occonfig_code read_file(occ_scan *scan, const char *path, const char *real_path,
                                occ_relevance relevance, occonfig_error **error)
 {
-    bool sure = relevance == OCC_RELEVANT;
+    bool sure = relevance != OCC_DOUBTFUL;
     const occonfig_objects *objects = NULL;
     occonfig_error *fault = NULL;
     occ_buffer text = {0};
@@ -240,7 +243,7 @@ static occonfig_code read_file(occ_scan *scan, const char *path, const char *rea
     if (!fault && occ_is_packed(text.data, text.len))
         fail_packed(path, &fault);
     if (!fault && (sure || mentions_our_group(&text))) {
-        parse(&objects, &text, path, real_path, &fault);
+        parse(&objects, &text, path, real_path, relevance, &fault);
     } else if (!sure && occonfig_error_code(fault) != OCCONFIG_ENOMEM) {
         occonfig_error_free(fault);
         fault = NULL;
@@ -278,7 +281,7 @@ static occonfig_code visit(const char *path, const occonfig_error *fault, void *
         return occ_fail_nomem(error);
 
     occ_relevance relevance =
-        *below ? occ_layout_judge(&scan->layout, real_path, walk->real_root_len) : OCC_RELEVANT;
+        *below ? occ_layout_judge(&scan->layout, real_path, walk->real_root_len) : OCC_CHOSEN;
     if (scan->layout.gather.failed)
         return occ_fail_nomem(error);
     return relevance == OCC_UNRELATED ? OCCONFIG_OK

@@ -95,7 +95,8 @@ occonfig_code occ_store_add_known(occ_store *store, occonfig_error **error);
 occonfig_code occ_store_add_crd(occ_store *store, const occonfig_value *crd,
                                 occonfig_error **error);
 
-/* The shelf for an object with an apiVersion and a kind; if need be a new one, by guesswork. */
+/* The shelf for an object with an apiVersion and a kind; if need be a new one, by guesswork.
+ * OCCONFIG_EKIND if that would take the resource of another kind. */
 occonfig_code occ_store_shelf_for(occ_shelf **shelf, occ_store *store,
                                   const occonfig_object *object, occonfig_error **error);
 
