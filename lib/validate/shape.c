@@ -3,9 +3,9 @@
 #include "validate/run.h"
 
 typedef struct shaping {
-    unsigned work;
-    unsigned depth;
-    bool keeps_unknown;
+    unsigned work : 8;
+    unsigned keeps_unknown : 1;
+    unsigned depth : 16;
 } shaping;
 
 static bool shape(occonfig_value *out, occ_run *run, occ_step *step, shaping job);
@@ -85,6 +85,12 @@ static void report_unknown(occ_run *run, const occ_step *step)
 static bool is_idle_null(const occ_step *step)
 {
     return step->value->type == OCCONFIG_TYPE_NULL && step->node && !step->node->nullable;
+}
+
+/* Most values are scalars, and only a null among those is ever replaced. */
+static bool is_plain_scalar(const occonfig_value *value)
+{
+    return value->type != OCCONFIG_TYPE_NULL && value->type < OCCONFIG_TYPE_LIST;
 }
 
 /* Shapes a member's value or an item, or the default that takes the place of its null. */
@@ -167,8 +173,10 @@ static bool shape_map(occonfig_value *out, occ_run *run, occ_step *step, shaping
         report_duplicates(run, step);
 
     for (size_t i = 0; i < map->len; i++) {
-        occ_member member = {.key = map->members[i].key};
         occ_step child = occ_step_to_member(step, &map->members[i]);
+        if (!changed && is_plain_scalar(child.value) && (child.node || job.keeps_unknown))
+            continue;
+        occ_member member = {.key = *child.key};
         member_fate fate = shape_member(&member.value, run, &child, job);
         if (fate != KEPT && !changed)
             push_members(run, map, i);
@@ -188,6 +196,8 @@ static bool shape_list(occonfig_value *out, occ_run *run, occ_step *step, shapin
     const occonfig_value *list = step->value;
     occonfig_value *items = NULL, item;
     for (size_t i = 0; i < list->len; i++) {
+        if (is_plain_scalar(&list->items[i]))
+            continue;
         occ_step child = occ_step_to_item(step, i);
         if (!shape_child(&item, run, &child, job))
             continue;
@@ -219,7 +229,7 @@ static bool shape(occonfig_value *out, occ_run *run, occ_step *step, shaping job
 occonfig_value occ_reshape(occ_run *run, occ_step *step, unsigned work)
 {
     occonfig_value shaped;
-    shape(&shaped, run, step, (shaping){work, 0, !step->node || step->node->keeps_unknown});
+    shape(&shaped, run, step, (shaping){work, !step->node || step->node->keeps_unknown});
     return shaped;
 }
 
