@@ -25,7 +25,10 @@ static void note(occ_run *run, occ_buffer *list, const occ_step *step, const cha
 static occonfig_value with_metadata(occ_run *run, const occonfig_value *root, const char *name,
                                     const occ_member *member)
 {
-    occ_member metadata = *member_named(root, "metadata");
+    const occ_member *present = member_named(root, "metadata");
+    if (!present) /* memory ran out while the root was made */
+        return *root;
+    occ_member metadata = *present;
     metadata.value = occ_with_member(run, &metadata.value, name, member);
     return occ_with_member(run, root, "metadata", &metadata);
 }
@@ -45,7 +48,7 @@ static occonfig_value decode(occ_run *run, const occonfig_value *value, unsigned
     occonfig_value keys[2];
     occ_step metadata = occ_step_to_name(&root, "metadata", &keys[0]);
     occ_step field = occ_step_to_name(&metadata, "namespace", &keys[1]);
-    if (!occ_is(field.value, OCCONFIG_TYPE_STRING) || run->code != OCCONFIG_OK)
+    if (!occ_is(field.value, OCCONFIG_TYPE_STRING))
         return decoded;
     if (work & OCC_REPORT_KEYS && field.value->len)
         note(run, &run->warnings, &field, "is dropped, since this kind has no namespaces");
