@@ -173,6 +173,7 @@ static void judge_file(cli_job *job, const cli_batch *batch)
     if (cli_read(&job->text, &job->len, job->path, &job->error) != OCCONFIG_OK ||
         occonfig_parse_all(&objects, job->text, job->len, &options, &job->error) != OCCONFIG_OK)
         return;
+    job->documents = objects->len;
     for (size_t i = 0; i < objects->len; i++) {
         const occonfig_object *object = objects->items[i];
         if (job->found && !occonfig_object_api_version(object) && !occonfig_object_kind(object))

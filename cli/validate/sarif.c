@@ -68,13 +68,13 @@ void cli_sarif_add(cli_sarif *log, const cli_job *job)
 {
     for (size_t n = 0; n < job->verdict_count; n++) {
         const occonfig_verdict *verdict = job->verdicts[n];
-        for (size_t i = 0; i < verdict->causes.len; i++)
-            add_finding(log, job, verdict, "error", verdict->causes.items[i]);
-        for (size_t i = 0; i < verdict->warnings.len; i++)
-            add_finding(log, job, verdict, "warning", verdict->warnings.items[i]);
-        for (size_t i = 0; i < verdict->not_checked.len; i++) {
-            if (cli_is_gap(verdict->not_checked.items[i]))
-                add_finding(log, job, verdict, "note", verdict->not_checked.items[i]);
+        for (size_t i = 0; i < verdict->causes->len; i++)
+            add_finding(log, job, verdict, "error", verdict->causes->items[i]);
+        for (size_t i = 0; i < verdict->warnings->len; i++)
+            add_finding(log, job, verdict, "warning", verdict->warnings->items[i]);
+        for (size_t i = 0; i < verdict->not_checked->len; i++) {
+            if (cli_is_gap(verdict->not_checked->items[i]))
+                add_finding(log, job, verdict, "note", verdict->not_checked->items[i]);
         }
     }
     if (!job->error)

@@ -123,8 +123,8 @@ static void print_finding(source_text *source, const occonfig_verdict *verdict,
 static void print_left_out(const occonfig_verdict *verdict, const char *reason, const char *words)
 {
     const char *last = NULL;
-    for (size_t i = 0; i < verdict->not_checked.len; i++) {
-        const occonfig_cause *note = verdict->not_checked.items[i];
+    for (size_t i = 0; i < verdict->not_checked->len; i++) {
+        const occonfig_cause *note = verdict->not_checked->items[i];
         if (strcmp(note->reason, reason) != 0 || (last && strcmp(last, note->field) == 0))
             continue;
         if (!last)
@@ -138,13 +138,13 @@ static void print_left_out(const occonfig_verdict *verdict, const char *reason, 
 
 static void print_verdict(source_text *source, const occonfig_verdict *verdict)
 {
-    for (size_t i = 0; i < verdict->causes.len; i++)
-        print_finding(source, verdict, verdict->causes.items[i], "error", CLI_RED);
-    for (size_t i = 0; i < verdict->warnings.len; i++)
-        print_finding(source, verdict, verdict->warnings.items[i], "warning", CLI_YELLOW);
-    for (size_t i = 0; i < verdict->not_checked.len; i++) {
-        if (cli_is_gap(verdict->not_checked.items[i]))
-            print_finding(source, verdict, verdict->not_checked.items[i], "not checked",
+    for (size_t i = 0; i < verdict->causes->len; i++)
+        print_finding(source, verdict, verdict->causes->items[i], "error", CLI_RED);
+    for (size_t i = 0; i < verdict->warnings->len; i++)
+        print_finding(source, verdict, verdict->warnings->items[i], "warning", CLI_YELLOW);
+    for (size_t i = 0; i < verdict->not_checked->len; i++) {
+        if (cli_is_gap(verdict->not_checked->items[i]))
+            print_finding(source, verdict, verdict->not_checked->items[i], "not checked",
                           CLI_YELLOW);
     }
     print_left_out(verdict, "NeedsOldObject", "not checked without --old: rules on ");

@@ -7,7 +7,7 @@
 typedef struct run_report {
     bool json, sarif;
     cli_sarif log;
-    size_t valid, invalid, skipped, unreadable;
+    size_t documents, valid, invalid, skipped, unreadable;
     size_t warnings, not_checked;
     bool failed;
 } run_report;
@@ -20,13 +20,14 @@ static void count(run_report *report, const occonfig_verdict *verdict)
         report->valid++;
     else
         report->invalid++;
-    report->warnings += verdict->warnings.len;
-    report->not_checked += verdict->not_checked.len;
+    report->warnings += verdict->warnings->len;
+    report->not_checked += verdict->not_checked->len;
 }
 
 static void report_file(const cli_job *job, void *data)
 {
     run_report *report = data;
+    report->documents += job->documents;
     report->skipped += job->skipped;
     for (size_t i = 0; i < job->verdict_count; i++) {
         const occonfig_verdict *verdict = job->verdicts[i];
@@ -43,8 +44,8 @@ static void report_file(const cli_job *job, void *data)
     if (job->error) {
         report->unreadable++;
         cli_error("%s", occonfig_error_message(job->error));
-    } else if (!job->found && !job->verdict_count) {
-        cli_warn("%s holds no object", cli_input_name(job->path));
+    } else if (!job->found && !job->documents) {
+        cli_warn("%s is empty", cli_input_name(job->path));
     }
 }
 
@@ -80,6 +81,8 @@ static cli_exit run_batch(cli_batch *batch, const cli_args *args)
         report.failed |= cli_sarif_end(&report.log, !report.unreadable) != CLI_YES;
 
     fflush(stdout);
+    if (!report.documents && !report.unreadable)
+        return cli_error("there is nothing to validate");
     print_summary(report.json || report.sarif ? stderr : stdout, &report);
     return report.failed || report.unreadable ? CLI_TROUBLE : report.invalid ? CLI_NO : CLI_YES;
 }

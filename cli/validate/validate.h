@@ -34,6 +34,7 @@ typedef struct cli_job {
     size_t len;
     const occonfig_verdict **verdicts;
     size_t verdict_count, capacity;
+    size_t documents;
     size_t skipped;        /* documents that are no Kubernetes objects */
     occonfig_error *error; /* that ended the file's checks */
     bool done;

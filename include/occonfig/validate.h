@@ -48,13 +48,14 @@ typedef struct occonfig_causes {
 
 typedef struct occonfig_verdict {
     /* {"file", "kind", "name", "valid", "causes", "warnings", "notChecked", "object"}, and where
-     * they apply "item" and "skipped". */
+     * they apply "item" and "skipped". A cause is {"field", "reason", "message", "line", "column"},
+     * and "hint" if it has one. */
     const occonfig_value *raw;
     bool valid;   /* there is no cause */
     bool skipped; /* it is of another API group, so nothing was checked and it counts as valid */
-    occonfig_causes causes;
-    occonfig_causes warnings;    /* among them faults that an update may leave as they were */
-    occonfig_causes not_checked; /* rules that did not run, and why */
+    const occonfig_causes *causes;
+    const occonfig_causes *warnings;    /* such as faults that an update leaves as they were */
+    const occonfig_causes *not_checked; /* rules that did not run, and why */
 
     /* What the server would store: pruned and defaulted, but without the uid, versions and times
      * that it adds to the metadata. occonfig_object_from_value() makes an object of it. */

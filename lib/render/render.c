@@ -32,8 +32,8 @@ static occonfig_code validate(occ_install *install, const occonfig_objects *obje
     for (size_t i = 0; code == OCCONFIG_OK && i < objects->len; i++) {
         const occonfig_verdict *verdict;
         code = occonfig_validate(&verdict, schema, objects->items[i], NULL, error);
-        for (size_t j = 0; code == OCCONFIG_OK && j < verdict->causes.len; j++)
-            report_cause(install, objects->items[i]->kind, verdict->causes.items[j]);
+        for (size_t j = 0; code == OCCONFIG_OK && j < verdict->causes->len; j++)
+            report_cause(install, objects->items[i]->kind, verdict->causes->items[j]);
         occonfig_verdict_free(verdict);
     }
     occonfig_schema_unref(schema);

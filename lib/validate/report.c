@@ -181,19 +181,22 @@ static int by_position(const void *left, const void *right)
     return (a > b) - (a < b);
 }
 
-static occonfig_causes sorted(occ_run *run, const occ_buffer *list)
+static const occonfig_causes *sorted(occ_run *run, const occ_buffer *list)
 {
+    static const occonfig_causes none;
     size_t len = list->len / sizeof(occonfig_cause);
     if (!len)
-        return (occonfig_causes){0};
+        return &none;
     const occonfig_cause *causes = occ_run_need(run, occ_memdup(run->arena, list->data, list->len));
     const occonfig_cause **items = occ_run_need(run, occ_calloc(run->arena, len, sizeof(*items)));
-    if (!causes || !items)
-        return (occonfig_causes){0};
+    occonfig_causes *result = occ_run_need(run, occ_alloc(run->arena, sizeof(*result)));
+    if (!causes || !items || !result)
+        return &none;
     for (size_t i = 0; i < len; i++)
         items[i] = &causes[i];
     qsort(items, len, sizeof(*items), by_position);
-    return (occonfig_causes){len, items};
+    *result = (occonfig_causes){len, items};
+    return result;
 }
 
 static void put_causes(occ_builder *builder, const char *key, const occonfig_causes *causes)
@@ -233,7 +236,7 @@ void occ_make_verdict(occonfig_verdict *verdict, occ_run *run, const occonfig_ob
     verdict->causes = sorted(run, &run->causes);
     verdict->warnings = sorted(run, &run->warnings);
     verdict->not_checked = sorted(run, &run->not_checked);
-    verdict->valid = verdict->causes.len == 0;
+    verdict->valid = verdict->causes->len == 0;
     if (run->code != OCCONFIG_OK)
         return;
 
@@ -246,9 +249,9 @@ void occ_make_verdict(occonfig_verdict *verdict, occ_run *run, const occonfig_ob
     occ_put_bool(&builder, "valid", verdict->valid);
     if (verdict->skipped)
         occ_put_bool(&builder, "skipped", true);
-    put_causes(&builder, "causes", &verdict->causes);
-    put_causes(&builder, "warnings", &verdict->warnings);
-    put_causes(&builder, "notChecked", &verdict->not_checked);
+    put_causes(&builder, "causes", verdict->causes);
+    put_causes(&builder, "warnings", verdict->warnings);
+    put_causes(&builder, "notChecked", verdict->not_checked);
     occ_put_borrowed(&builder, "object", verdict->object);
     occ_close(&builder);
     run->code = occ_builder_finish(&verdict->raw, &builder, NULL);

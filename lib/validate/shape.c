@@ -241,8 +241,9 @@ occonfig_value occ_with_member(occ_run *run, const occonfig_value *map, const ch
     if (!present && !member)
         return *map;
     OCC_EACH_MEMBER (other, map) {
-        if (other != present || member)
-            occ_buffer_add(&run->stack, other == present ? member : other, sizeof(*other));
+        const occ_member *kept = other == present ? member : other;
+        if (kept)
+            occ_buffer_add(&run->stack, kept, sizeof(*kept));
     }
     if (!present)
         occ_buffer_add(&run->stack, member, sizeof(*member));

@@ -107,8 +107,6 @@ static score check_list(occ_run *run, occ_step *step)
 {
     score total = 2;
     check_count(run, step, step->node->items, "item");
-    if (!occ_node_item(step->node))
-        return total;
 
     occ_index old_items = occ_index_old_items(run, step);
     for (size_t i = 0; i < step->value->len; i++) {
@@ -143,7 +141,7 @@ static score check_map(occ_run *run, occ_step *step)
         occ_step child = occ_step_to_member(step, member);
         if (step->node->is_closed && child.node == step->node->element)
             occ_refuse(run, step, REASON_INVALID, "must not have %s", occ_show(run, child.key));
-        else if (child.node)
+        else
             total += check(run, &child);
     }
     return total;
@@ -251,6 +249,8 @@ static score check_content(occ_run *run, occ_step *step)
 
 static score check(occ_run *run, occ_step *step)
 {
+    if (!step->node)
+        return 0;
     size_t causes = run->causes.len, unsound = run->unsound.len;
     score total = check_type(run, step);
     if (step->value->type == OCCONFIG_TYPE_NULL) {
@@ -272,6 +272,6 @@ static score check(occ_run *run, occ_step *step)
 
 void occ_check_values(occ_run *run, occ_step *step)
 {
-    if (step->node && step->value)
+    if (step->value)
         check(run, step);
 }

@@ -50,8 +50,8 @@ TEST_EACH(names_the_place_and_the_fix, faults)
 {
     const occonfig_verdict *verdict =
         test_verdict(test_builtin(faults[_i].release, NULL), faults[_i].text);
-    ck_assert_msg(verdict->causes.len == 1, "%s", test_list(verdict->causes));
-    const occonfig_cause *cause = verdict->causes.items[0];
+    ck_assert_msg(verdict->causes->len == 1, "%s", test_list(verdict->causes));
+    const occonfig_cause *cause = verdict->causes->items[0];
     ck_assert_str_eq(cause->field, faults[_i].field);
     ASSERT_CONTAINS(cause->message, faults[_i].message);
     ck_assert_uint_eq(cause->line, faults[_i].line);
@@ -80,7 +80,7 @@ TEST(words_a_failed_rule)
     };
     for (size_t i = 0; i < sizeof(rows) / sizeof(rows[0]); i++) {
         const char *text = test_format(WIDGET "spec: {%s}", rows[i][0]);
-        ck_assert_str_eq(test_verdict(test_widgets(), text)->causes.items[0]->message, rows[i][1]);
+        ck_assert_str_eq(test_verdict(test_widgets(), text)->causes->items[0]->message, rows[i][1]);
     }
 }
 
@@ -88,18 +88,18 @@ TEST(shows_no_password_and_no_long_text)
 {
     const occonfig_schema *schema = test_schema_of("{type: string, pattern: ^a$}");
     const occonfig_verdict *verdict = test_verdict(schema, WIDGET "spec: http://u:p@w@example.com");
-    ck_assert_str_eq(verdict->causes.items[0]->message,
+    ck_assert_str_eq(verdict->causes->items[0]->message,
                      "\"http://***@example.com\" does not match ^a$");
 
     verdict = test_verdict(schema, test_format(WIDGET "spec: b%078dé%09d", 0, 0));
-    ASSERT_CONTAINS(verdict->causes.items[0]->message, "000\"... does not match");
+    ASSERT_CONTAINS(verdict->causes->items[0]->message, "000\"... does not match");
 }
 
 TEST(places_a_fault_of_a_default_in_the_object)
 {
     const occonfig_schema *schema =
         test_schema_of("{type: object, properties: {a: {type: string, default: b, enum: [c]}}}");
-    ck_assert_uint_eq(test_verdict(schema, WIDGET "spec: {}")->causes.items[0]->line, 4);
+    ck_assert_uint_eq(test_verdict(schema, WIDGET "spec: {}")->causes->items[0]->line, 4);
 }
 
 TEST(lists_what_it_cannot_compile_as_not_checked)
@@ -109,7 +109,7 @@ TEST(lists_what_it_cannot_compile_as_not_checked)
     const occonfig_verdict *verdict = test_verdict(schema, WIDGET "spec: a");
     ck_assert(verdict->valid);
     ck_assert_str_eq(test_list(verdict->not_checked), "spec NotCompiled, spec NotCompiled");
-    ASSERT_CONTAINS(verdict->not_checked.items[1]->message, "isFuture");
+    ASSERT_CONTAINS(verdict->not_checked->items[1]->message, "isFuture");
 }
 
 TEST(warns_of_what_an_update_leaves_wrong)
@@ -123,8 +123,8 @@ TEST(warns_of_what_an_update_leaves_wrong)
     ck_assert(verdict->valid);
     ck_assert_str_eq(test_list(verdict->warnings),
                      "status.phase NotSupported, spec.count Invalid, spec.odds[0] Invalid");
-    ck_assert_uint_eq(verdict->warnings.items[0]->line, 0);
-    ck_assert_uint_eq(verdict->warnings.items[1]->line, 4);
+    ck_assert_uint_eq(verdict->warnings->items[0]->line, 0);
+    ck_assert_uint_eq(verdict->warnings->items[1]->line, 4);
 }
 
 TEST(skips_other_groups_and_warns_of_a_misspelt_one)
@@ -132,9 +132,9 @@ TEST(skips_other_groups_and_warns_of_a_misspelt_one)
     const occonfig_schema *schema = test_builtin(NULL, NULL);
     const occonfig_verdict *verdict =
         test_verdict(schema, "{apiVersion: operator.openshift.io/v1, kind: Network}");
-    ck_assert(verdict->skipped && verdict->valid && !verdict->warnings.len);
+    ck_assert(verdict->skipped && verdict->valid && !verdict->warnings->len);
 
     verdict = test_verdict(schema, "{apiVersion: config.opneshift.io/v1, kind: Network}");
     ck_assert(verdict->skipped);
-    ck_assert_str_eq(verdict->warnings.items[0]->hint, "did you mean \"config.openshift.io/v1\"?");
+    ck_assert_str_eq(verdict->warnings->items[0]->hint, "did you mean \"config.openshift.io/v1\"?");
 }

@@ -40,7 +40,7 @@ static void check_case(const occonfig_schema *schema, const occonfig_value *row)
 
     size_t line = occonfig_value_line(row);
     const char *found = test_format(", %s,", test_list(verdict->causes));
-    ck_assert_msg(verdict->causes.len == occonfig_value_len(causes), "line %zu%s", line, found);
+    ck_assert_msg(verdict->causes->len == occonfig_value_len(causes), "line %zu%s", line, found);
     OCC_EACH_ITEM (cause, causes)
         ck_assert_msg(strstr(found, test_format(", %s,", cause->string)), "line %zu%s", line,
                       found);

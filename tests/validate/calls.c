@@ -133,7 +133,7 @@ static void *count_causes(void *data)
     const occonfig_verdict *verdict;
     if (occonfig_validate(&verdict, work->schema, work->object, NULL, NULL) != OCCONFIG_OK)
         return NULL;
-    bool right = verdict->causes.len == 3;
+    bool right = verdict->causes->len == 3;
     occonfig_verdict_free(verdict);
     return right ? data : NULL;
 }

@@ -63,7 +63,7 @@ TEST(a_large_list_whose_every_item_is_excused)
         "{type: array, items: {type: integer, x-kubernetes-validations: [{rule: self < 0}]}}");
     const occonfig_object *object = repeat("[", "", "", "-1]");
     occonfig_validate_options options = {.request = OCCONFIG_REQUEST_UPDATE, .old = object};
-    ck_assert_uint_eq(test_judge(schema, object, options)->warnings.len, MANY);
+    ck_assert_uint_eq(test_judge(schema, object, options)->warnings->len, MANY);
 }
 
 TEST(a_rule_past_the_cost_limit_ends_the_rules)
@@ -74,7 +74,7 @@ TEST(a_rule_past_the_cost_limit_ends_the_rules)
     const occonfig_verdict *verdict =
         test_judge(schema, repeat("[", "", "", "-1]"), (occonfig_validate_options){0});
     ck_assert_str_eq(test_list(verdict->causes), "spec Invalid");
-    ASSERT_CONTAINS(verdict->causes.items[0]->message, "cost limit");
+    ASSERT_CONTAINS(verdict->causes->items[0]->message, "cost limit");
     ck_assert_str_eq(test_list(verdict->not_checked), "spec CostLimit");
 }
 
@@ -98,7 +98,7 @@ static void *judge(void *data)
     deep_work *work = data;
     const occonfig_verdict *verdict;
     work->code = occonfig_validate(&verdict, work->schema, work->object, NULL, NULL);
-    work->causes = verdict ? verdict->causes.len : 0;
+    work->causes = verdict ? verdict->causes->len : 0;
     occonfig_verdict_free(verdict);
     return NULL;
 }

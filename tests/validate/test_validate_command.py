@@ -190,7 +190,8 @@ def test_what_cannot_be_answered_exits_2(occonfig, args, message):
     assert message in occonfig("validate", *args, stdin=GOOD, status=2).stderr
 
 
-def test_an_empty_directory_is_no_success(occonfig, tmp_path):
+def test_no_input_at_all_is_no_success(occonfig, tmp_path):
+    assert "nothing to validate" in occonfig("validate", "-", stdin="# a\n", status=2).stderr
     assert "holds no .yaml" in occonfig("validate", tmp_path, status=2).stderr
 
 

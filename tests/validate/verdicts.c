@@ -58,7 +58,7 @@ const occonfig_verdict *test_judge(const occonfig_schema *schema, const occonfig
     const occonfig_verdict *verdict;
     options.size = sizeof(options);
     ASSERT_OK(occonfig_validate(&verdict, schema, object, &options, &test_error));
-    ck_assert(verdict->valid == (verdict->causes.len == 0));
+    ck_assert(verdict->valid == (verdict->causes->len == 0));
     return test_defer(release_verdict, (void *)verdict);
 }
 
@@ -67,12 +67,12 @@ const occonfig_verdict *test_verdict(const occonfig_schema *schema, const char *
     return test_judge(schema, test_parse(text), (occonfig_validate_options){0});
 }
 
-const char *test_list(occonfig_causes causes)
+const char *test_list(const occonfig_causes *causes)
 {
     const char *list = "";
-    for (size_t i = 0; i < causes.len; i++) {
-        const char *reason = causes.items[i]->reason;
-        list = test_format("%s%s%s %s", list, i ? ", " : "", causes.items[i]->field,
+    for (size_t i = 0; i < causes->len; i++) {
+        const char *reason = causes->items[i]->reason;
+        list = test_format("%s%s%s %s", list, i ? ", " : "", causes->items[i]->field,
                            strncmp(reason, "FieldValue", 10) == 0 ? reason + 10 : reason);
     }
     return list;

@@ -25,6 +25,6 @@ const occonfig_verdict *test_judge(const occonfig_schema *schema, const occonfig
 const occonfig_verdict *test_verdict(const occonfig_schema *schema, const char *text);
 
 /* "field Reason, field Reason", without each reason's "FieldValue". */
-const char *test_list(occonfig_causes causes);
+const char *test_list(const occonfig_causes *causes);
 
 #endif

@@ -99,7 +99,7 @@ static occonfig_code validate(const occonfig_verdict **verdict, const occ_write 
                                                           : OCCONFIG_REQUEST_CREATE;
     }
     OCC_TRY(occonfig_validate(verdict, schema, sent, &options, error));
-    return (*verdict)->valid ? OCCONFIG_OK : fail_invalid(write, sent, &(*verdict)->causes, error);
+    return (*verdict)->valid ? OCCONFIG_OK : fail_invalid(write, sent, (*verdict)->causes, error);
 }
 
 /* For a kind with no schema: only what the fake itself relies on. */
