@@ -239,8 +239,8 @@ static cel_value equal_containers(cel_run *run, cel_value a, cel_value b)
 
 cel_value occ_cel_equal(cel_run *run, cel_value a, cel_value b)
 {
-    if (cel_failed(a) || cel_failed(b))
-        return cel_failed(a) ? a : b;
+    if (cel_failed(a)) /* as in the server, an unreadable item on the right is merely different */
+        return a;
     if (!cel_toil(run, 4))
         return cel_stopped();
     if (a.kind != b.kind && !(is_number(a) && is_number(b)))

@@ -77,6 +77,15 @@ def test_a_value_of_the_wrong_type_is_an_error(run):
     assert {answer[0] for answer in answers} == {"error"}
 
 
+@pytest.mark.parametrize(
+    ("list_type", "outcomes"), [("atomic", ["false", "error"]), ("set", ["false", "false"])]
+)
+def test_lists_with_an_item_of_the_wrong_type(run, list_type, outcomes):
+    schema = {"type": "array", "items": {"type": "string"}, "x-kubernetes-list-type": list_type}
+    cases = {"self": ["a"], "old": [7]}, {"self": [7], "old": [7]}
+    assert [answer[0] for answer in run("self == oldSelf", *cases, schema=schema)] == outcomes
+
+
 def test_a_long_value_is_cut_short_in_an_error(run):
     assert run("int(self) == 0", {"self": "x" + "é" * 99})[0][1].endswith("x" + "é" * 39 + "...")
 

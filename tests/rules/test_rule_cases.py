@@ -69,3 +69,15 @@ def test_messages_say_what_was_found(build_dir):
         "has the server a more than once, and each item must have its own",
         "limit is 1k, but must be at least the request of 1Ki",
     }
+
+
+@pytest.mark.parametrize(
+    ("shape", "outcome"), [("kept-member", "true"), ("strictly-kept-member", "error")]
+)
+def test_repairing_a_member_of_the_wrong_type(build_dir, shape, outcome):
+    rule = next(rule for rule in RULES if rule.shape == shape)
+    member = rule.arguments["member"]
+    schema = {"type": "object", "properties": {member: {"type": "string"}}}
+    case = {"old": {member: 7}, "self": {member: "repaired"}}
+    question = {"rule": rule.entry["rule"], "schema": schema, "cases": [case]}
+    assert evaluate(build_dir, [question])[0][0][0] == outcome

@@ -1609,8 +1609,8 @@ const char occ_rule_texts[] =
     "f.kms) ? \\\"kms is set while type is %s, but belongs only with KMS\\\" .format([has(self.type"
     ") ? self.type : \\\"not set\\\"]) : \\\"type is KMS, so kms must be set\\\"\",\"rule\":\"has(s"
     "elf.kms) == (has(self.type) && self.type == \\\"KMS\\\")\"}"
-    "{\"message\":\"tlsAdherence was set before, so it must stay set\",\"rule\":\"has(self.tlsAdher"
-    "ence) || !has(oldSelf.tlsAdherence)\"}"
+    "{\"message\":\"tlsAdherence was set before, so it must stay set\",\"rule\":\"!has(oldSelf.tlsA"
+    "dherence) ? true : has(self.tlsAdherence)\"}"
     "{\"message\":\"must contain '/'\",\"rule\":\"self.contains(\\\"/\\\")\"}"
     "{\"message\":\"must have a DNS name before the first '/': lower-case letters, digits and hyphe"
     "ns, in parts joined by dots, each starting and ending with a letter or digit\",\"rule\":\"self"
@@ -1633,11 +1633,11 @@ const char occ_rule_texts[] =
     "1].matches(r\\\"[\\\\w!$-+./:;=~-]\\\")\"}"
     "{\"message\":\"must have at most 256 characters after the first '/'\",\"rule\":\"size(self.spl"
     "it(\\\"/\\\", 2)[1]) < 257\"}"
-    "{\"message\":\"both expression and prefix have a value, and only one may\",\"rule\":\"!(has(se"
-    "lf.expression) && self.expression != \\\"\\\" && has(self.prefix) && self.prefix != \\\"\\\")"
+    "{\"message\":\"expression is set, so prefix must be empty or absent\",\"rule\":\"!has(self.exp"
+    "ression) || self.expression == \\\"\\\" ? true : !has(self.prefix) || self.prefix == \\\"\\\""
     "\"}"
-    "{\"message\":\"expression is set, so claim must be empty or absent\",\"rule\":\"!(has(self.exp"
-    "ression) && has(self.claim) && self.claim != \\\"\\\")\"}"
+    "{\"message\":\"expression is set, so claim must be empty or absent\",\"rule\":\"has(self.claim"
+    ") && self.claim != \\\"\\\" ? !has(self.expression) : true\"}"
     "{\"message\":\"claim is missing, and must be set\",\"rule\":\"has(self.claim)\"}"
     "{\"message\":\"exactly one of claim and expression must be set\",\"messageExpression\":\"has(s"
     "elf.claim) ? \\\"both claim and expression are set, and only one may be\\\" : \\\"neither clai"
@@ -1646,9 +1646,9 @@ const char occ_rule_texts[] =
     "{\"message\":\"prefix must be set, with a prefixString, if prefixPolicy is Prefix, and only th"
     "en\",\"rule\":\"has(self.prefixPolicy) && self.prefixPolicy == \\\"Prefix\\\" ? has(self.prefi"
     "x) && self.prefix.prefixString != \\\"\\\" : !has(self.prefix)\"}"
-    "{\"message\":\"expression is set, so prefixPolicy must not be Prefix\",\"rule\":\"!(has(self.e"
-    "xpression) && self.expression != \\\"\\\" && has(self.prefixPolicy) && self.prefixPolicy == \\"
-    "\"Prefix\\\")\"}"
+    "{\"message\":\"expression is set, so prefixPolicy must not be Prefix\",\"rule\":\"!has(self.ex"
+    "pression) || self.expression == \\\"\\\" ? true : !(has(self.prefixPolicy) && self.prefixPolic"
+    "y == \\\"Prefix\\\")\"}"
     "{\"message\":\"cel must be set if type is CEL, and only then\",\"messageExpression\":\"has(sel"
     "f.cel) ? \\\"cel is set while type is %s, but belongs only with CEL\\\" .format([has(self.type"
     ") ? self.type : \\\"not set\\\"]) : \\\"type is CEL, so cel must be set\\\"\",\"rule\":\"has(s"
@@ -1694,8 +1694,9 @@ const char occ_rule_texts[] =
     "{\"message\":\"must hold no user name and password\",\"rule\":\"!self.matches(r\\\"^https://[^"
     "\\\\n]+:[^\\\\n]+@[^\\\\n]+/[^\\\\n]*$\\\")\"}"
     "{\"message\":\"discoveryURL repeats issuerURL, and must differ by more than slashes at the end"
-    "\",\"rule\":\"!has(self.discoveryURL) || self.discoveryURL == \\\"\\\" || self.issuerURL == \\"
-    "\"\\\" || self.issuerURL.find(\\\"^.+[^/]\\\") != self.discoveryURL.find(\\\"^.+[^/]\\\")\"}"
+    "\",\"rule\":\"!has(self.discoveryURL) || self.discoveryURL == \\\"\\\" ? true : self.issuerURL"
+    " == \\\"\\\" || self.issuerURL.find(\\\"^.+[^/]\\\") != self.discoveryURL.find(\\\"^.+[^/]\\\""
+    ")\"}"
     "{\"message\":\"adds an OIDC client for an unknown component: its componentNamespace and compon"
     "entName must be in status.oidcClients\",\"rule\":\"!has(self.spec.oidcProviders) || self.spec."
     "oidcProviders.all(provider, !has(provider.oidcClients) || provider.oidcClients.all(client, has"
@@ -1823,7 +1824,7 @@ const char occ_rule_texts[] =
     "{\"message\":\"collect may be set only if collectionPolicy is Collect\",\"messageExpression\":"
     "\"\\\"collect is set while collectionPolicy is %s, but belongs only with Collect\\\" .format(["
     "has(self.collectionPolicy) ? self.collectionPolicy : \\\"not set\\\"])\",\"rule\":\"!has(self."
-    "collect) || has(self.collectionPolicy) && self.collectionPolicy == \\\"Collect\\\"\"}"
+    "collectionPolicy) || self.collectionPolicy != \\\"Collect\\\" ? !has(self.collect) : true\"}"
     "{\"message\":\"must be one or more letters, digits, '_', '.' and '-'\",\"rule\":\"self.matches"
     "(r\\\"^[\\\\w.-]+$\\\")\"}"
     "{\"message\":\"bearerToken must be set if type is BearerToken, and only then\",\"messageExpres"
@@ -1938,11 +1939,11 @@ const char occ_rule_texts[] =
     "{\"message\":\"must be 0, or a positive number and a unit of bytes, such as 500MB or 1.5GiB\","
     "\"rule\":\"self.matches(r\\\"^(0|([1-9]\\\\d*(\\\\.\\\\d+)?|\\\\d*\\\\.[1-9]\\\\d*)([KMGTPE]i?"
     ")?B)$\\\")\"}"
-    "{\"message\":\"both architecture and image have a value, and only one may\",\"rule\":\"!(has(s"
-    "elf.architecture) && self.architecture != \\\"\\\" && has(self.image) && self.image != \\\"\\"
-    "\")\"}"
+    "{\"message\":\"both architecture and image have a value, and only one may\",\"rule\":\"!has(se"
+    "lf.architecture) || !has(self.image) ? true : self.image == \\\"\\\" || self.architecture == "
+    "\\\"\\\"\"}"
     "{\"message\":\"architecture is set, so version must not be empty\",\"rule\":\"!has(self.archit"
-    "ecture) || self.architecture == \\\"\\\" || self.version != \\\"\\\"\"}"
+    "ecture) || self.architecture == \\\"\\\" ? true : self.version != \\\"\\\"\"}"
     "{\"message\":\"must have exactly one condition of type Applies\",\"rule\":\"self.exists_one(co"
     "ndition, condition.type == \\\"Applies\\\")\"}"
     "{\"message\":\"the capability baremetal is asked for on the baseline None, so MachineAPI must "
@@ -1980,15 +1981,15 @@ const char occ_rule_texts[] =
     "dSelf != \\\"TechPreviewNoUpgrade\\\" || self == oldSelf\"}"
     "{\"message\":\"must stay DevPreviewNoUpgrade, from which there is no way back\",\"rule\":\"old"
     "Self != \\\"DevPreviewNoUpgrade\\\" || self == oldSelf\"}"
-    "{\"message\":\"was OKD, so it must not become the default feature set\",\"rule\":\"self != \\"
-    "\"\\\" || oldSelf != \\\"OKD\\\"\"}"
-    "{\"message\":\"featureSet was set before, so it must stay set\",\"rule\":\"has(self.featureSet"
-    ") || !has(oldSelf.featureSet)\"}"
+    "{\"message\":\"was OKD, so it must not become the default feature set\",\"rule\":\"oldSelf != "
+    "\\\"OKD\\\" ? true : self != \\\"\\\"\"}"
+    "{\"message\":\"featureSet was set before, so it must stay set\",\"rule\":\"!has(oldSelf.featur"
+    "eSet) ? true : has(self.featureSet)\"}"
     "{\"message\":\"must be host[:port][/path] with no tag or digest, or a wildcard such as *.examp"
     "le.com\",\"rule\":\"self.matches(r\\\"^(\\\\*\\\\.[[:alnum:]]+((-+|\\\\.)[[:alnum:]]+)*|[[:aln"
     "um:]]+((-+|\\\\.)[[:alnum:]]+)*(:\\\\d+)?(/[a-z0-9]+((\\\\.|__?|-+)[a-z0-9]+)*)*)$\\\")\"}"
     "{\"message\":\"both allowedRegistries and blockedRegistries are set, and only one may be\",\"r"
-    "ule\":\"!(has(self.allowedRegistries) && has(self.blockedRegistries))\"}"
+    "ule\":\"!has(self.blockedRegistries) ? true : !has(self.allowedRegistries)\"}"
     "{\"message\":\"must be an IPv4 or IPv6 address, such as 192.0.2.5 or 2001:db8::5\",\"rule\":\""
     "isIP(self)\"}"
     "{\"message\":\"a pair must be one IPv4 and one IPv6 address\",\"messageExpression\":\"\\\"%s a"
@@ -2034,35 +2035,35 @@ const char occ_rule_texts[] =
     "t([size(oldSelf), size(self)])\",\"rule\":\"size(self) == size(oldSelf) || size(oldSelf) == 0 "
     "&& size(self) == 1\"}"
     "{\"message\":\"replaces a vCenter: adding and removing must be separate updates\",\"rule\":\"s"
-    "ize(self) < size(oldSelf) || oldSelf.all(before, self.exists(now, now.server == before.server)"
-    ")\"}"
+    "ize(self) < size(oldSelf) ? true : oldSelf.all(before, self.exists(now, now.server == before.s"
+    "erver))\"}"
     "{\"message\":\"adds a vCenter while removing others: adding and removing must be separate upda"
-    "tes\",\"rule\":\"size(self) >= size(oldSelf) || self.all(now, oldSelf.exists(before, before.se"
-    "rver == now.server))\"}"
+    "tes\",\"rule\":\"size(self) >= size(oldSelf) ? true : self.all(now, oldSelf.exists(before, bef"
+    "ore.server == now.server))\"}"
     "{\"message\":\"repeats a server, and each item must have its own\",\"messageExpression\":\"\\"
     "\"has the server %s more than once, and each item must have its own\\\" .format([self.filter(i"
     "tem, !self.exists_one(other, other.server == item.server))[0].server])\",\"rule\":\"self.all(i"
     "tem, self.exists_one(other, other.server == item.server))\"}"
     "{\"message\":\"vcenters is added by an update, so it must have at most one item\",\"rule\":\"h"
-    "as(oldSelf.vcenters) || !has(self.vcenters) || size(self.vcenters) <= 1\"}"
+    "as(oldSelf.vcenters) || !has(self.vcenters) ? true : size(self.vcenters) <= 1\"}"
     "{\"message\":\"a failure domain names an unknown server: each must be the server of an item of"
     " vcenters\",\"rule\":\"!has(self.failureDomains) || self.failureDomains.all(domain, has(self.v"
     "centers) && self.vcenters.exists(vcenter, vcenter.server == domain.server))\"}"
     "{\"message\":\"vsphere is added by an update, so it must have at most one vCenter\",\"rule\":"
-    "\"has(oldSelf.vsphere) || !has(self.vsphere) || size(self.vsphere.vcenters) <= 1\"}"
-    "{\"message\":\"vsphere.vcenters was set before, so it must stay set\",\"rule\":\"has(self.vsph"
-    "ere) && has(self.vsphere.vcenters) || !(has(oldSelf.vsphere) && has(oldSelf.vsphere.vcenters))"
-    "\"}"
+    "\"has(oldSelf.vsphere) || !has(self.vsphere) ? true : size(self.vsphere.vcenters) <= 1\"}"
+    "{\"message\":\"vsphere.vcenters was set before, so it must stay set\",\"rule\":\"has(oldSelf.v"
+    "sphere) && has(oldSelf.vsphere.vcenters) ? has(self.vsphere) && has(self.vsphere.vcenters) : t"
+    "rue\"}"
     "{\"message\":\"vsphere is added by an update, so it must have vcenters, with at most one item"
-    "\",\"rule\":\"has(oldSelf.vsphere) || !has(self.vsphere) || has(self.vsphere.vcenters) && size"
-    "(self.vsphere.vcenters) <= 1\"}"
+    "\",\"rule\":\"has(oldSelf.vsphere) || !has(self.vsphere) ? true : has(self.vsphere.vcenters) &"
+    "& size(self.vsphere.vcenters) <= 1\"}"
     "{\"message\":\"must keep its value unless that is ''\",\"messageExpression\":\"\\\"must stay '"
     "%s', as only the value '' may be replaced\\\".format([oldSelf])\",\"rule\":\"self == oldSelf |"
     "| oldSelf == \\\"\\\"\"}"
     "{\"message\":\"clusterHosted may be set only if dnsType is ClusterHosted\",\"messageExpression"
     "\":\"\\\"clusterHosted is set while dnsType is %s, but belongs only with ClusterHosted\\\" .fo"
-    "rmat([has(self.dnsType) ? self.dnsType : \\\"not set\\\"])\",\"rule\":\"!has(self.clusterHoste"
-    "d) || !has(self.dnsType) || self.dnsType == \\\"ClusterHosted\\\"\"}"
+    "rmat([has(self.dnsType) ? self.dnsType : \\\"not set\\\"])\",\"rule\":\"!has(self.dnsType) || "
+    "self.dnsType == \\\"ClusterHosted\\\" ? true : !has(self.clusterHosted)\"}"
     "{\"message\":\"must be one or more letters, digits, spaces and any of _+,-./:;<=>?@\",\"rule\""
     ":\"self.matches(r\\\"^[\\\\w +-@]+$\\\")\"}"
     "{\"message\":\"has other items than before, and must keep the same ones\",\"rule\":\"oldSelf.a"
@@ -2155,23 +2156,23 @@ const char occ_rule_texts[] =
 
 const uint32_t occ_rule_offsets[] = {0, 208, 356, 562, 893, 1028, 1234, 1316, 1430, 1546, 1643,
                                      1721, 1786, 1852, 1917, 2085, 2155, 2222, 2340, 2433, 2620,
-                                     2933, 3246, 3559, 3683, 3743, 3976, 4085, 4201, 4329, 4431,
-                                     4545, 4659, 4785, 4903, 5014, 5188, 5327, 5399, 5667, 5904,
-                                     6092, 6405, 6808, 6905, 7075, 7174, 7278, 7380, 7505, 7917,
-                                     8015, 8128, 8356, 8471, 8688, 8772, 8845, 8910, 9030, 9286,
-                                     9976, 10039, 10268, 10500, 10652, 10802, 10938, 11088, 11236,
-                                     11442, 11731, 11851, 12206, 12615, 13096, 13265, 13529, 13999,
-                                     14451, 14573, 14753, 15115, 15251, 15367, 15581, 15699, 15964,
-                                     16209, 16645, 16884, 16993, 17149, 17368, 17551, 17655, 17793,
-                                     17975, 18408, 18751, 18857, 19242, 19307, 19370, 19457, 19734,
-                                     19935, 20047, 20149, 20315, 20418, 20539, 20729, 21096, 21436,
-                                     21767, 22206, 22609, 22832, 23211, 23373, 23473, 23608, 23695,
-                                     23784, 24133, 24482, 24849, 25216, 25583, 25950, 26308, 26380,
-                                     26624, 26801, 26978, 27127, 27255, 27870, 28531, 29112, 29339,
-                                     29548, 29623, 29754, 29895, 30034, 30146, 30264, 30518, 30676,
-                                     30775, 31075, 31190, 31468, 31616, 31734, 31947, 32090, 32412,
-                                     32734, 33101, 33352, 33605, 33892, 34076, 34279, 34604, 34764,
-                                     35022, 35190, 35373, 35583, 35775, 36101, 36224, 36370, 36664,
-                                     36983, 37214, 37364, 37537, 37891, 38022, 38122, 38214, 38525,
-                                     38831, 38958, 39477, 39653, 39792, 40114, 40290, 40480, 40820,
-                                     40885, 41315, 41644, 41752, 42100, 42466, 42788};
+                                     2933, 3246, 3559, 3689, 3749, 3982, 4091, 4207, 4335, 4437,
+                                     4551, 4665, 4791, 4909, 5020, 5194, 5337, 5409, 5677, 5914,
+                                     6109, 6422, 6825, 6922, 7092, 7191, 7295, 7397, 7522, 7934,
+                                     8032, 8145, 8373, 8488, 8705, 8789, 8862, 8927, 9047, 9309,
+                                     9999, 10062, 10291, 10523, 10675, 10825, 10961, 11111, 11259,
+                                     11465, 11754, 11874, 12229, 12638, 13119, 13288, 13552, 14022,
+                                     14474, 14596, 14776, 15138, 15274, 15390, 15604, 15722, 15987,
+                                     16232, 16668, 16907, 17016, 17172, 17391, 17574, 17678, 17816,
+                                     17998, 18431, 18781, 18887, 19272, 19337, 19400, 19487, 19764,
+                                     19965, 20077, 20179, 20345, 20448, 20569, 20759, 21126, 21466,
+                                     21797, 22236, 22639, 22862, 23241, 23403, 23503, 23638, 23725,
+                                     23814, 24163, 24512, 24879, 25246, 25613, 25980, 26338, 26410,
+                                     26654, 26831, 27013, 27168, 27296, 27911, 28572, 29153, 29380,
+                                     29589, 29664, 29795, 29936, 30075, 30193, 30317, 30571, 30734,
+                                     30833, 31133, 31248, 31526, 31674, 31792, 32005, 32148, 32470,
+                                     32792, 33159, 33410, 33663, 33950, 34140, 34349, 34674, 34840,
+                                     35098, 35272, 35458, 35674, 35866, 36198, 36321, 36467, 36761,
+                                     37080, 37311, 37461, 37634, 37988, 38119, 38219, 38311, 38622,
+                                     38928, 39055, 39574, 39750, 39889, 40211, 40387, 40577, 40917,
+                                     40982, 41412, 41741, 41849, 42197, 42563, 42885};
