@@ -8,7 +8,6 @@
 #include <strings.h>
 #include <sys/stat.h>
 #include <time.h>
-#include <unistd.h>
 
 #include "validate/validate.h"
 
@@ -265,10 +264,20 @@ static void clear_progress(progress_line *progress)
     progress->shown = false;
 }
 
+static bool has_news(const cli_job *job)
+{
+    for (size_t i = 0; i < job->verdict_count; i++) {
+        const occonfig_verdict *verdict = job->verdicts[i];
+        if (!verdict->valid || verdict->warnings->len || verdict->not_checked->len)
+            return true;
+    }
+    return job->error || !job->documents;
+}
+
 void cli_batch_run(cli_batch *batch, void (*report)(const cli_job *job, void *data), void *data)
 {
     worker_crew crew = {batch, PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER};
-    progress_line progress = {.enabled = isatty(STDERR_FILENO), .due_ms = now_ms() + QUIET_MS};
+    progress_line progress = {.enabled = batch->shows_progress, .due_ms = now_ms() + QUIET_MS};
     pthread_t helpers[MAX_WORKERS];
     size_t started = 0, wanted = helper_count(batch->len);
     while (started < wanted && pthread_create(&helpers[started], NULL, work, &crew) == 0)
@@ -283,7 +292,7 @@ void cli_batch_run(cli_batch *batch, void (*report)(const cli_job *job, void *da
             work_or_wait(&crew);
         pthread_mutex_unlock(&crew.lock);
 
-        if (progress.shown && (job->error || isatty(STDOUT_FILENO)))
+        if (progress.shown && has_news(job))
             clear_progress(&progress);
         report(job, data);
         release_results(job);

@@ -1,6 +1,7 @@
 #include "validate/validate.h"
 
 #include <string.h>
+#include <unistd.h>
 
 #include "cluster/source.h"
 
@@ -74,6 +75,9 @@ static cli_exit run_batch(cli_batch *batch, const cli_args *args)
     for (size_t i = 0; i < cli_operand_count(args); i++)
         report.unreadable += cli_batch_add(batch, cli_operand(args, i)) != CLI_YES;
 
+    /* JSON that scrolls by is progress enough. */
+    batch->shows_progress =
+        isatty(STDERR_FILENO) && !((report.json || report.sarif) && isatty(STDOUT_FILENO));
     if (report.sarif)
         cli_sarif_begin();
     cli_batch_run(batch, report_file, &report);

@@ -45,6 +45,7 @@ typedef struct cli_batch {
     const occonfig_schema *schema;
     occonfig_validate_options options;
     const occonfig_objects *olds;
+    bool shows_progress; /* on standard error, once the work turns out long */
     cli_job *jobs;
     size_t len, capacity;
 } cli_batch;
