@@ -21,6 +21,11 @@
 #define SEALED(type, ...) \
     _Static_assert(sizeof(type) == sizeof(struct {__VA_ARGS__}), #type " has another size")
 
+/* An older program's options end in padding that holds anything, and that its `size` includes. */
+#define PAST_PADDING(type, member)                               \
+    _Static_assert(offsetof(type, member) % _Alignof(type) == 0, \
+                   #type "." #member " lies in the padding of older programs")
+
 /* A function, or the typedef of a callback. */
 #define SIGNATURE(name, ...) \
     _Static_assert(SAME(__typeof__(name), __VA_ARGS__), #name " has another signature")

@@ -125,14 +125,26 @@ def check_headers(root: Path) -> None:
             compile_level(root, level)
 
 
+def padding_asserts(added: list[str]) -> Iterator[str]:
+    """One for the first member that each older options struct gains."""
+    text = "\n".join(added)
+    seen = set(re.findall(r"^FIRST\((\w+)", text, re.M))
+    for name, member in re.findall(r"^NEXT\((\w+_options), \w+, (\w+)", text, re.M):
+        if name not in seen:
+            seen.add(name)
+            yield f"PAST_PADDING({name}, {member});"
+
+
 def freeze_headers(root: Path) -> None:
     newest, promised = newest_level(root), set()
     for level in range(1, newest):
         compile_level(root, level)
         promised |= set(level_file(root, level).read_text().splitlines())
     lines = [NOTICE.format(newest), "/* clang-format off */", *includes(root), ""]
-    lines += ['#include "frozen.h"', "", *(line for line in asserts(root) if line not in promised)]
+    added = [line for line in asserts(root) if line not in promised]
+    lines += ['#include "frozen.h"', "", *added, *padding_asserts(added)]
     level_file(root, newest).write_text("\n".join(lines) + "\n")
+    compile_level(root, newest)
 
 
 def hide_private_types(corpus: ElementTree.Element, root: Path) -> None:

@@ -1,5 +1,6 @@
 """The gates pass what is compatible and stop what is not."""
 
+import contextlib
 import re
 import subprocess
 import sys
@@ -78,6 +79,19 @@ def test_appending_passes(frozen, change):
     change("parse.h", "} occonfig_parse_options;", "size_t later;\n} occonfig_parse_options;")
     change("error.h", "} occonfig_code;", "OCCONFIG_ELATER = 999,\n} occonfig_code;")
     abi.check_headers(frozen.root)
+
+
+@pytest.mark.parametrize("member, fits", [("size_t later;", True), ("bool later;", False)])
+def test_an_option_cannot_be_added_in_padding(frozen, change, monkeypatch, member, fits):
+    change("parse.h", "} occonfig_parse_options;", member + "\n} occonfig_parse_options;")
+    level = abi.newest_level(frozen.root) + 1
+    monkeypatch.setattr(abi, "newest_level", lambda root: level)
+    refused = pytest.raises(abi.AbiError, match="later lies in the padding")
+    with contextlib.nullcontext() if fits else refused:
+        abi.freeze_headers(frozen.root)
+    frozen_file = abi.level_file(frozen.root, level)
+    assert "PAST_PADDING(occonfig_parse_options, later)" in frozen_file.read_text()
+    frozen_file.unlink()
 
 
 BREAKS = {
