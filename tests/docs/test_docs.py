@@ -1,7 +1,9 @@
-"""Every C example in the manual is compiled and run, and every link in it leads somewhere."""
+"""Every example in the manual is run, and every link in it leads somewhere."""
 
+import os
 import re
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -29,6 +31,12 @@ def sample_cluster(cluster, occonfig, monkeypatch):
     monkeypatch.setenv("KUBECONFIG", str(cluster.kubeconfig))
 
 
+@pytest.fixture(scope="module")
+def python_path(build_dir):
+    command = [sys.executable, ROOT / "bindings/python/assemble.py", build_dir]
+    return subprocess.check_output(command, text=True).strip()
+
+
 @pytest.mark.toolchain
 @pytest.mark.parametrize("source", blocks("c"))
 def test_c_example(source, sample_cluster, build_dir, tmp_path):
@@ -42,6 +50,21 @@ def test_c_example(source, sample_cluster, build_dir, tmp_path):
     command = ["cc", "-std=c11", "-Wall", "-Wextra", "-Werror", "example.c", *flags, *search_path]
     subprocess.run(command, cwd=tmp_path, check=True)
     subprocess.run([tmp_path / "a.out"], cwd=ROOT, check=True, timeout=60)
+
+
+@pytest.mark.toolchain
+@pytest.mark.parametrize("source", blocks("python"))
+def test_python_example(source, sample_cluster, python_path, tmp_path):
+    """A block is a program, or a module of tests."""
+    (tmp_path / "example.py").write_text(source)
+    runner = ["-m", "pytest", "-p", "occonfig.pytest_plugin", "-p", "no:cacheprovider"]
+    command = [
+        sys.executable,
+        *(runner if "\ndef test_" in source else []),
+        tmp_path / "example.py",
+    ]
+    environment = {**os.environ, "PYTHONPATH": python_path}
+    subprocess.run(command, cwd=ROOT, env=environment, check=True, timeout=60)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

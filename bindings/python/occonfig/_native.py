@@ -9,6 +9,7 @@ call holds the pointers that it uses, so nothing is released under a call in ano
 
 from __future__ import annotations
 
+import ctypes
 import functools
 import json
 import math
@@ -141,11 +142,18 @@ def c_array(name: str, item: str, values: Iterable[Any]) -> Pointer:
     return holding(ffi.new(f"{name} *", [len(parts), items]), (parts, items))
 
 
+c_objects = functools.partial(c_array, "occonfig_objects", "occonfig_object *")
+
+# By the name of the type pointed to.
 CONVERTERS: dict[str, Callable[[Any], Pointer]] = {
-    "char *": c_text,
-    "occonfig_strings *": functools.partial(c_array, "occonfig_strings", "char *"),
-    "occonfig_objects *": functools.partial(c_array, "occonfig_objects", "occonfig_object *"),
+    "char": c_text,
+    "occonfig_strings": functools.partial(c_array, "occonfig_strings", "char *"),
+    "occonfig_objects": c_objects,
 }
+
+
+def pointee(ctype: Any) -> str:
+    return ctype.item.cname.removeprefix("struct ")
 
 
 def convert(ctype: Any, value: Any) -> Any:
@@ -156,7 +164,7 @@ def convert(ctype: Any, value: Any) -> Any:
         return 0 if value is None else bool(value) if ctype.cname == "_Bool" else value
     if value is None:
         return NULL
-    return CONVERTERS[ctype.cname](value)
+    return CONVERTERS[pointee(ctype)](value)
 
 
 def fill(struct: Pointer, members: dict[str, Any]) -> list[Any]:
@@ -218,14 +226,24 @@ def result(function: Any, *arguments: Any) -> Any:
 
 @functools.cache
 def releaser(ctype: Any) -> Any:
-    name = "occonfig_text" if ctype.cname == "char *" else ctype.item.cname
+    name = "occonfig_text" if ctype.cname == "char *" else pointee(ctype)
     home = operand_library() if name.startswith("occonfig_operand_") else lib
     names = (f"{name}_{verb}" for verb in ("free", "unref", "close"))
     return next(getattr(home, name) for name in names if hasattr(home, name))
 
 
-def own(pointer: Pointer) -> Pointer:
-    return ffi.gc(pointer, releaser(ffi.typeof(pointer))) if pointer else NULL
+untrack = ctypes.PYFUNCTYPE(None, ctypes.py_object)(("PyObject_GC_UnTrack", ctypes.pythonapi))
+
+
+def own(pointer: Pointer, release: Any = None) -> Pointer:
+    """A pointer that releases what it points to when its last reference goes."""
+    if not pointer:
+        return NULL
+    owner = ffi.gc(pointer, release or releaser(ffi.typeof(pointer)))
+    # The cycle collector finalizes in any order, so it would release this while a __del__ or a
+    # generator's `finally` in the same cycle can still use it. It refers to nothing: hide it.
+    untrack(owner)
+    return owner
 
 
 def owned(function: Any, *arguments: Any) -> Pointer:
@@ -247,7 +265,7 @@ class Handle:
 
     def __init_subclass__(cls, ctype: str = "") -> None:
         if ctype:
-            CONVERTERS[f"{ctype} *"] = cls._unwrap
+            CONVERTERS[ctype] = cls._unwrap
 
     def __init__(self) -> None:
         raise TypeError(f"a {type(self).__name__} is not made directly: see its documentation")

@@ -247,7 +247,7 @@ class StructType(type):
         made: Any = super().__new__(cls, name, bases, {"__slots__": (), **body})
         own = {
             name: made._field_type(name, body.get(name), made.__module__, hint)
-            for name, hint in made.__annotations__.items()
+            for name, hint in body.get("__annotations__", {}).items()
             if not name.startswith("_") and made.__module__.startswith("occonfig.")
         }
         for field in own.values():

@@ -37,6 +37,8 @@ class Kind(Struct):
 class FieldInfo(Struct):
     """What the schema says of a field."""
 
+    api_version: str | None  # these two only for the field that was asked for
+    kind: str | None
     name: str
     path: str
     type: str

@@ -69,15 +69,16 @@ def fold_status(
     """A copy with the Failing, Progressing and Upgradeable that the version operator would set."""
 
     def since(name: Pointer, _: Pointer) -> int:
-        assert waiting_since
+        assert waiting_since is not None
+        # An overflow must raise here: cffi would only print it.
         return int(ffi.new("int64_t *", unix_time(waiting_since(string(name) or "")))[0])
 
-    task = Task()
+    task, ctype = Task(), "int64_t(char *, void *)"
     settings = options(
         "fold",
         release=release,
         expected=None if expected is None else as_list(expected),
-        waiting_since=waiting_since and task.callback("int64_t(char *, void *)", since, 0),
+        waiting_since=None if waiting_since is None else task.callback(ctype, since, 0),
         admin_gates=admin_gates,
         deleting=deleting,
     )
@@ -116,13 +117,14 @@ def search(
     function: Any, arguments: Iterable[Any], evaluate: Evaluator | None, **members: Any
 ) -> Updates:
     def exposure(promql: Pointer, _: Pointer) -> Any:
-        assert evaluate
+        assert evaluate is not None
         if (exposed := evaluate(string(promql) or "")) is None:
             return lib.OCCONFIG_EXPOSURE_UNKNOWN
         return lib.OCCONFIG_EXPOSURE_EXPOSED if exposed else lib.OCCONFIG_EXPOSURE_CLEAR
 
     task, ctype = Task(), "occonfig_exposure(char *, void *)"
-    callback = evaluate and task.callback(ctype, exposure, lib.OCCONFIG_EXPOSURE_UNKNOWN)
+    unknown = lib.OCCONFIG_EXPOSURE_UNKNOWN
+    callback = None if evaluate is None else task.callback(ctype, exposure, unknown)
     settings = options("updates", evaluate=callback, **members)
     return task.run(lambda: decoded(Updates, function, *arguments, settings))
 

@@ -12,7 +12,6 @@ from . import meta_v1
 from ._blocking import Task
 from ._native import (
     CONVERTERS,
-    ERROR_SLOT,
     NULL,
     Pointer,
     StrPath,
@@ -27,7 +26,6 @@ from ._native import (
     owned,
     plain,
     string,
-    take_error,
     text_result,
     wrong_argument,
 )
@@ -242,8 +240,14 @@ class ObjectList(Object, Generic[T_co]):
     def __len__(self) -> int:
         return int(lib.occonfig_object_item_count(self._origin))
 
-    def __getitem__(self, index: int) -> T_co:
+    @overload
+    def __getitem__(self, index: int) -> T_co: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[T_co]: ...
+    def __getitem__(self, index: int | slice) -> T_co | list[T_co]:
         position = range(len(self))[index]
+        if isinstance(position, range):
+            return [self[each] for each in position]
         return share(lib.occonfig_object_item(self._origin, position))
 
     def __iter__(self) -> Iterator[T_co]:
@@ -320,7 +324,7 @@ def c_object(value: object) -> Pointer:
     return value._origin
 
 
-CONVERTERS["occonfig_object *"] = c_object
+CONVERTERS["occonfig_object"] = c_object
 
 
 def as_list(objects: Object | Sequence[ObjectLike]) -> ObjectLike:
@@ -346,6 +350,8 @@ def as_bytes(text: Text) -> bytes:
 def parse_options(
     cls: type[Object] | None, file: StrPath | None, max_bytes: int | None, unwrap: bool = False
 ) -> Pointer:
+    if cls and not (isinstance(cls, type) and issubclass(cls, Object)):
+        raise wrong_argument("a class such as v1.Infrastructure", cls)
     api_version, kind = cls._identity if cls else ("", "")
     return options(
         "parse",
@@ -375,13 +381,13 @@ def parse(
     With `kind`, any other is a KindError, and a document that names no kind is given that one.
     `file` names the text in errors.
     """
-    # This is call() written out, as it would take longer than the parse.
     data = text if type(text) is bytes else as_bytes(text)
     settings = parse_options(kind, file, max_bytes) if kind or file or max_bytes else NULL
-    slot, error = ffi.new(OBJECT_SLOT), ffi.new(ERROR_SLOT)
-    if code := lib.occonfig_parse(slot, data, len(data), settings, error):
-        raise take_error(code, error[0])
-    found: Object = wrap(ffi.gc(slot[0], lib.occonfig_object_unref))
+    slot = ffi.new(OBJECT_SLOT)
+    # call() would take longer than the parse, so it is kept for finding out what went wrong.
+    if lib.occonfig_parse(slot, data, len(data), settings, NULL):
+        call(lib.occonfig_parse, slot, ffi.from_buffer(data), len(data), settings)
+    found = wrap(own(slot[0], lib.occonfig_object_unref))
     return expect(kind, found) if kind else found
 
 

@@ -98,15 +98,15 @@ def apply_operand(
     """
 
     def report(event: Pointer, _: Pointer) -> None:
-        if progress and event.event in EVENTS:
+        if progress is not None and event.event in EVENTS:
             progress(describe(event))
 
-    task = Task.on(Reader._unwrap(reader))
+    task, ctype = Task.on(Reader._unwrap(reader)), "occonfig_operand_progress_fn"
     settings = options(
         "operand_apply",
         timeout_ms=milliseconds(timeout),
         no_wait=not wait,
-        progress=progress and task.callback("occonfig_operand_progress_fn", report, None),
+        progress=None if progress is None else task.callback(ctype, report, None),
     )
     function, steps = operand_library().occonfig_operand_apply, original(plan)
     task.run(lambda: call(function, task.scope, steps, settings))

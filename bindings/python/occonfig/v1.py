@@ -1061,11 +1061,11 @@ class KeystoneIdentityProvider(Struct):
     url: str | None = None
 
 
-class KubeVirtPlatformSpec(Struct):
+class KubevirtPlatformSpec(Struct):
     pass
 
 
-class KubeVirtPlatformStatus(Struct):
+class KubevirtPlatformStatus(Struct):
     api_server_internal_ip: str | None = json_key("apiServerInternalIP")
     ingress_ip: str | None = json_key("ingressIP")
 
@@ -1296,24 +1296,6 @@ class OIDCProvider(Struct):
     user_validation_rules: Sequence[TokenUserValidationRule] | None = None  # 1 to 64 items, since 4.22, feature-gated before 5.0
 
 
-class OVirtPlatformLoadBalancer(Struct):
-    type: str | None = None  # PlatformLoadBalancerType, default "OpenShiftManagedDefault"
-
-
-class OVirtPlatformSpec(Struct):
-    pass
-
-
-class OVirtPlatformStatus(Struct):
-    api_server_internal_ip: str | None = json_key("apiServerInternalIP")
-    api_server_internal_ips: Sequence[str] | None = json_key("apiServerInternalIPs")  # ip, at most 2 items
-    dns_records_type: str | None = None  # DNSRecordsType, since 4.21, feature-gated
-    ingress_ip: str | None = json_key("ingressIP")
-    ingress_ips: Sequence[str] | None = json_key("ingressIPs")  # ip, at most 2 items
-    load_balancer: OVirtPlatformLoadBalancer | None = None
-    node_dns_ip: str | None = json_key("nodeDNSIP")
-
-
 class ObjectReference(Struct):
     group: str | None = None  # required
     name: str | None = None  # required
@@ -1384,6 +1366,24 @@ class OperatorHubStatus(Struct):
     sources: Sequence[HubSourceStatus] | None = None
 
 
+class OvirtPlatformLoadBalancer(Struct):
+    type: str | None = None  # PlatformLoadBalancerType, default "OpenShiftManagedDefault"
+
+
+class OvirtPlatformSpec(Struct):
+    pass
+
+
+class OvirtPlatformStatus(Struct):
+    api_server_internal_ip: str | None = json_key("apiServerInternalIP")
+    api_server_internal_ips: Sequence[str] | None = json_key("apiServerInternalIPs")  # ip, at most 2 items
+    dns_records_type: str | None = None  # DNSRecordsType, since 4.21, feature-gated
+    ingress_ip: str | None = json_key("ingressIP")
+    ingress_ips: Sequence[str] | None = json_key("ingressIPs")  # ip, at most 2 items
+    load_balancer: OvirtPlatformLoadBalancer | None = None
+    node_dns_ip: str | None = json_key("nodeDNSIP")
+
+
 class PKICertificateSubject(Struct):
     email: str | None = None  # at most 320 characters
     hostname: str | None = None  # at most 253 characters
@@ -1412,10 +1412,10 @@ class PlatformSpec(Struct):
     external: ExternalPlatformSpec | None = None
     gcp: GCPPlatformSpec | None = None
     ibmcloud: IBMCloudPlatformSpec | None = None
-    kubevirt: KubeVirtPlatformSpec | None = None
+    kubevirt: KubevirtPlatformSpec | None = None
     nutanix: NutanixPlatformSpec | None = None
     openstack: OpenStackPlatformSpec | None = None
-    ovirt: OVirtPlatformSpec | None = None
+    ovirt: OvirtPlatformSpec | None = None
     powervs: PowerVSPlatformSpec | None = None
     type: str | None = None  # PlatformType
     vsphere: VSpherePlatformSpec | None = None
@@ -1430,10 +1430,10 @@ class PlatformStatus(Struct):
     external: ExternalPlatformStatus | None = None
     gcp: GCPPlatformStatus | None = None
     ibmcloud: IBMCloudPlatformStatus | None = None
-    kubevirt: KubeVirtPlatformStatus | None = None
+    kubevirt: KubevirtPlatformStatus | None = None
     nutanix: NutanixPlatformStatus | None = None
     openstack: OpenStackPlatformStatus | None = None
-    ovirt: OVirtPlatformStatus | None = None
+    ovirt: OvirtPlatformStatus | None = None
     powervs: PowerVSPlatformStatus | None = None
     type: str | None = None  # PlatformType
     vsphere: VSpherePlatformStatus | None = None

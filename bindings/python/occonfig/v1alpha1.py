@@ -494,7 +494,7 @@ class NodeExporterCollectorConfig(Struct):
     device_mapper_multipath: NodeExporterCollectorDeviceMapperMultipathConfig | None = None
     ethtool: NodeExporterCollectorEthtoolConfig | None = None
     interrupts: NodeExporterCollectorInterruptsConfig | None = None
-    ksmd: NodeExporterCollectorKsmdConfig | None = None
+    ksmd: NodeExporterCollectorKSMDConfig | None = None
     mount_stats: NodeExporterCollectorMountStatsConfig | None = None
     net_class: NodeExporterCollectorNetClassConfig | None = None
     net_dev: NodeExporterCollectorNetDevConfig | None = None
@@ -502,7 +502,7 @@ class NodeExporterCollectorConfig(Struct):
     processes: NodeExporterCollectorProcessesConfig | None = None
     softirqs: NodeExporterCollectorSoftirqsConfig | None = None
     systemd: NodeExporterCollectorSystemdConfig | None = None
-    tcp_stat: NodeExporterCollectorTCPStatConfig | None = None
+    tcp_stat: NodeExporterCollectorTcpStatConfig | None = None
     zoneinfo: NodeExporterCollectorZoneinfoConfig | None = None
 
 
@@ -527,7 +527,7 @@ class NodeExporterCollectorInterruptsConfig(Struct):
     collection_policy: str | None = None  # NodeExporterCollectorCollectionPolicy, required
 
 
-class NodeExporterCollectorKsmdConfig(Struct):
+class NodeExporterCollectorKSMDConfig(Struct):
     collection_policy: str | None = None  # NodeExporterCollectorCollectionPolicy, required
 
 
@@ -569,7 +569,7 @@ class NodeExporterCollectorSystemdConfig(Struct):
     collection_policy: str | None = None  # NodeExporterCollectorCollectionPolicy, required
 
 
-class NodeExporterCollectorTCPStatConfig(Struct):
+class NodeExporterCollectorTcpStatConfig(Struct):
     collection_policy: str | None = None  # NodeExporterCollectorCollectionPolicy, required
 
 
@@ -730,7 +730,7 @@ class RemoteWriteAuthorization(Struct):
     bearer_token: ClusterMonitoringSpecPrometheusConfigRemoteWriteAuthorizationBearerToken | None = None  # until 4.22
     oauth2: OAuth2 | None = None
     safe_authorization: ClusterMonitoringSpecPrometheusConfigRemoteWriteAuthorizationSafeAuthorization | None = None  # until 4.22
-    sigv4: SigV4 | None = None  # at least 1 member
+    sigv4: Sigv4 | None = None  # at least 1 member
     type: str | None = None  # RemoteWriteAuthorizationType, required
 
 
@@ -805,7 +805,7 @@ class SecretKeySelector(Struct):
     name: str | None = None  # required, 1 to 253 characters
 
 
-class SigV4(Struct):
+class Sigv4(Struct):
     access_key: SecretKeySelector | None = None
     profile: str | None = None  # 1 to 128 characters
     region: str | None = None  # 1 to 128 characters

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from typing import Literal, TypeVar
 
 from ._blocking import Task, blocking
-from ._native import Handle, Pointer, StrPath, c_path, choice, convert, ffi, lib, options, owned
+from ._native import Handle, Pointer, StrPath, c_objects, c_path, choice, lib, options, owned
 from ._struct import Struct, decoded
 from .objects import Object, ObjectLike, ObjectList, object_result
 from .reader import Reader
@@ -39,7 +39,7 @@ class Schema(Handle, ctype="occonfig_schema"):
         feature_set: str | None = None,
         profile: str | None = None,
     ) -> Schema:
-        array = convert(ffi.typeof("occonfig_objects *"), crds)
+        array = c_objects(crds)
         settings = selection(None, feature_set, profile)
         return cls._wrap(owned(lib.occonfig_schema_from_crds, array.items, array.len, settings))
 
@@ -53,7 +53,7 @@ class Schema(Handle, ctype="occonfig_schema"):
 
     @classmethod
     def from_openapi(cls, documents: Iterable[ObjectLike]) -> Schema:
-        array = convert(ffi.typeof("occonfig_objects *"), documents)
+        array = c_objects(documents)
         return cls._wrap(owned(lib.occonfig_schema_from_openapi, array.items, array.len))
 
     @classmethod
