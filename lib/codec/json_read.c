@@ -182,6 +182,7 @@ static OCC_ALWAYS_INLINE const char *read_string(json_reader *reader, const char
         return read_any_string(reader, at, position);
 
     arena->bottom = copy + len + 1;
+    OCC_MARK_USED(copy, BLOCK);
     memcpy(copy, text, BLOCK);
     copy[len] = '\0';
     return push(reader, stop + 1,

@@ -29,6 +29,7 @@ bool occ_arena_reserve(occ_arena *arena, size_t size)
     if (!chunk)
         return false;
     chunk->next = arena->chunks;
+    OCC_MARK_UNUSED(chunk->bytes, size);
     /* Growing by half keeps both the number of chunks and the unused tail small. */
     *arena = (occ_arena){chunk->bytes, chunk->bytes + size, chunk, arena->total + size,
                          step < LARGEST_STEP ? step + step / 2 : step};
@@ -76,6 +77,7 @@ static char *alloc_text(occ_arena *arena, size_t len)
         return NULL;
     char *text = arena->bottom;
     arena->bottom += len + 1;
+    OCC_MARK_USED(text, len + 1);
     text[len] = '\0';
     return text;
 }

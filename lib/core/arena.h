@@ -6,6 +6,24 @@
 
 #include "core/common.h"
 
+/* AddressSanitizer would take a chunk for one block, so it is told which bytes are in use, and a
+ * gap is left between blocks. */
+#if defined(__has_feature) && !defined(__SANITIZE_ADDRESS__)
+#if __has_feature(address_sanitizer)
+#define OCC_ARENA_GUARDED
+#endif
+#endif
+#if defined(OCC_ARENA_GUARDED) || defined(__SANITIZE_ADDRESS__)
+#include <sanitizer/asan_interface.h>
+#define OCC_ARENA_GAP 8
+#define OCC_MARK_USED(bytes, size) __asan_unpoison_memory_region(bytes, size)
+#define OCC_MARK_UNUSED(bytes, size) __asan_poison_memory_region(bytes, size)
+#else
+#define OCC_ARENA_GAP 0
+#define OCC_MARK_USED(bytes, size) ((void)0)
+#define OCC_MARK_UNUSED(bytes, size) ((void)0)
+#endif
+
 /* Zeroed is empty. Aligned blocks are cut from the top of a chunk and text from its bottom, so
  * neither pads the other. */
 typedef struct occ_arena {
@@ -29,8 +47,11 @@ static inline void *occ_alloc(occ_arena *arena, size_t size)
     if (OCC_UNLIKELY(size >= (size_t)(arena->top - arena->bottom) / 8 * 8) &&
         !occ_arena_reserve(arena, size < SIZE_MAX - 8 ? size + 8 : SIZE_MAX))
         return NULL;
-    arena->top -= (size + 7) / 8 * 8;
-    return arena->top;
+    char *block = arena->top -= (size + 7) / 8 * 8;
+    OCC_MARK_USED(block, size);
+    if (arena->top - arena->bottom >= OCC_ARENA_GAP)
+        arena->top -= OCC_ARENA_GAP;
+    return block;
 }
 
 OCC_PRIVATE void *occ_calloc(occ_arena *arena, size_t count, size_t size);
