@@ -163,8 +163,8 @@ static section find_entry(loader *load, const char *list_key, const char *key, c
 static void read_cluster(loader *load, section cluster)
 {
     occ_settings *settings = load->settings;
-    const char *ca_file = get_path(load, cluster, "certificate-authority");
 
+    settings->ca_file = get_path(load, cluster, "certificate-authority");
     settings->server = get_string(load, cluster, "server");
     settings->ca = get_base64(load, cluster, "certificate-authority-data");
     settings->tls_server_name = get_string(load, cluster, "tls-server-name");
@@ -174,12 +174,9 @@ static void read_cluster(loader *load, section cluster)
 
     if (!settings->server)
         fail_at(load, cluster, "server", "is not set");
-    if (settings->insecure && (settings->ca || ca_file))
+    if (settings->insecure && (settings->ca || settings->ca_file))
         fail_at(load, cluster, "insecure-skip-tls-verify",
                 "cannot go with a certificate authority");
-    if (ca_file && !settings->ca && load->code == OCCONFIG_OK)
-        load->code = occ_read_setting(&settings->ca, &settings->arena, "certificate authority",
-                                      ca_file, load->error);
 }
 
 static void read_plugin(loader *load, section exec, section cluster)
@@ -274,40 +271,36 @@ static void read_context(loader *load, const char *name)
 
 /* Files */
 
-static occonfig_code decode(const occonfig_value **root, loader *load, occ_buffer *text,
-                            const char *path)
+static occonfig_code add_text(loader *load, const char *text, size_t len, const char *path)
 {
     const occonfig_value *documents;
-    occonfig_code code = occ_decode(&documents, &load->trees, text->len ? text->data : "",
-                                    text->len, path, load->error);
+    occonfig_code code = occ_decode(&documents, &load->trees, text, len, path, load->error);
     if (code != OCCONFIG_OK)
         return occ_error_wrap(load->error, code, OCCONFIG_ECONFIG, "cannot use the kubeconfig");
 
-    *root = occonfig_value_at(documents, 0);
-    const char *kind = occ_string_at(*root, "/kind");
-    if (*root &&
-        (!occ_is(*root, OCCONFIG_TYPE_MAP) || (kind && *kind && !occ_streq(kind, "Config"))))
+    section file = {.map = occonfig_value_at(documents, 0)};
+    const char *kind = occ_string_at(file.map, "/kind");
+    if (file.map &&
+        (!occ_is(file.map, OCCONFIG_TYPE_MAP) || (kind && *kind && !occ_streq(kind, "Config"))))
         return occ_fail_at(load->error, OCCONFIG_ECONFIG, &(occ_place){.file = path},
                            "this is not a kubeconfig");
-    return OCCONFIG_OK;
+
+    OCC_TRY(occ_absolute_path(&file.file, &load->trees, path, load->error));
+    occ_buffer_add(&load->files, &file, sizeof file);
+    return load->files.failed ? occ_fail_nomem(load->error) : OCCONFIG_OK;
 }
 
 static occonfig_code add_file(loader *load, const char *path)
 {
-    section file;
     occ_buffer text = {0};
-
-    OCC_TRY(occ_absolute_path(&file.file, &load->trees, path, load->error));
     occonfig_code code = occ_file_read(&text, path, OCC_MAX_BYTES, load->error);
+
     if (code == OCCONFIG_OK)
-        code = decode(&file.map, load, &text, path);
+        code = add_text(load, text.data, text.len, path);
     else
         code = occ_error_wrap(load->error, code, OCCONFIG_ECONFIG, "cannot use the kubeconfig");
     occ_buffer_free(&text);
-    OCC_TRY(code);
-
-    occ_buffer_add(&load->files, &file, sizeof file);
-    return load->files.failed ? occ_fail_nomem(load->error) : OCCONFIG_OK;
+    return code;
 }
 
 static occonfig_code add_files(loader *load)
@@ -327,15 +320,33 @@ static occonfig_code add_files(loader *load)
     return OCCONFIG_OK;
 }
 
+static occonfig_code finish(loader *load, const char *context)
+{
+    if (load->code == OCCONFIG_OK)
+        read_context(load, occ_is_empty(context) ? current_context(load) : context);
+    occ_buffer_free(&load->files);
+    occ_arena_free(&load->trees);
+    return load->code;
+}
+
+occonfig_code occ_kubeconfig_parse(occ_settings *settings, const char *text, size_t len,
+                                   const char *path, occonfig_error **error)
+{
+    loader load = {.settings = settings, .paths = path, .error = error};
+
+    load.code = add_text(&load, text, len, path);
+    return finish(&load, NULL);
+}
+
 occonfig_code occ_kubeconfig_load(occ_settings *settings, const char *paths, bool is_list,
                                   const char *context, occonfig_error **error)
 {
     loader load = {.settings = settings, .paths = paths, .error = error};
 
     load.code = is_list ? add_files(&load) : add_file(&load, paths);
-    if (load.code == OCCONFIG_OK)
-        read_context(&load, occ_is_empty(context) ? current_context(&load) : context);
-    occ_buffer_free(&load.files);
-    occ_arena_free(&load.trees);
-    return load.code;
+    OCC_TRY(finish(&load, context));
+    if (settings->ca || !settings->ca_file)
+        return OCCONFIG_OK;
+    return occ_read_setting(&settings->ca, &settings->arena, "certificate authority",
+                            settings->ca_file, error);
 }

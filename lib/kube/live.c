@@ -36,8 +36,8 @@ typedef struct exchange {
     struct curl_slist authorization, content_type; /* put before the endpoint's headers */
     bool renewed;                                  /* the credentials, after a 401 */
 
-    bool accepted;         /* a watch's 200 has been passed on */
-    size_t taken, scanned; /* bytes of the body that were passed on, and that hold no more lines */
+    bool accepted; /* a watch's 200 has been passed on */
+    occ_lines lines;
 } exchange;
 
 /* Connections */
@@ -165,38 +165,16 @@ static const char *secret_of(const exchange *call)
     return call->credentials ? call->credentials->token : NULL;
 }
 
-/* The next whole line of the body that is not blank, or NULL. */
-static const char *next_line(size_t *len, exchange *call)
-{
-    occ_buffer *body = &call->http->body;
-
-    while (call->scanned < body->len) {
-        const char *line = body->data + call->taken;
-        const char *end = memchr(body->data + call->scanned, '\n', body->len - call->scanned);
-        if (!end)
-            break;
-        *len = (size_t)(end - line);
-        call->scanned = call->taken += *len + 1;
-        if (*len > (*line == '\r'))
-            return line;
-    }
-    if (call->taken)
-        memmove(body->data, body->data + call->taken, body->len - call->taken);
-    call->scanned = body->len -= call->taken;
-    call->taken = 0;
-    return NULL;
-}
-
 static occonfig_code read_event(occ_reply *reply, exchange *call, occonfig_error **error)
 {
     occ_http *http = call->http;
     size_t len;
 
     /* Nothing more is taken in until what is here has been used. */
-    const char *line = next_line(&len, call);
+    const char *line = occ_wire_next_line(&len, &call->lines, &http->body);
     if (!line) {
         occ_http_pump(http);
-        line = next_line(&len, call);
+        line = occ_wire_next_line(&len, &call->lines, &http->body);
     }
     if (line && len > http->max_bytes)
         return occ_fail_size(error, http->peer, http->max_bytes);
@@ -208,7 +186,7 @@ static occonfig_code read_event(occ_reply *reply, exchange *call, occonfig_error
     OCC_TRY(occ_http_result(http, error));
     if (http->body.len) {
         len = http->body.len;
-        http->body.len = call->scanned = 0;
+        http->body.len = call->lines.scanned = 0;
         return occ_wire_read_event(reply, http->body.data, len, secret_of(call), error);
     }
     reply->type = OCC_REPLY_END;

@@ -22,6 +22,7 @@ typedef struct occ_settings {
 
     const char *server;
     const char *ca; /* PEM; the system's authorities if NULL */
+    const char *ca_file;
     const char *tls_server_name;
     const char *proxy_url;
     bool insecure, no_compression;
@@ -45,6 +46,11 @@ typedef struct occ_settings {
  * several, and those that do not exist are skipped. */
 occonfig_code occ_kubeconfig_load(occ_settings *settings, const char *paths, bool is_list,
                                   const char *context, occonfig_error **error);
+
+/* Reads the current context from the text of the file at `path`. It opens no file, so it leaves
+ * `ca_file` unread. */
+occonfig_code occ_kubeconfig_parse(occ_settings *settings, const char *text, size_t len,
+                                   const char *path, occonfig_error **error);
 
 /* Reads a file that the settings name, without the white space around its content.
  * OCCONFIG_ECONFIG, which calls the file `what`, if it is unreadable or empty. */

@@ -118,6 +118,25 @@ const char *occ_wire_content_type(occ_verb verb)
 
 /* Replies */
 
+const char *occ_wire_next_line(size_t *len, occ_lines *lines, occ_buffer *body)
+{
+    while (lines->scanned < body->len) {
+        const char *line = body->data + lines->taken;
+        const char *end = memchr(body->data + lines->scanned, '\n', body->len - lines->scanned);
+        if (!end)
+            break;
+        *len = (size_t)(end - line);
+        lines->scanned = lines->taken += *len + 1;
+        if (*len > (*line == '\r'))
+            return line;
+    }
+    if (lines->taken)
+        memmove(body->data, body->data + lines->taken, body->len - lines->taken);
+    lines->scanned = body->len -= lines->taken;
+    lines->taken = 0;
+    return NULL;
+}
+
 /* Nobody else has the tree yet, so it may still be written. */
 static void blot_out(const occonfig_value *status, const char *secret)
 {

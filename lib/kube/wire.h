@@ -16,6 +16,15 @@ const char *occ_wire_method(occ_verb verb);
 /* The whole header for the body of a write. */
 const char *occ_wire_content_type(occ_verb verb);
 
+/* How far a watch's body has been read. Zeroed is the start. */
+typedef struct occ_lines {
+    size_t taken, scanned; /* bytes that were passed on, and that hold no more lines */
+} occ_lines;
+
+/* The next whole line of `body` that is not blank. Or NULL, and then only the rest is left in it.
+ */
+const char *occ_wire_next_line(size_t *len, occ_lines *lines, occ_buffer *body);
+
 /* Read a whole answer, and one line of a watch. `secret`, which may be NULL, is blotted out of a
  * refusal that repeats it. OCCONFIG_ESERVER for what an API server would not send. */
 occonfig_code occ_wire_read_answer(occ_reply *reply, int status, const char *body, size_t len,
