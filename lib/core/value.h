@@ -71,12 +71,13 @@ static inline bool occ_is_nothing(const occonfig_value *value)
 
 static inline const occonfig_value *occ_items(const occonfig_value *list, bool end)
 {
-    return list && list->type == OCCONFIG_TYPE_LIST ? list->items + (end ? list->len : 0) : NULL;
+    return occ_is(list, OCCONFIG_TYPE_LIST) && list->len ? list->items + (end ? list->len : 0)
+                                                         : NULL;
 }
 
 static inline const occ_member *occ_members(const occonfig_value *map, bool end)
 {
-    return map && map->type == OCCONFIG_TYPE_MAP ? map->members + (end ? map->len : 0) : NULL;
+    return occ_is(map, OCCONFIG_TYPE_MAP) && map->len ? map->members + (end ? map->len : 0) : NULL;
 }
 
 /* These loop zero times over NULL or another type, and evaluate `list` or `map` twice. */

@@ -186,8 +186,8 @@ static void check_ovn_subnets(const occ_subnets *subnets)
 
     for (size_t i = 0; i < OCC_COUNT(reserved); i++) {
         occ_cidr_parse(&cidr, reserved[i], strlen(reserved[i]));
-        for (const occ_subnet *next = subnets->items; next < subnets->items + subnets->len;
-             next++) {
+        for (size_t k = 0; k < subnets->len; k++) {
+            const occ_subnet *next = &subnets->items[k];
             if (overlap(&next->cidr, &cidr))
                 occ_input_report(next->origin, OCC_WORTH_A_NOTE,
                                  "%s overlaps %s, which OVNKubernetes uses by default", next->text,

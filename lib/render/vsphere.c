@@ -255,7 +255,8 @@ static void put_machine_networks(occ_builder *out, occ_install *install)
     for (; count < machines->len; count++)
         texts[count] = machines->items[count].text;
     for (size_t i = 0; i < OCC_COUNT(lists); i++) {
-        for (const occ_vip *vip = lists[i]->items; vip < lists[i]->items + lists[i]->len; vip++) {
+        for (size_t k = 0; k < lists[i]->len; k++) {
+            const occ_vip *vip = &lists[i]->items[k];
             const char *text =
                 occ_install_format(install, "%s/%u", vip->text, occ_ip_bits(&vip->ip));
             if (!is_listed(texts, count, text))
