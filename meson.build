@@ -41,4 +41,5 @@ if check.found() and not meson.is_subproject()
   subdir('examples')
   subdir('tests')
   subdir('bench')
+  subdir('fuzz')
 endif
