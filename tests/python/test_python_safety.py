@@ -252,7 +252,7 @@ def test_wrong_arguments_only_raise(fake, tmp_path, monkeypatch):
         keywords = {p.name: choose.choice(things) for p in wanted if p.kind == p.KEYWORD_ONLY}
         with contextlib.suppress(oc.Error, TypeError, ValueError, OverflowError):
             function(*positional, **keywords)
-    assert reader.get(v1.Proxy).name == "cluster"
+    assert reader.get(v1.Infrastructure).status == infra.status
 
 
 def test_exit_with_calls_in_progress():
