@@ -20,7 +20,7 @@ enum {
 };
 
 OCC_PRIVATE bool occ_ip_parse(occ_ip *ip, const char *text, size_t len);
-bool occ_cidr_parse(occ_cidr *cidr, const char *text, size_t len);
+OCC_PRIVATE bool occ_cidr_parse(occ_cidr *cidr, const char *text, size_t len);
 
 /* Writes the canonical form (RFC 5952) and returns `out`. */
 char *occ_ip_format(char out[OCC_IP_SIZE], const occ_ip *ip);
@@ -40,6 +40,6 @@ bool occ_ip_is_mapped(const occ_ip *ip);
 
 /* The address with its host bits cleared. */
 occ_ip occ_cidr_network(const occ_cidr *cidr);
-bool occ_cidr_contains(const occ_cidr *cidr, const occ_ip *ip);
+OCC_PRIVATE bool occ_cidr_contains(const occ_cidr *cidr, const occ_ip *ip);
 
 #endif

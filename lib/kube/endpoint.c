@@ -1,6 +1,7 @@
 #include "kube/endpoint.h"
 
 #include "kube/address.h"
+#include "kube/no_proxy.h"
 #include "kube/wire.h"
 
 static occonfig_code parse_setting(occ_address *address, occ_arena *arena, const char *key,
@@ -30,24 +31,47 @@ static occonfig_code parse_server(occ_address *address, occ_settings *settings,
     return OCCONFIG_OK;
 }
 
+static const char *either_variable(const char *upper, const char *lower)
+{
+    const char *value = occ_variable(upper);
+    return value ? value : occ_variable(lower);
+}
+
+/* By kubectl's rules. libcurl's would prefer the lower case, and heed ALL_PROXY. */
+static const char *proxy_in_environment(const occ_address *server)
+{
+    if (server->is_loopback || occ_no_proxy_covers(either_variable("NO_PROXY", "no_proxy"), server))
+        return NULL;
+    if (occ_streq(server->scheme, "https"))
+        return either_variable("HTTPS_PROXY", "https_proxy");
+
+    /* In a CGI program, whoever sends the request can set HTTP_PROXY. */
+    return occ_variable("REQUEST_METHOD") ? occ_variable("http_proxy")
+                                          : either_variable("HTTP_PROXY", "http_proxy");
+}
+
 static occonfig_code choose_proxy(occ_endpoint *endpoint, occ_settings *settings,
                                   const occ_address *server, occonfig_error **error)
 {
+    const char *url = settings->proxy_url ? settings->proxy_url : proxy_in_environment(server);
+    const char *key = settings->proxy_url ? "proxy-url" : "proxy, from the environment,";
+    occ_arena *arena = &settings->arena;
     occ_address proxy;
 
-    endpoint->proxy = settings->proxy_url;
-    if (!settings->proxy_url) {
-        endpoint->proxy = server->is_loopback ? "" : NULL;
+    endpoint->proxy = "";
+    if (!url)
         return OCCONFIG_OK;
-    }
-    OCC_TRY(parse_setting(&proxy, &settings->arena, "proxy-url", settings->proxy_url, error));
+    if (!(url = occ_sprintf(arena, "%s%s", strstr(url, "://") ? "" : "http://", url)))
+        return occ_fail_nomem(error);
+    OCC_TRY(parse_setting(&proxy, arena, key, url, error));
 
     /* kubectl leaves it to a SOCKS proxy to look the name up. */
-    if (occ_streq(proxy.scheme, "socks5"))
-        endpoint->proxy = occ_sprintf(&settings->arena, "socks5h%s", strchr(endpoint->proxy, ':'));
-    else if (!occ_streq(proxy.scheme, "http") && !occ_streq(proxy.scheme, "https"))
+    bool is_socks = occ_streq(proxy.scheme, "socks5") || occ_streq(proxy.scheme, "socks5h");
+    if (!is_socks && !occ_streq(proxy.scheme, "http") && !occ_streq(proxy.scheme, "https"))
         return occ_fail(error, OCCONFIG_ECONFIG,
-                        "the cluster's proxy-url must be http://, https:// or socks5://");
+                        "the cluster's %s must be http://, https:// or socks5://", key);
+    endpoint->proxy = is_socks ? occ_sprintf(arena, "socks5h%s", strchr(url, ':')) : url;
+    endpoint->proxy_port = occ_streq(proxy.scheme, "http") && !*proxy.port ? 80 : 0;
     return endpoint->proxy ? OCCONFIG_OK : occ_fail_nomem(error);
 }
 
@@ -149,10 +173,9 @@ void occ_endpoint_apply(const occ_endpoint *endpoint, occ_http *http)
     occ_http_reset(http, endpoint->name, settings->max_bytes);
     OCC_HTTP_SET(http, CURLOPT_CONNECT_TO, endpoint->connect_to);
     OCC_HTTP_SET(http, CURLOPT_PATH_AS_IS, 1L);
-    if (endpoint->proxy) {
-        OCC_HTTP_SET(http, CURLOPT_PROXY, endpoint->proxy);
-        OCC_HTTP_SET(http, CURLOPT_NOPROXY, "");
-    }
+    OCC_HTTP_SET(http, CURLOPT_PROXY, endpoint->proxy);
+    OCC_HTTP_SET(http, CURLOPT_PROXYPORT, endpoint->proxy_port);
+    OCC_HTTP_SET(http, CURLOPT_NOPROXY, "");
     if (settings->ca || settings->insecure)
         occ_http_trust(http, settings->ca);
 

@@ -9,7 +9,8 @@ typedef struct occ_endpoint {
     const occ_settings *settings;
     const char *name;     /* for messages */
     const char *base_url; /* with the host that the certificate must name */
-    const char *proxy;    /* "" for none; NULL to leave it to the environment */
+    const char *proxy;    /* "" for none */
+    long proxy_port;      /* for a URL with none, where libcurl would take 1080; else 0 */
     bool is_secure;
     struct curl_slist *connect_to, *headers;
 } occ_endpoint;

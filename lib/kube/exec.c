@@ -141,12 +141,17 @@ static int spawn(pid_t *child, const invocation *run, int output)
 {
     posix_spawn_file_actions_t actions;
     posix_spawnattr_t attributes;
-    sigset_t none;
+    sigset_t none, broken_output;
 
+    /* A program that ignores these, as most servers do, would pass that on. */
+    sigemptyset(&broken_output);
+    sigaddset(&broken_output, SIGPIPE);
+    sigaddset(&broken_output, SIGXFSZ);
     sigemptyset(&none);
     posix_spawnattr_init(&attributes);
     posix_spawnattr_setsigmask(&attributes, &none);
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
+    posix_spawnattr_setsigdefault(&attributes, &broken_output);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
     posix_spawn_file_actions_init(&actions);
 
     int failure = posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);

@@ -267,6 +267,13 @@ occonfig_code occ_http_result(const occ_http *http, occonfig_error **error)
     return occ_fail(error, code, "%s %s: %s", what, http->peer, detail);
 }
 
+bool occ_http_was_dropped(const occ_http *http)
+{
+    bool cut = http->result == CURLE_GOT_NOTHING || http->result == CURLE_RECV_ERROR ||
+               http->result == CURLE_SEND_ERROR;
+    return cut && !http->status && code_of(http->result, http->detail) == OCCONFIG_ECONNECT;
+}
+
 int64_t occ_http_retry_after_ms(const occ_http *http)
 {
     curl_off_t seconds = 0;

@@ -55,6 +55,9 @@ occonfig_code occ_http_result(const occ_http *http, occonfig_error **error);
 /* Ends the transfer, done or not, and drops the body. */
 void occ_http_stop(occ_http *http);
 
+/* Whether the peer took the connection and then dropped it, with no answer. */
+bool occ_http_was_dropped(const occ_http *http);
+
 /* What Retry-After asked for, at least 1; 0 if it was not sent. */
 int64_t occ_http_retry_after_ms(const occ_http *http);
 

@@ -12,6 +12,8 @@
 
 enum {
     MAX_IDLE = 16,
+    MAX_DROPS = 3,
+    DROP_PAUSE_MS = 200,
 };
 
 typedef struct live {
@@ -264,15 +266,28 @@ static occonfig_code await_answer(occ_reply *reply, occ_stream *stream, const oc
     return OCCONFIG_OK;
 }
 
+/* A read is sent again if its connection is dropped, as a load balancer does when a server goes. */
 static occonfig_code live_perform(occ_reply *reply, void *self, const occ_request *request,
                                   occonfig_error **error)
 {
-    occ_stream *stream;
-    OCC_TRY(live_open(&stream, self, request, error));
+    bool only_reads = request->verb == OCC_GET || request->verb == OCC_LIST;
 
-    occonfig_code code = await_answer(reply, stream, request->scope, error);
-    exchange_close(stream);
-    return code;
+    for (int64_t drops = 0;; drops++) {
+        occ_stream *stream;
+        OCC_TRY(live_open(&stream, self, request, error));
+
+        occonfig_code code = await_answer(reply, stream, request->scope, error);
+        bool again = code == OCCONFIG_ECONNECT && only_reads && drops < MAX_DROPS &&
+                     occ_http_was_dropped(((exchange *)stream)->http);
+        exchange_close(stream);
+        if (!again)
+            return code;
+        if (error) {
+            occonfig_error_free(*error);
+            *error = NULL;
+        }
+        OCC_TRY(occ_scope_wait(request->scope, -1, occ_deadline_in(drops * DROP_PAUSE_MS), error));
+    }
 }
 
 static void live_close(void *self)

@@ -7,6 +7,7 @@ kube_sources = files(
   'http.c',
   'kubeconfig.c',
   'live.c',
+  'no_proxy.c',
   'open.c',
   'settings.c',
   'wire.c',

@@ -1,7 +1,6 @@
 /* Finds the cluster to talk to. */
 #include <occonfig/kube.h>
 
-#include <stdlib.h>
 #include <unistd.h>
 
 #include "core/builder.h"
@@ -11,22 +10,16 @@ enum {
     DEFAULT_TIMEOUT_MS = 30000,
 };
 
-static const char *variable(const char *name)
-{
-    const char *value = secure_getenv(name);
-    return occ_is_empty(value) ? NULL : value;
-}
-
 /* Leaves `settings->server` NULL outside a pod, and in one that was given no token. */
 static occonfig_code load_pod(occ_settings *settings, const char *directory, occonfig_error **error)
 {
-    const char *host = variable("KUBERNETES_SERVICE_HOST");
-    const char *port = variable("KUBERNETES_SERVICE_PORT");
+    const char *host = occ_variable("KUBERNETES_SERVICE_HOST");
+    const char *port = occ_variable("KUBERNETES_SERVICE_PORT");
     occ_arena *arena = &settings->arena;
 
     if (!host || !port)
         return OCCONFIG_OK;
-    if (occ_is_empty(directory) && !(directory = variable("OCCONFIG_SERVICE_ACCOUNT_DIR")))
+    if (occ_is_empty(directory) && !(directory = occ_variable("OCCONFIG_SERVICE_ACCOUNT_DIR")))
         directory = "/var/run/secrets/kubernetes.io/serviceaccount";
     OCC_TRY(occ_absolute_path(&directory, arena, directory, error));
 
@@ -43,7 +36,10 @@ static occonfig_code load_pod(occ_settings *settings, const char *directory, occ
 
     settings->server = server;
     settings->token_file = token;
-    if (access(namespace_, F_OK) == 0)
+    const char *given = occ_variable("POD_NAMESPACE");
+    if (given && !(settings->namespace_ = occ_strdup(arena, given)))
+        return occ_fail_nomem(error);
+    if (!given && access(namespace_, F_OK) == 0)
         OCC_TRY(occ_read_setting(&settings->namespace_, arena, "namespace", namespace_, error));
     return occ_read_setting(&settings->ca, arena, "certificate authority", ca, error);
 }
@@ -51,7 +47,7 @@ static occonfig_code load_pod(occ_settings *settings, const char *directory, occ
 static occonfig_code load(occ_settings *settings, const occonfig_kube_options *options,
                           occonfig_error **error)
 {
-    const char *list = variable("KUBECONFIG"), *home = variable("HOME");
+    const char *list = occ_variable("KUBECONFIG"), *home = occ_variable("HOME");
 
     if (!occ_is_empty(options->kubeconfig))
         return occ_kubeconfig_load(settings, options->kubeconfig, false, options->context, error);

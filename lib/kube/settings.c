@@ -45,6 +45,12 @@ occonfig_code occ_read_setting(const char **text, occ_arena *arena, const char *
     return OCCONFIG_OK;
 }
 
+const char *occ_variable(const char *name)
+{
+    const char *value = secure_getenv(name);
+    return occ_is_empty(value) ? NULL : value;
+}
+
 occonfig_code occ_absolute_path(const char **absolute, occ_arena *arena, const char *path,
                                 occonfig_error **error)
 {

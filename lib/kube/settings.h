@@ -57,6 +57,9 @@ occonfig_code occ_kubeconfig_parse(occ_settings *settings, const char *text, siz
 occonfig_code occ_read_setting(const char **text, occ_arena *arena, const char *what,
                                const char *path, occonfig_error **error);
 
+/* An environment variable; NULL if it is unset or empty, and in a set-user-ID program. */
+const char *occ_variable(const char *name);
+
 /* `path` as seen from the working directory, which may change later. */
 occonfig_code occ_absolute_path(const char **absolute, occ_arena *arena, const char *path,
                                 occonfig_error **error);

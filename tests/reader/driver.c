@@ -1,12 +1,13 @@
 /* Lets the Python tests call the library: a JSON line in for each call, and one out.
  *
  * A line names its `call` and gives that one's arguments. Any line may also have `deadline_ms`,
- * `cancel_after_ms` or `fail_allocation`.
+ * `cancel_after_ms`, `fail_allocation`, or `skip_ms`, which first moves the library's clock on.
  */
 #include "driver.h"
 
 #include <poll.h>
 #include <pthread.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -219,6 +220,18 @@ static occonfig_code perform(call *self)
 
 /* Around them */
 
+static atomic_int_least64_t skipped_ms;
+
+/* NOLINTBEGIN(bugprone-reserved-identifier): the linker's names */
+int64_t __real_occ_monotonic_ms(void);
+int64_t __wrap_occ_monotonic_ms(void);
+
+int64_t __wrap_occ_monotonic_ms(void)
+{
+    return __real_occ_monotonic_ms() + skipped_ms;
+}
+/* NOLINTEND(bugprone-reserved-identifier) */
+
 typedef struct canceler {
     pthread_t thread;
     occonfig_reader *reader;
@@ -249,6 +262,7 @@ static occonfig_code perform_within_limits(call *self)
 {
     occonfig_reader *limited = NULL;
 
+    skipped_ms += number(self, "skip_ms");
     self->reader = opened;
     if (number(self, "cancel_after_ms")) {
         join_canceler();

@@ -12,7 +12,7 @@ if curl.found()
     objects: libocconfig_kube.extract_all_objects(recursive: false),
     include_directories: public_include,
     link_with: test_library,
-    link_args: wrap_allocation,
+    link_args: wrap_allocation + '-Wl,--wrap=occ_monotonic_ms',
     dependencies: [curl, lib_dependencies],
   )
 endif

@@ -70,6 +70,7 @@ def test_a_pod_on_ipv6(new_mock, new_driver, tmp_path):
     assert driver.open(service_account_dir=tmp_path / "pod").namespace == "shop"
     driver.get(**PROXY)
     assert mock.requests[0].headers["Host"] == f"[::1]:{mock.port}"
+    assert new_driver(**env, POD_NAMESPACE="web").open().namespace == "web"
 
 
 def test_a_list_of_files_is_merged_with_the_first_winning(occonfig, mock, tmp_path):
@@ -214,6 +215,33 @@ def test_proxy_url_is_used_and_the_environment_is_not_for_loopback(occonfig, moc
     assert TOKEN not in greeting
 
 
+@pytest.mark.parametrize(
+    ("host", "variables", "proxied"),
+    [
+        ("api.a.localhost", {}, True),
+        ("api.a.localhost", {"HTTPS_PROXY": "127.0.0.1:{proxy}", "https_proxy": "ftp://"}, True),
+        ("api.a.localhost", {"HTTPS_PROXY": "", "ALL_PROXY": "http://127.0.0.1:{proxy}"}, False),
+        ("api.a.localhost", {"NO_PROXY": "b, *.A.localhost", "no_proxy": "b"}, False),
+        ("api.a.localhost", {"no_proxy": "a.localhost:{port}"}, False),
+        ("api.a.localhost", {"NO_PROXY": "*"}, False),
+        ("api.a.localhost", {"NO_PROXY": ".api.a.localhost,pi.a.localhost,localhost:1,:,"}, True),
+        ("[::ffff:7f00:1]", {"NO_PROXY": "::ffff:7f00:0/120"}, False),
+        ("[::ffff:7f00:1]", {"NO_PROXY": "[0::ffff:7f00:1]:{port}"}, False),
+        ("[::ffff:7f00:1]", {"NO_PROXY": "::ffff:7f00:2,::ffff:7f01:0/120," + "a" * 300}, True),
+    ],
+)
+def test_proxy_variables_are_read_as_kubectl_does(
+    occonfig, mock, own, tmp_path, host, variables, proxied
+):
+    """Both hosts lead to loopback with no look-up, and neither is spelt as loopback."""
+    proxy = own(Relay(mock.port, tunnels=True))
+    env = {"HTTPS_PROXY": "http://127.0.0.1:{proxy}", **variables}
+    env = {name: text.format(proxy=proxy.port, port=mock.port) for name, text in env.items()}
+    where = {"server": f"https://{host}:{mock.port}", "tls_server_name": "127.0.0.1"}
+    occonfig(*GET, "--kubeconfig", mock.kubeconfig(tmp_path, **where), env=env)
+    assert len(proxy.greetings) == proxied
+
+
 # Users
 
 
@@ -244,6 +272,20 @@ def test_a_token_file_is_read_again_after_a_401(driver, mock, tmp_path):
     driver.get(**PROXY)
     assert [request.token for request in mock.requests] == ["first"] * 3 + ["second"] * 2
     assert json.loads(mock.requests[3].body) == thing("Proxy")
+
+
+def test_a_token_file_is_read_again_each_minute(driver, mock, tmp_path):
+    file = tmp_path / "token"
+    file.write_text("first")
+    driver.open(kubeconfig=mock.kubeconfig(tmp_path, {"tokenFile": file}))
+    file.write_text("second")
+    driver.get(**PROXY)
+    driver.get(**PROXY, skip_ms=60_000)
+    file.unlink()
+    driver.get(**PROXY, skip_ms=60_000)
+    file.write_text("third")
+    driver.get(**PROXY)
+    assert [request.token for request in mock.requests] == ["first", "second", "second", "third"]
 
 
 def test_a_token_that_the_server_repeats_is_blotted_out(client, mock):
@@ -325,6 +367,12 @@ def test_a_plugin_that_fails(driver, mock, tmp_path, body, settings, code, cause
     driver.open(kubeconfig=mock.kubeconfig(tmp_path, plugin(tmp_path, body, **settings)))
     assert cause in driver.get(**PROXY, expect=code).message
     assert not mock.requests
+
+
+def test_a_plugin_does_not_inherit_an_ignored_sigpipe(occonfig, mock, tmp_path):
+    user = {"exec": {"apiVersion": EXEC, "command": "sh", "args": ["-c", "kill -PIPE $$"]}}
+    run = occonfig(*GET, "--kubeconfig", mock.kubeconfig(tmp_path, user), status=2)
+    assert "ended with signal 13" in run.stderr
 
 
 def test_a_plugin_that_hangs_is_ended(driver, mock, tmp_path):

@@ -39,6 +39,48 @@ def test_a_connection_that_the_server_closed_is_replaced(client, mock):
         client.get(**PROXY)
 
 
+def test_a_read_that_is_dropped_is_sent_again_and_a_write_is_not(client, mock):
+    def drops(request):
+        request.close_connection = True
+
+    mock.handler = drops
+    client.create(object=thing("Proxy"), expect="ECONNECT")
+    client.get(**PROXY, expect="ECONNECT")
+    mock.script(drops, FOUND)
+    client.get(**PROXY)
+    assert mock.verbs() == ["post"] + ["get"] * 6
+
+
+@pytest.mark.parametrize("served", ["clustermonitoring", "clustermonitorings"])
+def test_a_renamed_resource_goes_by_the_name_that_is_served(
+    occonfig, client, mock, tmp_path, served
+):
+    version = "config.openshift.io/v1alpha1"
+    monitoring = {**thing("ClusterMonitoring", version=1), "apiVersion": version}
+    subject = {"version": version, "resource": "clustermonitorings"}
+
+    def handle(request):
+        if request.path == f"/apis/{version}":
+            request.reply(200, {"resources": [{"name": served}]})
+        elif request.path.endswith("reviews"):
+            verdict = {"allowed": f'"{served}"' in request.body.decode()}
+            request.reply(201, {"kind": "SelfSubjectAccessReview", "status": verdict})
+        elif request.path.split("?")[0].split("/")[4] != served:
+            request.reply(403)
+        elif "watch" in request.query:
+            streams()(request)
+        else:
+            request.reply(200, listing(monitoring) if "limit" in request.query else monitoring)
+
+    mock.handler = handle
+    client.get(**subject, name="cluster")
+    client.list(**subject)
+    client.update(object=monitoring)
+    assert not client.watch(**subject).polling
+    assert client.resolve(version=version, kind="ClusterMonitoring").value["resource"] == served
+    occonfig("can-i", "get", "clustermonitorings", "--kubeconfig", mock.kubeconfig(tmp_path))
+
+
 def test_names_and_selectors_are_escaped(client, mock):
     client.get(resource="proxies", name="a b?c#d\r\né")
     assert mock.requests[0].path.endswith("/proxies/a%20b%3Fc%23d%0D%0A%C3%A9")

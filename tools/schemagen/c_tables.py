@@ -103,6 +103,12 @@ def kinds(model: Model) -> str:
         rows += kind_row(kind, f"&occ_kinds[{position}]" if has_next else "NULL", strings)
         if "columns" in (facts := kind.root.newest()):
             columns += columns_lines(f"{kind.struct.name}_columns", facts["columns"])
+    renames = [
+        f"    {{&occ_kinds[{index}], {literal(plural)}}},"
+        for index, kind in enumerate(model.kinds)
+        for plural in kind.root.ever("plural")
+        if plural != kind.plural
+    ]
     return file_text(
         [
             *[DATA_INCLUDE, ""],
@@ -112,6 +118,7 @@ def kinds(model: Model) -> str:
             *["", *strings.definitions(), "", *columns, ""],
             *["const occonfig_kind occ_kinds[] = {", *rows, "};"],
             "const size_t occ_kind_count = OCC_COUNT(occ_kinds);",
+            *["", "const occ_rename occ_renames[] = {", *renames, "    {NULL, NULL},", "};"],
         ]
     )
 

@@ -113,6 +113,11 @@ OCC_PRIVATE const occ_scope *occ_reader_scope(const occonfig_reader *reader);
 occonfig_code occ_reader_call(const occonfig_object **object, occonfig_reader *reader,
                               const occ_request *request, occonfig_error **error);
 
+/* Changes `*resource` to a former name, which is static, if the cluster serves it under that. Only
+ * a resource that some release renamed costs a request. */
+occonfig_code occ_reader_served_name(const char **resource, occonfig_reader *reader,
+                                     const char *group, occonfig_error **error);
+
 /* For a back end that wraps a reader: passes a request on as it is, within the limits of both. */
 occonfig_code occ_reader_perform(occ_reply *reply, occonfig_reader *reader,
                                  const occ_request *request, occonfig_error **error);

@@ -5,6 +5,7 @@ lib_sources += files(
   'poller.c',
   'read.c',
   'reader.c',
+  'renamed.c',
   'reply.c',
   'request.c',
   'resolve.c',

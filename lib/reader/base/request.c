@@ -136,6 +136,8 @@ occonfig_code occ_reader_call(const occonfig_object **object, occonfig_reader *r
     if (object)
         *object = NULL;
     OCC_TRY(occ_request_prepare(&prepared, request, error));
+    OCC_TRY(
+        occ_reader_served_name(&prepared.request.resource, reader, prepared.request.group, error));
     OCC_TRY(occ_request_send(&reply, reader, &prepared.request, error));
 
     occonfig_code code = occ_reply_check(&reply, &prepared.request, error);

@@ -127,8 +127,11 @@ occonfig_code occonfig_reader_resolve(const occonfig_resource **resource, occonf
     OCC_REQUIRE(kind, error);
 
     const occonfig_kind *known = occonfig_kind_get(api_version, kind);
-    if (known)
-        return resource_new(resource, api_version, kind, known->plural, known->namespaced, error);
+    if (known) {
+        const char *name = known->plural;
+        OCC_TRY(occ_reader_served_name(&name, reader, OCCONFIG_GROUP, error));
+        return resource_new(resource, api_version, kind, name, known->namespaced, error);
+    }
 
     *resource = recall(reader->cluster, api_version, kind);
     if (!*resource) {

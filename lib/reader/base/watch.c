@@ -56,7 +56,11 @@ static occonfig_code set_subject(occonfig_watch *watch, occ_request list, occonf
         return occ_fail_nomem(error);
 
     watch->cache.name = watch->follower.name = list.name;
-    return occ_request_prepare(&watch->subject, &list, error);
+    OCC_TRY(occ_request_prepare(&watch->subject, &list, error));
+
+    occ_request *subject = &watch->subject.request;
+    return occ_reader_served_name(&subject->resource, watch->follower.reader, subject->group,
+                                  error);
 }
 
 static occonfig_code open_poller(occonfig_watch *watch, occonfig_error **error)

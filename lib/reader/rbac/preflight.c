@@ -1,4 +1,8 @@
 /* Asking a cluster what its user may do. */
+#include <stdlib.h>
+
+#include <occonfig/kind.h>
+
 #include "reader/base/backend.h"
 #include "reader/rbac/rights.h"
 #include "schema/object/object.h"
@@ -96,7 +100,20 @@ occonfig_code occonfig_rbac_review(const occonfig_access **access, occonfig_read
 {
     OCC_RESULT(access, error);
     OCC_REQUIRE(reader, error);
-    return occ_review(access, &(occ_judge){allows, identify, reader}, needs, count, error);
+    if (count)
+        OCC_REQUIRE(needs, error);
+
+    occonfig_need *served = calloc(count + 1, sizeof *served);
+    occonfig_code code = served ? OCCONFIG_OK : occ_fail_nomem(error);
+    for (size_t i = 0; i < count && code == OCCONFIG_OK; i++) {
+        served[i] = needs[i];
+        code = occ_reader_served_name(&served[i].resource, reader,
+                                      needs[i].group ? needs[i].group : OCCONFIG_GROUP, error);
+    }
+    if (code == OCCONFIG_OK)
+        code = occ_review(access, &(occ_judge){allows, identify, reader}, served, count, error);
+    free(served);
+    return code;
 }
 
 occonfig_code occonfig_rbac_preflight(occonfig_reader *reader, const occonfig_need *needs,

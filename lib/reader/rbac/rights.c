@@ -5,6 +5,7 @@
 #include <occonfig/kind.h>
 
 #include "core/text.h"
+#include "schema/builtin/builtin.h"
 
 int occ_compare_text(const char *a, const char *b)
 {
@@ -45,12 +46,14 @@ static occonfig_code check_resource(const occonfig_need *need, occonfig_error **
 {
     bool ours = !need->group || occ_streq(need->group, OCCONFIG_GROUP);
     const occonfig_kind *kind = ours ? occonfig_kind_find(need->resource) : NULL;
+    const occ_rename *rename = kind ? occ_rename_of(kind->plural) : NULL;
 
     if (strchr(need->resource, '/'))
         return occ_fail(error, OCCONFIG_EARGUMENT,
                         "\"%s\" is no resource: a name and a subresource are given apart",
                         need->resource);
-    if (kind && !occ_streq(kind->plural, need->resource))
+    if (kind && !occ_streq(kind->plural, need->resource) &&
+        !(rename && occ_streq(rename->former_plural, need->resource)))
         return occ_fail(error, OCCONFIG_EARGUMENT, "\"%s\" is no resource: did you mean \"%s\"?",
                         need->resource, kind->plural);
     return OCCONFIG_OK;

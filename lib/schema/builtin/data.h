@@ -5,12 +5,13 @@
 
 #include <occonfig/kind.h>
 
-#include "core/common.h"
+#include "schema/builtin/builtin.h"
 
 /* Kinds */
 
 extern const occonfig_kind occ_kinds[];
 extern const size_t occ_kind_count;
+extern const occ_rename occ_renames[]; /* ends with a zeroed one */
 extern const occonfig_strings occ_releases, occ_feature_sets, occ_profiles;
 
 /* The layout of each generated struct. Indexes stand for pointers, which would need relocating. */

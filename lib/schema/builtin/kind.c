@@ -74,6 +74,14 @@ const occonfig_kind *occonfig_kind_find(const char *name)
     return NULL;
 }
 
+const occ_rename *occ_rename_of(const char *plural)
+{
+    for (const occ_rename *rename = occ_renames; rename->kind; rename++)
+        if (occ_streq(rename->kind->plural, plural))
+            return rename;
+    return NULL;
+}
+
 const occonfig_strings *occonfig_releases(void)
 {
     return &occ_releases;

@@ -452,3 +452,8 @@ const occonfig_kind occ_kinds[] = {
     },
 };
 const size_t occ_kind_count = OCC_COUNT(occ_kinds);
+
+const occ_rename occ_renames[] = {
+    {&occ_kinds[8], "clustermonitoring"},
+    {NULL, NULL},
+};
