@@ -4,7 +4,12 @@ project(
   version: '0.1.0',
   license: 'Apache-2.0',
   meson_version: '>=1.0',
-  default_options: ['c_std=c11', 'warning_level=3', 'buildtype=debugoptimized'],
+  default_options: [
+    'buildtype=debugoptimized',
+    'c_std=c11',
+    'default_library=both',
+    'warning_level=3',
+  ],
 )
 
 cc = meson.get_compiler('c')
@@ -34,6 +39,7 @@ check = dependency('check', version: '>=0.15', required: get_option('tests'))
 public_include = include_directories('include')
 
 subdir('lib')
+subdir('cmake')
 if get_option('cli')
   subdir('cli')
 endif

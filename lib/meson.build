@@ -7,6 +7,7 @@ library_options = {
   'soversion': '1',
   'install': true,
 }
+sibling_rpath = get_option('rpath') ? '$ORIGIN' : ''
 
 # A folder includes only from the folders before it.
 lib_sources = []

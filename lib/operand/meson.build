@@ -27,7 +27,7 @@ libocconfig_operand = library(
   dependencies: [occonfig_kube_dep, json_c, crypto],
   link_args: '-Wl,--version-script=' + meson.current_source_dir() / 'occonfig-operand.map',
   link_depends: 'occonfig-operand.map',
-  install_rpath: '$ORIGIN',
+  install_rpath: sibling_rpath,
   kwargs: library_options + {'include_directories': public_include},
 )
 occonfig_operand_dep = declare_dependency(
