@@ -4,13 +4,15 @@
 
 #include "args.h"
 #include "groups.h"
+#include "shell/commands.h"
 
 const cli_group *const cli_groups[] = {
-    &cli_cluster_group, &cli_lifecycle_group, &cli_objects_group,   &cli_validate_group,
-    &cli_access_group,  &cli_install_group,   &cli_operators_group, NULL,
+    &cli_cluster_group,   &cli_lifecycle_group, &cli_objects_group,
+    &cli_validate_group,  &cli_access_group,    &cli_install_group,
+    &cli_operators_group, &cli_shell_group,     NULL,
 };
 
-static const cli_command *find_command(const char *name)
+const cli_command *cli_find_command(const char *name)
 {
     for (const cli_group *const *group = cli_groups; *group; group++) {
         for (const cli_command *const *command = (*group)->commands; *command; command++) {
@@ -34,15 +36,13 @@ static cli_exit run_command(const cli_command *command, char **words, size_t cou
     return status;
 }
 
-/* Flags may come before the command, as in `occonfig --context prod get co`: moves the first word
- * that names a command to the front. */
-static void bring_command_forward(char **words, size_t count)
+void cli_bring_command_forward(char **words, size_t count)
 {
     for (size_t i = 1; i < count && words[0][0] == '-'; i++) {
         char *word = words[i];
         bool is_value = words[i - 1][0] == '-' && !strchr(words[i - 1], '=') && i + 1 < count &&
-                        find_command(words[i + 1]);
-        if (find_command(word) && !is_value) {
+                        cli_find_command(words[i + 1]);
+        if (cli_find_command(word) && !is_value) {
             memmove(words + 1, words, i * sizeof *words);
             words[0] = word;
         }
@@ -59,7 +59,11 @@ static cli_exit run(char **words, size_t count)
         printf("occonfig %s\n", occonfig_version());
         return CLI_YES;
     }
-    bring_command_forward(words, count);
+    if (strcmp(words[0], "__complete") == 0)
+        return cli_complete(words + 1, count - 1);
+    if (strcmp(words[0], "__describe") == 0)
+        return cli_describe();
+    cli_bring_command_forward(words, count);
 
     bool wants_help = strcmp(words[0], "--help") == 0 || strcmp(words[0], "-h") == 0 ||
                       strcmp(words[0], "help") == 0;
@@ -68,7 +72,7 @@ static cli_exit run(char **words, size_t count)
         return CLI_YES;
     }
     const char *name = words[wants_help];
-    const cli_command *command = find_command(name);
+    const cli_command *command = cli_find_command(name);
     if (!command)
         return cli_error("unknown command \"%.*s\"\nSee 'occonfig --help'.",
                          (int)strcspn(name, "="), name);

@@ -18,6 +18,17 @@ subdir('validate')
 subdir('access')
 subdir('install')
 subdir('operators')
+subdir('shell')
+
+# Relative where it can be, so that an installed tree can be moved.
+cli_rpath = get_option('prefix') / get_option('libdir')
+if not get_option('bindir').startswith('/')
+  cli_rpath = '$ORIGIN'
+  foreach step : get_option('bindir').split('/')
+    cli_rpath = cli_rpath / '..'
+  endforeach
+  cli_rpath = cli_rpath / get_option('libdir')
+endif
 
 occonfig_cli = executable(
   'occonfig',
@@ -25,5 +36,6 @@ occonfig_cli = executable(
   c_args: cli_arguments,
   dependencies: cli_dependencies,
   install: true,
-  install_rpath: '$ORIGIN' / '..' / get_option('libdir'),
+  install_rpath: get_option('rpath') ? cli_rpath : '',
 )
+install_man('manual/occonfig.1')
