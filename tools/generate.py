@@ -6,6 +6,7 @@ import argparse
 import sys
 from pathlib import Path
 
+import api_reference
 import exports
 import rules
 from schemagen import SchemaError, c_facts, c_headers, c_tables, go_types, py_classes
@@ -50,7 +51,7 @@ def run(root: Path, check: bool) -> list[str]:
             if not check:
                 path.unlink()
     # These are read off the headers, so they come last.
-    return stale + update(root, exports.outputs(root), check)
+    return stale + update(root, exports.outputs(root) | api_reference.outputs(root), check)
 
 
 def main() -> None:

@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
-PARTS = ["abi", "include", "lib", "schema", "tools"]
+PARTS = ["abi", "docs", "include", "lib", "schema", "tools"]
 
 
 class Tree:
