@@ -62,8 +62,8 @@ class Prose:
 def read_commands(program: Path) -> list[Command]:
     commands = []
     for entry in json.loads(subprocess.check_output([program, "__describe"])):
-        flags = [Flag(**flag) for flag in entry["flags"] if flag["name"] != "help"]
-        commands.append(Command(**{**entry, "flags": flags}))
+        flags = [Flag(**flag) for flag in entry.pop("flags") if flag["name"] != "help"]
+        commands.append(Command(**entry, flags=flags))
     return commands
 
 
@@ -148,7 +148,7 @@ def reference(commands: list[Command], prose: Prose) -> Iterator[str]:
 
 def release_date(root: Path) -> str:
     trailer = re.findall(r"^ -- .*>  (.*)", (root / "debian/changelog").read_text(), re.M)[0]
-    return parsedate_to_datetime(trailer).date().isoformat()
+    return f"{parsedate_to_datetime(trailer):%Y-%m-%d}"
 
 
 def outputs(root: Path, program: Path) -> dict[str, str]:
