@@ -202,6 +202,8 @@ def test_crds_has_one_for_each_resource_in_its_most_stable_version(occonfig):
             c["spec"]["names"]["kind"]: [v["name"] for v in c["spec"]["versions"]] for c in crds
         }
         assert len(found) == len(crds)
+        for crd in crds:
+            assert crd["metadata"]["name"].split(".")[0] == crd["spec"]["names"]["plural"]
         return found
 
     preview = ["--feature-set", "TechPreviewNoUpgrade"]

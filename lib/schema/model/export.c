@@ -15,12 +15,14 @@ static void put_all_but(occ_builder *builder, const occonfig_value *map, const c
 /* Leaves out the other versions, and what a server added if the CRD came from one. */
 static void put_crd(occ_builder *builder, const occ_model *model)
 {
+    /* A built-in model has the newest release's plural, which an older one may spell otherwise. */
+    const char *plural = occ_string_at(model->crd, "/spec/names/plural");
     occ_open_map(builder, NULL);
     occ_put_string(builder, "apiVersion", "apiextensions.k8s.io/v1");
     occ_put_string(builder, "kind", "CustomResourceDefinition");
 
     occ_open_map(builder, "metadata");
-    occ_put_format(builder, "name", "%s.%s", model->plural, model->group);
+    occ_put_format(builder, "name", "%s.%s", plural, model->group);
     occ_put_value(builder, "labels", occonfig_value_find(model->crd, "/metadata/labels"));
     occ_put_value(builder, "annotations", occonfig_value_find(model->crd, "/metadata/annotations"));
     occ_close(builder);
