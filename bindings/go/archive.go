@@ -1,0 +1,50 @@
+package occonfig
+
+// #include <occonfig/archive.h>
+import "C"
+
+import "unsafe"
+
+type ArchiveOptions struct {
+	Paths   []string // more files and directories, read after the first
+	Objects []any    // already in memory; they count as the last path
+	Groups  []string // to serve besides config.openshift.io: "" is the core group, "*" every group
+}
+
+// OpenArchive makes a read-only reader of a file, a directory of manifests, a must-gather or an
+// unpacked Insights archive. The path may be "" if the options say what to serve.
+func OpenArchive(path string, options *ArchiveOptions) (_ *Reader, err error) {
+	c := begin()
+	defer c.end(&err)
+	options = orZero(options)
+	return &Reader{c.openReader(func(reader **C.occonfig_reader) C.occonfig_code {
+		return C.occonfig_archive_open(reader, c.optional(path), &C.occonfig_archive_options{
+			size:    C.sizeof_occonfig_archive_options,
+			paths:   c.texts(options.Paths),
+			objects: c.objects(options.Objects),
+			groups:  c.texts(options.Groups),
+		}, c.error)
+	})}, nil
+}
+
+// ArchiveSummary is what was found in an archive.
+type ArchiveSummary struct {
+	Objects  int      // that the reader serves
+	Skipped  int      // documents of other groups
+	Partial  bool     // there are faults, so objects may be missing
+	Faults   []*Error `json:"-"` // of the files that could not be read
+	Warnings []string // copies that differ, where only their order decided
+}
+
+// ArchiveSummary fails with ErrUnsupported for a reader that is no archive.
+func (r *Reader) ArchiveSummary() (_ *ArchiveSummary, err error) {
+	c := begin()
+	defer c.end(&err)
+	found := C.occonfig_archive_describe(orZero(r).handle.use(c))
+	if found == nil {
+		return nil, errorf(ErrUnsupported, "the reader is no archive")
+	}
+	summary := result[ArchiveSummary](c, found.raw)
+	summary.Faults = each(unsafe.Slice(found.faults.items, found.faults.len), copyError)
+	return summary, nil
+}

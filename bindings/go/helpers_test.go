@@ -1,0 +1,208 @@
+package occonfig_test
+
+import (
+	"crypto/tls"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	oc "occonfig.example/occonfig"
+	"occonfig.example/occonfig/meta"
+	"occonfig.example/occonfig/occonfigtest"
+	v1 "occonfig.example/occonfig/v1"
+)
+
+var noon = time.Date(2025, 1, 1, 12, 0, 0, 0, time.UTC)
+
+func TestKindsAndScalars(t *testing.T) {
+	kind := must(oc.FindKind("co"))
+	same(t, []string{kind.Kind, kind.Plural, kind.Columns[0].Name}, []string{"ClusterOperator", "clusteroperators", "Version"})
+	fails(t, errOf(oc.FindKind("gadget")), oc.ErrNotServed, "gadget")
+	same(t, []string{oc.Releases()[0], oc.FeatureSets()[0], oc.Profiles()[0]}, []string{"4.16", "Default", "SelfManagedHA"})
+	same(t, must(oc.ParseQuantity("1.5", -3)), 1500)
+	same(t, must(oc.CompareVersions("0.0.1", oc.Version())), -1)
+	same(t, oc.ErrForbidden.Error(), "EFORBIDDEN")
+}
+
+func TestSchemas(t *testing.T) {
+	builtin := must(oc.BuiltinSchema(&oc.SchemaOptions{Release: "4.18"}))
+	crds, path := must(builtin.CRDs()), filepath.Join(t.TempDir(), "crds.json")
+	ok(oc.Save(crds, path, oc.JSON))
+	for _, schema := range []*oc.Schema{builtin, must(oc.SchemaFromCRDs(crds, nil)), must(oc.LoadSchema(path, nil))} {
+		found := fails(t, must(schema.Validate(load(fixtures+"go/invalid.yaml"), nil)).Err(), oc.ErrInvalid, "Fastest")
+		same(t, found.Line, 5)
+	}
+	fails(t, errOf(oc.BuiltinSchema(&oc.SchemaOptions{Release: "3.11"})), oc.ErrArgument, "3.11")
+	fails(t, errOf(oc.SchemaFromOpenAPI(parse("paths: {}"))), oc.ErrAbsent, "")
+
+	server := must(oc.As[v1.APIServer](config("APIServer", "spec: {typo: 1}")))
+	same(t, at(must(oc.ApplyDefaults(builtin, must(oc.Prune(builtin, server)))), "/spec"), `{"audit":{"profile":"Default"}}`)
+
+	gate := func(set string) *oc.Object {
+		return config("FeatureGate", "metadata: {name: cluster, resourceVersion: '1'}, spec: {featureSet: '%s'}", set)
+	}
+	update := &oc.ValidateOptions{Request: oc.RequestUpdate, Old: gate("TechPreviewNoUpgrade")}
+	fails(t, must(builtin.Validate(gate(""), update)).Err(), oc.ErrInvalid, "spec.featureSet")
+}
+
+func TestPlatformAndNetwork(t *testing.T) {
+	infra, network, proxy := load(sample+"infrastructure.yaml"), load(sample+"network.yaml"), load(sample+"proxy.yaml")
+	same(t, *must(oc.PlatformOf(infra)), oc.Platform{Type: "OpenStack", Field: "status.platformStatus.type", ExternalCloudProvider: true})
+	fails(t, errOf(oc.PlatformOf(network)), oc.ErrKind, "")
+	same(t, must(oc.VIPsOf(infra)).AddressPairs, []string{"192.0.2.5", "2001:db8::5", "192.0.2.7", "2001:db8::7"})
+	same(t, *must(oc.TopologyOf(infra, (*v1.Ingress)(nil))), oc.Topology{
+		ControlPlane: "HighlyAvailable", Infrastructure: "HighlyAvailable",
+		Lease: 137 * time.Second, Renew: 107 * time.Second, Retry: 26 * time.Second, Replicas: 2,
+	})
+	same(t, must(oc.IPFamiliesOf(network)), oc.IPv4IPv6)
+
+	same(t, must(oc.ProxyOf(proxy)).Environment[0], "HTTP_PROXY=http://proxy.example.com:3128")
+	clusterConfig := parse(`{apiVersion: v1, kind: ConfigMap, data: {install-config: "networking: {machineCIDR: 10.9.0.0/16}"}}`)
+	computed := must(oc.ComputeProxy(proxy, infra, network, clusterConfig, nil))
+	same(t, strings.Contains(computed.NoProxy, "10.9.0.0/16"), true)
+
+	settings := must(oc.TLSOf(nil, nil))
+	same(t, []any{settings.Profile, settings.MinProtocol}, []any{"Intermediate", uint16(tls.VersionTLS12)})
+	same(t, settings.IANACiphers[0], tls.CipherSuiteName(tls.TLS_AES_128_GCM_SHA256))
+}
+
+func TestFeatures(t *testing.T) {
+	gates := must(occonfigtest.New(t, sample).Admin().FeatureGates(t.Context(), "", 0))
+	same(t, gates.Enabled, must(oc.FeatureGatesOf(load(sample+"featuregate.yaml"), "4.20.3")).Enabled)
+	same(t, []bool{must(gates.IsEnabled("NewOLM")), must(gates.IsEnabled("MachineAPIMigration"))}, []bool{true, false})
+	fails(t, errOf(gates.IsEnabled("Typo")), oc.ErrAbsent, "Typo")
+	same(t, must(gates.Flag("NewOLM")), "NewOLM=true")
+	same(t, must(must(oc.CapabilitiesOf(load(sample+"clusterversion.yaml"))).IsEnabled("Console")), true)
+}
+
+func TestConditions(t *testing.T) {
+	condition := oc.Condition{Type: "RouterDegraded", Status: "True", Reason: "Down", Message: "no pods", LastTransitionTime: noon}
+	before := &v1.ClusterOperator{}
+	after := must(oc.SetCondition(before, condition))
+	same(t, *must(oc.GetCondition(after, "RouterDegraded")), condition)
+	same(t, must(oc.ConditionIs(after, "RouterDegraded", "True")), true)
+	same(t, strings.Contains(must(oc.DiffConditions(before, after)), "RouterDegraded"), true)
+	same(t, must(oc.RollUpConditions(after, "Degraded", &oc.RollUpOptions{Now: noon})).Status, "False")
+	same(t, must(oc.RollUpConditions(after, "Degraded", &oc.RollUpOptions{Now: noon, Inertia: -1})).Status, "True")
+	fails(t, errOf(oc.GetCondition(must(oc.RemoveCondition(after, "RouterDegraded")), "RouterDegraded")), oc.ErrAbsent, "")
+}
+
+func TestStatusAndUpgrade(t *testing.T) {
+	ctx, reader := t.Context(), occonfigtest.New(t, sample).Admin()
+	wanted := &v1.ClusterOperator{ObjectMeta: &meta.ObjectMeta{Name: meta.Ptr("mine")}}
+	mine := must(oc.ReportOperator(ctx, reader, wanted, oc.SyncFailed, &oc.ReportOptions{Message: "broken", Now: noon}))
+	same(t, must(oc.GetCondition(mine, "Degraded")).Message, "broken")
+
+	version, operators := must(oc.Get[v1.ClusterVersion](ctx, reader, "", nil)), must(oc.List[v1.ClusterOperator](ctx, reader, nil))
+	status := must(oc.StatusOf(version, operators))
+	same(t, status, must(reader.Status(ctx)))
+	same(t, []any{status.Healthy, status.Problems[0].Name}, []any{false, "mine"})
+
+	asked := false
+	version.Status.History[0].State = meta.Ptr("Partial")
+	folded := must(oc.FoldStatus(version, operators, &oc.FoldOptions{Now: noon, WaitingSince: func(string) time.Time {
+		asked = true
+		return noon.Add(-time.Hour)
+	}}))
+	same(t, []bool{asked, must(oc.ConditionIs(folded, "Failing", "True"))}, []bool{true, true})
+
+	same(t, must(oc.CheckUpgrade(version, "4.1.0", nil)).Allowed, false)
+	same(t, must(reader.RequestUpgrade(ctx, "latest", nil)).Version, "4.20.4")
+	same(t, must(oc.Get[v1.ClusterVersion](ctx, reader, "", nil)).Spec.DesiredUpdate.GetVersion(), "4.20.4")
+}
+
+func TestRisksAreEvaluated(t *testing.T) {
+	for exposure, steps := range map[oc.Exposure]int{oc.ExposureClear: 1, oc.ExposureExposed: 2, oc.ExposureUnknown: 2} {
+		options := &oc.UpdatesOptions{Evaluate: func(promQL string) oc.Exposure {
+			same(t, promQL, "slow_disks")
+			return exposure
+		}}
+		graph := load(fixtures + "go/graph.json")
+		same(t, must(oc.UpdatesFrom(graph, "4.18.1", options)).Updates[0].Risks[0].Exposure, exposure)
+		same(t, len(must(oc.UpdatePath(graph, "4.18.1", "4.18.3", options)).Updates), steps)
+	}
+}
+
+func TestOwnedAPIsOfAUser(t *testing.T) {
+	apis := must(occonfigtest.New(t).As("nobody").OwnedAPIs(t.Context(), load(fixtures+"go/csv.yaml"), nil))
+	same(t, apis.Forbidden, []string{"shops.example.com"})
+}
+
+func TestDriftAndFallback(t *testing.T) {
+	ctx, path := t.Context(), fixtures+"render/openstack.yaml"
+	cluster := occonfigtest.New(t, must(oc.Render(load(path), nil)).Objects, map[string]any{
+		"apiVersion": "v1", "kind": "ConfigMap",
+		"metadata": map[string]string{"name": "cluster-config-v1", "namespace": "kube-system"},
+		"data":     map[string]string{"install-config": string(must(os.ReadFile(path)))},
+	})
+	same(t, len(must(cluster.Admin().Drift(ctx, nil, nil)).Differences), 0)
+	must(oc.Patch[v1.DNS](ctx, cluster.Admin(), "", parse("spec: {baseDomain: other.example}"), nil))
+	difference := must(cluster.Admin().Drift(ctx, load(path), nil)).Differences[0]
+	same(t, []string{difference.Field, string(difference.Actual)}, []string{"spec.baseDomain", `"other.example"`})
+
+	cluster.Seed(config("Infrastructure", "metadata: {name: cluster}, spec: {}, status: {platform: OpenStack}"))
+	infra := must(oc.Get[v1.Infrastructure](ctx, must(cluster.Admin().WithFallback()), "", nil))
+	same(t, []any{must(oc.FallbackUsed(infra)), len(must(oc.VIPsOf(infra)).API) > 0}, []any{true, true})
+}
+
+func TestArchives(t *testing.T) {
+	broken := filepath.Join(t.TempDir(), "broken.yaml")
+	ok(os.WriteFile(broken, []byte("apiVersion: "+v1Group+"\nkind: ["), 0o600))
+	reader := must(oc.OpenArchive("", &oc.ArchiveOptions{Paths: []string{broken}, Objects: []any{operator("name: a")}}))
+	summary := must(reader.ArchiveSummary())
+	same(t, []any{summary.Objects, summary.Partial, summary.Faults[0].File}, []any{1, true, broken})
+	fails(t, errOf(oc.Create(t.Context(), reader, operator("name: b"), nil)), oc.ErrUnsupported, "")
+	fails(t, errOf(occonfigtest.New(t).Admin().ArchiveSummary()), oc.ErrUnsupported, "")
+}
+
+func TestFakeAndPolicy(t *testing.T) {
+	const user = "system:serviceaccount:web:reader"
+	ctx, need := t.Context(), oc.Need{Verbs: "get", Resource: "proxies", Name: "cluster"}
+	cluster := occonfigtest.NewWithOptions(t, &oc.FakeOptions{Now: noon}, config("Proxy", "metadata: {name: cluster}, spec: {}"))
+	reader := cluster.As(user, need)
+	same(t, reader.Namespace(), "web")
+
+	ok(cluster.Inject(oc.ErrTimeout, &oc.InjectOptions{Verb: "get", Skip: 1, Times: -1, Message: "slow"}))
+	same(t, must(oc.Get[v1.Proxy](ctx, reader, "", nil)).ObjectMeta.GetCreationTimestamp(), noon.Format(time.RFC3339))
+	for range 2 {
+		fails(t, errOf(oc.Get[v1.Proxy](ctx, reader, "", nil)), oc.ErrTimeout, "slow")
+	}
+	same(t, must(cluster.Calls())[2], oc.Call{User: user, Code: "ETIMEOUT",
+		Right: oc.Right{Verb: "get", Group: oc.Group, Resource: "proxies", Name: "cluster"}})
+
+	roles := must(cluster.UsedRoles(user, &oc.RoleOptions{User: user}))
+	cluster.Reset()
+	same(t, len(must(cluster.Calls())), 0)
+	for _, policy := range []*oc.Policy{must(oc.NewPolicy(roles)), must(cluster.Admin().Policy(ctx))} {
+		same(t, must(policy.Review(user, nil, need)).Allowed, true)
+		same(t, must(policy.Review("other", []string{"staff"}, need)).Allowed, false)
+	}
+}
+
+func TestOperand(t *testing.T) {
+	const examples = "../../examples/operator/"
+	ctx, shop := t.Context(), load(examples+"shop.yaml")
+	reader := occonfigtest.New(t, examples+"crd.yaml").Admin()
+	fails(t, errOf(reader.OperandStatus(ctx, shop)), oc.ErrNotFound, "")
+	plan := must(reader.PlanOperand(ctx, shop, &oc.PlanOptions{Catalog: examples + "catalog"}))
+
+	var applied []oc.OperandResource
+	ok(reader.ApplyOperand(ctx, plan, &oc.ApplyOptions{Progress: func(progress oc.OperandProgress) {
+		if progress.Event == oc.OperandApplied {
+			applied = append(applied, progress.Resource)
+		}
+		plan.Close()
+	}}))
+	same(t, len(applied), 2)
+	same(t, applied, plan.Steps[0].Apply)
+	status := must(reader.OperandStatus(ctx, shop))
+	same(t, []any{status.Version, status.Manifests}, []any{plan.To, plan.Steps[0].Manifests})
+	fails(t, reader.ApplyOperand(ctx, plan, nil), oc.ErrClosed, "")
+
+	plan = must(reader.PlanOperand(ctx, shop, &oc.PlanOptions{Catalog: examples + "catalog"}))
+	same(t, recovered(func() {
+		reader.ApplyOperand(ctx, plan, &oc.ApplyOptions{Progress: func(oc.OperandProgress) { panic("mine") }})
+	}), "mine")
+}

@@ -1,0 +1,136 @@
+"""The Go binding: its own tests on each back end, and programs in modules of their own."""
+
+import hashlib
+import os
+import re
+import subprocess
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[2]
+HERE = Path(__file__).parent
+BINDING = ROOT / "bindings/go"
+MODULE = "occonfig.example/occonfig"
+
+pytestmark = pytest.mark.toolchain
+
+
+@pytest.fixture(scope="module")
+def run(build_dir):
+    """Runs go, or what it built, against the libraries in the build directory."""
+    # Go's cache sees neither the C headers nor what pkg-config says, but it does see these flags.
+    headers = b"".join(path.read_bytes() for path in sorted(ROOT.glob("include/occonfig/*.h")))
+    stamp = hashlib.sha256(bytes(build_dir) + headers).hexdigest()
+    common = {
+        "CGO_CFLAGS": f"-O1 -DOCCONFIG_STAMP={stamp}",
+        "GOPROXY": "off",
+        "GOWORK": "off",
+        "PKG_CONFIG_PATH": str(build_dir / "meson-uninstalled"),
+        "LD_LIBRARY_PATH": ":".join(f"{build_dir}/lib/{part}" for part in ["", "kube", "operand"]),
+    }
+
+    def run(*command, cwd=ROOT, **env):
+        done = subprocess.run(
+            command, cwd=cwd, env={**os.environ, **common, **env}, capture_output=True, text=True
+        )
+        assert done.returncode == 0, done.stdout + done.stderr
+        return done.stdout
+
+    return run
+
+
+@pytest.fixture(scope="module")
+def go_test(run, build_dir, tmp_path_factory):
+    """Runs the tests that match, with the race detector and all of cgo's pointer checks."""
+    binary = tmp_path_factory.mktemp("go") / "tests"
+    run("go", "test", "-race", "-vet=off", "-c", "-o", binary, cwd=BINDING, GOEXPERIMENT="cgocheck2")
+
+    def go_test(pattern, **env):
+        flags = ["-test.v", "-test.timeout=5m", f"-test.run={pattern}"]
+        output = run(binary, *flags, cwd=BINDING, OCCONFIG_COMMAND=build_dir / "cli/occonfig", **env)
+        assert "--- PASS" in output
+        assert "--- SKIP" not in output
+        return output
+
+    return go_test
+
+
+@pytest.fixture
+def new_module(run, tmp_path):
+    """Builds a program, or a test, in an empty directory as the manual says to."""
+
+    def build(source, *flags):
+        is_test = "\nfunc Test" in source
+        (tmp_path / ("main_test.go" if is_test else "main.go")).write_text(source)
+        run("go", "mod", "init", "example.com/program", cwd=tmp_path)
+        run("go", "mod", "edit", f"-replace={MODULE}={BINDING}", cwd=tmp_path)
+        run("go", "mod", "tidy", cwd=tmp_path)
+        verb = ["test", "-vet=off", "-c"] if is_test else ["build"]
+        run("go", *verb, "-ldflags=-s", *flags, "-o", "program", cwd=tmp_path)
+        return tmp_path / "program"
+
+    return build
+
+
+def seed(cluster, occonfig, *files):
+    for document in occonfig("convert", "-o", "json", *files).json_stream():
+        kind = {"apiVersion": document["apiVersion"], "kind": document["kind"].removesuffix("List")}
+        for item in document.get("items", [document]):
+            cluster.seed({**kind, **item})
+
+
+def test_all_on_the_fake(go_test):
+    passed = set(re.findall(r"--- PASS: TestContract\w+/(\w+)", go_test(".")))
+    in_c = "".join(path.read_text() for path in ROOT.glob("tests/access/contract/*.c"))
+    assert passed == set(re.findall(r"^TEST(?:_EACH)?\((\w+)", in_c, re.M))
+
+
+def test_contract_on_an_archive(go_test):
+    go_test("ContractReads", CONTRACT_ARCHIVE="yes")
+
+
+def test_contract_on_a_real_server(go_test, cluster, occonfig):
+    cluster.clear()
+    cluster.namespace("kube-system")
+    seed(cluster, occonfig, ROOT / "tests/fixtures/access/contract.yaml")
+    try:
+        go_test("Contract", CONTRACT_KUBECONFIG=cluster.kubeconfig)
+    finally:
+        cluster.request("DELETE", "/api/v1/namespaces/kube-system/configmaps/cluster-config-v1")
+
+
+@pytest.fixture
+def sample_kubeconfig(cluster, occonfig):
+    cluster.clear()
+    seed(cluster, occonfig, *sorted(ROOT.glob("examples/cluster/*")))
+    return cluster.kubeconfig
+
+
+def test_a_new_module_reads_the_vips(new_module, run, sample_kubeconfig):
+    program, vips = new_module((HERE / "vips/main.go").read_text()), "[192.0.2.5 2001:db8::5]\n"
+    assert run(program, "examples/cluster/infrastructure.yaml") == vips
+    assert run(program, KUBECONFIG=sample_kubeconfig) == vips
+
+
+def test_memory_is_flat(new_module, run):
+    lines = run(new_module((HERE / "churn/main.go").read_text())).splitlines()
+    print(*lines, sep="\n")
+    assert [line.split()[0] for line in lines] == ["parse", "readers"]
+    for line in lines:
+        early_kib, early_descriptors, late_kib, late_descriptors = map(int, line.split()[1:])
+        # The smallest allocation, leaked in each parse, would come to 25 MiB.
+        assert late_kib - early_kib < 16 * 1024, line
+        assert late_descriptors <= early_descriptors, line
+
+
+EXAMPLES = [
+    pytest.param(source, id=f"{page.name}-{number}")
+    for page in sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md")])
+    for number, source in enumerate(re.findall(r"^```go\n(.*?)^```", page.read_text(), re.M | re.S))
+]
+
+
+@pytest.mark.parametrize("source", EXAMPLES)
+def test_example_in_the_manual(source, new_module, run, sample_kubeconfig):
+    run(new_module(source), KUBECONFIG=sample_kubeconfig)
