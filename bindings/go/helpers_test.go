@@ -102,6 +102,7 @@ func TestStatusAndUpgrade(t *testing.T) {
 
 	asked := false
 	version.Status.History[0].State = meta.Ptr("Partial")
+	operators[0] = must(oc.SetCondition(operators[0], oc.Condition{Type: "Degraded", Status: "True"}))
 	folded := must(oc.FoldStatus(version, operators, &oc.FoldOptions{Now: noon, WaitingSince: func(string) time.Time {
 		asked = true
 		return noon.Add(-time.Hour)

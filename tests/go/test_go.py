@@ -44,11 +44,15 @@ def run(build_dir):
 def go_test(run, build_dir, tmp_path_factory):
     """Runs the tests that match, with the race detector and all of cgo's pointer checks."""
     binary = tmp_path_factory.mktemp("go") / "tests"
-    run("go", "test", "-race", "-vet=off", "-c", "-o", binary, cwd=BINDING, GOEXPERIMENT="cgocheck2")
+    run(
+        "go", "test", "-race", "-vet=off", "-c", "-o", binary, cwd=BINDING, GOEXPERIMENT="cgocheck2"
+    )
 
     def go_test(pattern, **env):
         flags = ["-test.v", "-test.timeout=5m", f"-test.run={pattern}"]
-        output = run(binary, *flags, cwd=BINDING, OCCONFIG_COMMAND=build_dir / "cli/occonfig", **env)
+        output = run(
+            binary, *flags, cwd=BINDING, OCCONFIG_COMMAND=build_dir / "cli/occonfig", **env
+        )
         assert "--- PASS" in output
         assert "--- SKIP" not in output
         return output
