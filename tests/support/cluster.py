@@ -256,6 +256,10 @@ class ApiServer:
                 "127.0.0.1", self.port, context=context, timeout=120
             )
         connection = self._local.connection
+        # The server hangs up on a connection that is idle for long. A closed one reopens by itself.
+        if time.monotonic() - getattr(self._local, "last_used", 0) > 30:
+            connection.close()
+        self._local.last_used = time.monotonic()
         try:
             connection.request(method, path, None if body is None else json.dumps(body), headers)
             reply = connection.getresponse()
