@@ -122,10 +122,11 @@ def test_memory_is_flat(new_module, run):
     print(*lines, sep="\n")
     assert [line.split()[0] for line in lines] == ["parse", "readers"]
     for line in lines:
-        early_kib, early_descriptors, late_kib, late_descriptors = map(int, line.split()[1:])
-        # The smallest allocation, leaked in each parse, would come to 25 MiB.
-        assert late_kib - early_kib < 16 * 1024, line
-        assert late_descriptors <= early_descriptors, line
+        figures = [int(word) for word in line.split()[1:]]
+        resident_kib, heap_kib, descriptors = (figures[i + 3] - figures[i] for i in range(3))
+        assert resident_kib < 32 * 1024, line
+        assert heap_kib < 512, line  # each thread's cache of free blocks counts as in use
+        assert descriptors <= 0, line
 
 
 EXAMPLES = [

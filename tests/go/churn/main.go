@@ -1,6 +1,9 @@
-// Makes things and drops them. For each kind of cycle it prints the resident KiB and the open
-// descriptors, after a fifth of the cycles and after all of them.
+// Makes things and drops them. For each kind of cycle it prints the resident KiB, the KiB in use on
+// C's heap and the open descriptors, after a fifth of the cycles and after all of them.
 package main
+
+// #include <malloc.h>
+import "C"
 
 import (
 	"context"
@@ -26,13 +29,17 @@ func must[T any](value T, err error) T {
 }
 
 func usage() string {
-	for range 3 { // an unreachable owner may hold the last reference to another
+	var heap C.size_t
+	for steady := 0; steady < 5; steady++ { // cleanups run in the background
 		runtime.GC()
 		time.Sleep(20 * time.Millisecond)
+		if now := C.mallinfo2().uordblks / 1024; now != heap {
+			heap, steady = now, 0
+		}
 	}
 	var size, resident int
 	must(fmt.Sscan(string(must(os.ReadFile("/proc/self/statm"))), &size, &resident))
-	return fmt.Sprint(resident*os.Getpagesize()/1024, len(must(os.ReadDir("/proc/self/fd"))))
+	return fmt.Sprint(resident*os.Getpagesize()/1024, heap, len(must(os.ReadDir("/proc/self/fd"))))
 }
 
 func churn(name string, cycles int, cycle func(int)) {
