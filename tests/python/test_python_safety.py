@@ -271,6 +271,8 @@ def test_exit_with_calls_in_progress():
 def test_import_leaves_the_slow_parts_for_later():
     output = run_script("""
         import sys
-        print("libcurl" in open("/proc/self/maps").read(), {"occonfig.v1", "cffi"} & {*sys.modules})
+        slow = {"occonfig.v1", "cffi", "dataclasses"}
+        print("libcurl" in open("/proc/self/maps").read(), slow & {*sys.modules})
+        print(all(getattr(oc, name).__name__ == name for name in oc.__all__))
     """)
-    assert output == "False set()\n"
+    assert output == "False set()\nTrue\n"

@@ -10,16 +10,6 @@ from typing import TYPE_CHECKING
 
 from . import _native
 from ._struct import Struct
-from .conditions import (
-    Condition,
-    condition_is,
-    diff_conditions,
-    get_condition,
-    remove_condition,
-    report_operator,
-    roll_up_conditions,
-    set_condition,
-)
 from .errors import (
     ABIError,
     AbsentError,
@@ -49,73 +39,7 @@ from .errors import (
     UnauthorizedError,
     UnsupportedError,
 )
-from .fake import Call, FakeCluster
-from .helpers import (
-    Features,
-    Platform,
-    ProxySettings,
-    TLSSettings,
-    Topology,
-    VIPs,
-    capabilities,
-    compute_proxy_settings,
-    feature_gates,
-    ip_families,
-    platform,
-    proxy_settings,
-    read_feature_gates,
-    tls_settings,
-    topology,
-    vips,
-)
-from .install import Difference, Drift, Lookups, Rendering, drift, fallback_used, render
-from .kinds import (
-    Column,
-    FieldInfo,
-    Kind,
-    all_kinds,
-    explain,
-    feature_sets,
-    find_kind,
-    profiles,
-    releases,
-)
-from .lifecycle import (
-    OperatorSummary,
-    OwnedAPI,
-    OwnedAPIs,
-    Problem,
-    Risk,
-    Status,
-    Update,
-    Updates,
-    Upgrade,
-    check_upgrade,
-    fold_status,
-    owned_apis,
-    read_status,
-    request_upgrade,
-    status,
-    update_path,
-    updates,
-)
 from .objects import Mismatch, Object, ObjectList, load, load_all, parse, parse_all
-from .operand import (
-    OperandManifest,
-    OperandPlan,
-    OperandProgress,
-    OperandResource,
-    OperandStatus,
-    OperandStep,
-    apply_operand,
-    operand_status,
-    plan_operand,
-)
-from .rbac import Access, Need, Policy, Right, preflight, review, roles
-from .reader import ArchiveSummary, Fault, Reader, Resource, connect, fetch, open_archive
-from .scalars import compare_versions, parse_duration, parse_quantity, parse_time
-from .validation import Cause, Schema, Verdict, validate
-from .watch import Change, Watch
 
 # fmt: off
 __all__ = [
@@ -150,11 +74,96 @@ if TYPE_CHECKING:
     from . import v1 as v1
     from . import v1alpha1 as v1alpha1
     from . import v1alpha2 as v1alpha2
+    from .conditions import (
+        Condition,
+        condition_is,
+        diff_conditions,
+        get_condition,
+        remove_condition,
+        report_operator,
+        roll_up_conditions,
+        set_condition,
+    )
+    from .fake import Call, FakeCluster
+    from .helpers import (
+        Features,
+        Platform,
+        ProxySettings,
+        TLSSettings,
+        Topology,
+        VIPs,
+        capabilities,
+        compute_proxy_settings,
+        feature_gates,
+        ip_families,
+        platform,
+        proxy_settings,
+        read_feature_gates,
+        tls_settings,
+        topology,
+        vips,
+    )
+    from .install import Difference, Drift, Lookups, Rendering, drift, fallback_used, render
+    from .kinds import (
+        Column,
+        FieldInfo,
+        Kind,
+        all_kinds,
+        explain,
+        feature_sets,
+        find_kind,
+        profiles,
+        releases,
+    )
+    from .lifecycle import (
+        OperatorSummary,
+        OwnedAPI,
+        OwnedAPIs,
+        Problem,
+        Risk,
+        Status,
+        Update,
+        Updates,
+        Upgrade,
+        check_upgrade,
+        fold_status,
+        owned_apis,
+        read_status,
+        request_upgrade,
+        status,
+        update_path,
+        updates,
+    )
+    from .operand import (
+        OperandManifest,
+        OperandPlan,
+        OperandProgress,
+        OperandResource,
+        OperandStatus,
+        OperandStep,
+        apply_operand,
+        operand_status,
+        plan_operand,
+    )
+    from .rbac import Access, Need, Policy, Right, preflight, review, roles
+    from .reader import ArchiveSummary, Fault, Reader, Resource, connect, fetch, open_archive
+    from .scalars import compare_versions, parse_duration, parse_quantity, parse_time
+    from .validation import Cause, Schema, Verdict, validate
+    from .watch import Change, Watch
 else:
+    # Parsing needs only what is imported above. The rest, and the types, wait for their first use.
+    _LATER = """
+        kinds scalars watch reader validation rbac fake helpers conditions lifecycle install operand
+    """
 
     def __getattr__(name):
-        """The modules of types are large, so each is imported when it is first needed."""
+        for module in _LATER.split() if name in __all__ else []:
+            if found := vars(importlib.import_module(f"{__name__}.{module}")).get(name):
+                return globals().setdefault(name, found)
         try:
             return importlib.import_module(f"{__name__}.{name}")
         except ModuleNotFoundError:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}") from None
+
+    def __dir__():
+        return sorted({*globals(), *__all__})

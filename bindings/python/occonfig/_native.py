@@ -16,15 +16,17 @@ import math
 import os
 import time
 from collections.abc import Callable, Iterable
-from datetime import datetime
-from typing import Any, Self, TypeAlias
+from typing import TYPE_CHECKING, Any, Self, TypeAlias
 
 from ._ffi import ffi as ffi
 from .errors import BY_CODE, ArgumentError, ClosedError, Error, UnsupportedError
 
+if TYPE_CHECKING:
+    from datetime import datetime
+
 Pointer: TypeAlias = Any
 StrPath: TypeAlias = str | os.PathLike[str]
-Moment: TypeAlias = datetime | float  # a number is in Unix seconds
+Moment: TypeAlias = "datetime | float"  # a number is in Unix seconds
 
 NULL = ffi.NULL
 BUNDLED = os.path.join(os.path.dirname(__file__), "_lib")
@@ -193,9 +195,9 @@ def milliseconds(seconds: float | None) -> int:
 
 def unix_time(moment: Moment | None) -> int:
     """None is now."""
-    if isinstance(moment, datetime):
-        return int(moment.timestamp())
-    return math.floor(time.time() if moment is None else moment)
+    if moment is None:
+        return int(time.time())
+    return math.floor(moment.timestamp() if hasattr(moment, "timestamp") else moment)
 
 
 def choice(word: str, words: tuple[str, ...]) -> int:

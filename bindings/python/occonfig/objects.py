@@ -392,7 +392,7 @@ def parse(
 
 
 def read_file(function: Any, path: StrPath, settings: Pointer) -> Pointer:
-    if os.path.isfile(path):
+    if os.path.isfile(os.fspath(path)):
         return owned(function, c_path(path), settings)
     return Task().run(lambda: owned(function, c_path(path), settings))  # a pipe can block for ever
 
