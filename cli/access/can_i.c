@@ -23,6 +23,8 @@ static occonfig_code review_offline(const occonfig_access **access, occonfig_rea
 
 static cli_exit print_answer(const occonfig_access *access, const cli_args *args)
 {
+    if (cli_switch(args, "quiet"))
+        return access->allowed ? CLI_YES : CLI_NO;
     if (cli_output_is(args, "json"))
         printf("{\"allowed\": %s}\n", access->allowed ? "true" : "false");
     else
@@ -34,7 +36,20 @@ static cli_exit print_answer(const occonfig_access *access, const cli_args *args
     return CLI_NO;
 }
 
-static cli_exit answer(const occonfig_need *need, const cli_args *args)
+/* Stands for the namespace of the kubeconfig's context until that has been read. */
+static const char current_namespace[] = "(current)";
+
+/* Files have no current namespace. */
+static const char *chosen_namespace(const cli_args *args)
+{
+    const char *given = cli_value(args, "namespace");
+
+    if (cli_switch(args, "all-namespaces"))
+        return NULL;
+    return (given && *given) || cli_value(args, "filename") ? given : current_namespace;
+}
+
+static cli_exit answer(occonfig_need *need, const cli_args *args)
 {
     bool offline = cli_value(args, "filename");
     const occonfig_access *access = NULL;
@@ -47,6 +62,8 @@ static cli_exit answer(const occonfig_need *need, const cli_args *args)
     if ((offline ? cli_open_files(&reader, args, "rbac.authorization.k8s.io")
                  : cli_open_cluster(&reader, args)) != CLI_YES)
         return CLI_TROUBLE;
+    if (need->namespace_ == current_namespace)
+        need->namespace_ = occonfig_reader_namespace(reader);
 
     occonfig_code code = offline ? review_offline(&access, reader, need, args, &error)
                                  : occonfig_rbac_review(&access, reader, need, 1, &error);
@@ -68,6 +85,7 @@ static cli_exit read_and_answer(char *resource, const cli_args *args)
         .verbs = cli_operand(args, 0),
         .name = joined_name ? joined_name : cli_operand(args, 2),
         .subresource = cli_value(args, "subresource"),
+        .namespace_ = chosen_namespace(args),
     };
 
     if (joined_name && cli_operand(args, 2))
@@ -75,6 +93,8 @@ static cli_exit read_and_answer(char *resource, const cli_args *args)
                                "the name is given twice; for a subresource use --subresource");
     if (cli_read_resource(&need, resource, args) != CLI_YES)
         return CLI_TROUBLE;
+    if (joined_name && strcmp(joined_name, "status") == 0 && !need.subresource)
+        cli_warn("%s/status means the object named \"status\"; see --subresource", resource);
     if (!strchr(need.verbs, ',') && !cli_is_verb(need.verbs, strlen(need.verbs)))
         cli_warn("\"%s\" is not a known verb", need.verbs);
     return answer(&need, args);
@@ -91,7 +111,9 @@ static cli_exit run(const cli_args *args)
 
 static const cli_flag flags[] = {
     {"subresource", 0, "NAME", "Ask about a subresource, such as status"},
-    {"namespace", 'n', "NAMESPACE", "Ask about one namespace, not all of them"},
+    {"namespace", 'n', "NAMESPACE", "The namespace (default: the context's; with -f, all)"},
+    {"all-namespaces", 'A', NULL, "Ask about all namespaces"},
+    {"quiet", 'q', NULL, "Print nothing: the exit status is the answer"},
     {0},
 };
 

@@ -13,7 +13,7 @@ extern const cli_command cli_can_i, cli_rbac;
 char *cli_cut(char *text, char separator);
 
 /* Sets the need's resource and group from what a user typed, which is cut up and must outlive the
- * need. Sets its namespace from --namespace, unless the resource is known to have none. */
+ * need. Clears its namespace if the resource is known to have none. */
 cli_exit cli_read_resource(occonfig_need *need, char *text, const cli_args *args);
 
 /* Whether any server gives meaning to the `len` bytes of this verb. */

@@ -30,6 +30,7 @@ static cli_exit read_need(occonfig_need *need, char *text, const cli_args *args)
     if (check_verbs(text, args) != CLI_YES)
         return CLI_TROUBLE;
     need->verbs = text;
+    need->namespace_ = cli_value(args, "namespace");
 
     if (*resource != '/') {
         char *last_colon = strrchr(resource, ':');

@@ -5,19 +5,37 @@
 
 #include "commands.h"
 
-/* Resources that need no group after their name. Both lists are separated by spaces. */
-static const struct {
-    const char *group, *namespaced, *cluster_scoped;
+/* Resources that need no group after their name. The other names are separated by spaces. */
+static const struct familiar {
+    const char *group, *plural, *other_names;
+    bool namespaced;
 } familiar[] = {
-    {"",
-     "configmaps endpoints events limitranges persistentvolumeclaims pods resourcequotas secrets "
-     "serviceaccounts services",
-     "namespaces nodes persistentvolumes"},
-    {"apiextensions.k8s.io", "", "customresourcedefinitions"},
-    {"apps", "daemonsets deployments replicasets statefulsets", ""},
-    {"batch", "cronjobs jobs", ""},
-    {"coordination.k8s.io", "leases", ""},
-    {"rbac.authorization.k8s.io", "rolebindings roles", "clusterrolebindings clusterroles"},
+    {"", "configmaps", "configmap cm", true},
+    {"", "endpoints", "ep", true},
+    {"", "events", "event ev", true},
+    {"", "limitranges", "limitrange limits", true},
+    {"", "namespaces", "namespace ns", false},
+    {"", "nodes", "node no", false},
+    {"", "persistentvolumeclaims", "persistentvolumeclaim pvc", true},
+    {"", "persistentvolumes", "persistentvolume pv", false},
+    {"", "pods", "pod po", true},
+    {"", "resourcequotas", "resourcequota quota", true},
+    {"", "secrets", "secret", true},
+    {"", "serviceaccounts", "serviceaccount sa", true},
+    {"", "services", "service svc", true},
+    {"apiextensions.k8s.io", "customresourcedefinitions", "customresourcedefinition crd crds",
+     false},
+    {"apps", "daemonsets", "daemonset ds", true},
+    {"apps", "deployments", "deployment deploy", true},
+    {"apps", "replicasets", "replicaset rs", true},
+    {"apps", "statefulsets", "statefulset sts", true},
+    {"batch", "cronjobs", "cronjob cj", true},
+    {"batch", "jobs", "job", true},
+    {"coordination.k8s.io", "leases", "lease", true},
+    {"rbac.authorization.k8s.io", "clusterrolebindings", "clusterrolebinding", false},
+    {"rbac.authorization.k8s.io", "clusterroles", "clusterrole", false},
+    {"rbac.authorization.k8s.io", "rolebindings", "rolebinding", true},
+    {"rbac.authorization.k8s.io", "roles", "role", true},
 };
 
 static bool has_word(const char *words, const char *word, size_t len)
@@ -50,18 +68,27 @@ char *cli_cut(char *text, char separator)
 
 static void complete_familiar(occonfig_need *need)
 {
-    size_t len = strlen(need->resource);
-
     for (size_t i = 0; i < sizeof familiar / sizeof *familiar; i++) {
-        bool cluster_scoped = has_word(familiar[i].cluster_scoped, need->resource, len);
+        const struct familiar *known = &familiar[i];
 
-        if (need->group && strcmp(need->group, familiar[i].group) != 0)
+        if (need->group && strcmp(need->group, known->group) != 0)
             continue;
-        if (cluster_scoped || has_word(familiar[i].namespaced, need->resource, len))
-            need->group = familiar[i].group;
-        if (cluster_scoped)
-            need->namespace_ = NULL;
+        if (strcmp(need->resource, known->plural) != 0 &&
+            !has_word(known->other_names, need->resource, strlen(need->resource)))
+            continue;
+        need->group = known->group;
+        need->resource = known->plural;
+        need->namespace_ = known->namespaced ? need->namespace_ : NULL;
+        return;
     }
+}
+
+/* A resource is in lower case, and RBAC would match no other spelling. */
+static void lower(char *text)
+{
+    for (; *text; text++)
+        if (*text >= 'A' && *text <= 'Z')
+            *text = (char)(*text - 'A' + 'a');
 }
 
 cli_exit cli_read_resource(occonfig_need *need, char *text, const cli_args *args)
@@ -71,13 +98,12 @@ cli_exit cli_read_resource(occonfig_need *need, char *text, const cli_args *args
     const occonfig_kind *kind = core ? NULL : occonfig_kind_find(text);
 
     need->resource = kind ? kind->plural : text;
-    if (*text == '/')
-        return CLI_YES;
-    if (!kind || kind->namespaced)
-        need->namespace_ = cli_value(args, "namespace");
-    if (kind)
+    if (*text == '/' || (kind && !kind->namespaced))
+        need->namespace_ = NULL;
+    if (*text == '/' || kind)
         return CLI_YES;
 
+    lower(text);
     need->group = cli_cut(text, '.');
     complete_familiar(need);
     if (!need->group && strcmp(text, "*") == 0)

@@ -127,7 +127,12 @@ static const char *heading(char text[TEXT_SIZE], const char *name)
 static const char *cell(char text[TEXT_SIZE], const occonfig_column *column,
                         const occonfig_value *root)
 {
-    const char *found = occonfig_value_string(follow(root, column->json_path));
+    const occonfig_value *value = follow(root, column->json_path);
+    const char *found = occonfig_value_string(value);
+
+    /* A file may have `status: True` with no quotes, which a blank would hide. */
+    if (occonfig_value_bool(value).present)
+        return occonfig_value_bool(value).value ? "true" : "false";
     return found && strcmp(column->type, "date") == 0 ? age(text, found) : found;
 }
 

@@ -8,6 +8,10 @@
 #include "commands.h"
 #include "source.h"
 
+enum {
+    MOST_VERSIONS = 8, /* of one kind */
+};
+
 typedef struct query {
     const cli_args *args;
     occonfig_reader *reader;
@@ -19,23 +23,26 @@ typedef struct query {
     cli_exit status; /* of printing */
 } query;
 
+static bool from_files(const query *get)
+{
+    return cli_value(get->args, "filename");
+}
+
 /* Printing */
 
 /* Prints the objects, separated by commas, between the two halves of a JSON text. */
-static cli_exit print_within(const char *head, const occonfig_object *objects, const char *tail,
+static cli_exit print_within(const char *head, occonfig_objects objects, const char *tail,
                              occonfig_format format)
 {
-    bool is_list = occonfig_object_is_list(objects);
-    size_t count = is_list ? occonfig_object_item_count(objects) : 1, len;
     char *text = NULL;
+    size_t len;
     FILE *stream = open_memstream(&text, &len);
     bool written = stream && fputs(head, stream) >= 0;
 
-    for (size_t i = 0; written && i < count; i++) {
+    for (size_t i = 0; written && i < objects.len; i++) {
         char *json;
-        written = occonfig_object_serialize(&json, NULL,
-                                            is_list ? occonfig_object_item(objects, i) : objects,
-                                            OCCONFIG_FORMAT_JSON, NULL) == OCCONFIG_OK &&
+        written = occonfig_object_serialize(&json, NULL, objects.items[i], OCCONFIG_FORMAT_JSON,
+                                            NULL) == OCCONFIG_OK &&
                   fprintf(stream, "%s%s", i ? "," : "", json) >= 0;
         occonfig_text_free(json);
     }
@@ -72,39 +79,58 @@ static void add_line(query *get, const occonfig_object *object)
         cli_listing_add(&get->listing, object);
 }
 
-static cli_exit print_result(query *get, const occonfig_object *result)
+static cli_exit print_found(query *get, occonfig_objects found)
 {
     occonfig_format format = cli_format(get->args, OCCONFIG_FORMAT_JSON);
+    bool quiet = cli_output_is(get->args, "name") || cli_switch(get->args, "ignore-not-found");
 
     if (prints_documents(get) && get->name)
-        return cli_print_value(occonfig_object_value(result), format);
+        return cli_print_value(occonfig_object_value(found.items[0]), format);
     if (prints_documents(get))
-        return print_within("{\"apiVersion\":\"v1\",\"items\":[", result,
+        return print_within("{\"apiVersion\":\"v1\",\"items\":[", found,
                             "],\"kind\":\"List\",\"metadata\":{\"resourceVersion\":\"\"}}", format);
 
-    if (get->name)
-        add_line(get, result);
-    else if (!occonfig_object_item_count(result) && !cli_output_is(get->args, "name"))
+    if (!found.len && !quiet)
         cli_print(stderr, "No resources found%s%s\n", get->namespace_ ? " in namespace " : "",
                   get->namespace_ ? get->namespace_ : "");
-    for (size_t i = 0; i < occonfig_object_item_count(result); i++)
-        add_line(get, occonfig_object_item(result, i));
+    for (size_t i = 0; i < found.len; i++)
+        add_line(get, found.items[i]);
     return cli_table_print(&get->listing.table);
+}
+
+/* Prints the items of all the lists as one. */
+static cli_exit print_lists(query *get, const occonfig_object *const *lists, size_t count)
+{
+    size_t len = 0;
+
+    for (size_t i = 0; i < count; i++)
+        len += occonfig_object_item_count(lists[i]);
+    const occonfig_object **items = calloc(len + 1, sizeof(occonfig_object *)), **next = items;
+    if (!items)
+        return cli_error("out of memory");
+    for (size_t i = 0; i < count; i++)
+        for (size_t j = 0; j < occonfig_object_item_count(lists[i]); j++)
+            *next++ = occonfig_object_item(lists[i], j);
+
+    cli_exit status = print_found(get, (occonfig_objects){len, items});
+    free((void *)items);
+    return status;
 }
 
 static bool print_change(const occonfig_object *before, const occonfig_object *after, void *data)
 {
     query *get = data;
+    const occonfig_object *object = after ? after : before;
     const char *head = !before ? "{\"type\":\"ADDED\",\"object\":"
                        : after ? "{\"type\":\"MODIFIED\",\"object\":"
                                : "{\"type\":\"DELETED\",\"object\":";
 
     if (prints_documents(get))
-        get->status = print_within(head, after ? after : before, "}",
+        get->status = print_within(head, (occonfig_objects){1, &object}, "}",
                                    cli_output_is(get->args, "yaml") ? OCCONFIG_FORMAT_YAML
                                                                     : OCCONFIG_FORMAT_JSON);
     else
-        add_line(get, after ? after : before);
+        add_line(get, object);
     return get->status == CLI_YES;
 }
 
@@ -120,7 +146,8 @@ static bool falls_back(query *get, occonfig_code code, occonfig_error **error)
     return true;
 }
 
-static cli_exit get_once(query *get)
+static occonfig_code read_version(const occonfig_object **result, const query *get,
+                                  const occonfig_kind *kind, occonfig_error **error)
 {
     occonfig_request_options options = {
         .size = sizeof options,
@@ -128,22 +155,58 @@ static cli_exit get_once(query *get)
         .label_selector = cli_value(get->args, "selector"),
         .field_selector = cli_value(get->args, "field-selector"),
     };
-    const occonfig_object *result;
-    occonfig_error *error;
-    occonfig_code code;
 
-    do {
-        const char *version = get->kind->api_version, *resource = get->kind->plural;
-        code = get->name ? occonfig_reader_get(&result, get->reader, version, resource, get->name,
-                                               &options, &error)
-                         : occonfig_reader_list(&result, get->reader, version, resource, &options,
-                                                &error);
-    } while (falls_back(get, code, &error));
-    if (code != OCCONFIG_OK)
-        return cli_fail(error);
+    if (!get->name)
+        return occonfig_reader_list(result, get->reader, kind->api_version, kind->plural, &options,
+                                    error);
+    return occonfig_reader_get(result, get->reader, kind->api_version, kind->plural, get->name,
+                               &options, error);
+}
 
-    cli_exit status = print_result(get, result);
-    occonfig_object_unref(result);
+/* A cluster shows every object in any version that it serves. Files hold each in only one, so
+ * there all versions are read. Returns the most telling error, or NULL. */
+static occonfig_error *read_versions(const occonfig_object *results[MOST_VERSIONS], size_t *count,
+                                     const query *get)
+{
+    occonfig_error *kept = NULL;
+    bool goes_on = true;
+
+    for (const occonfig_kind *kind = get->kind; kind && goes_on; kind = kind->next_version) {
+        occonfig_error *error = NULL;
+        occonfig_code code = read_version(&results[*count], get, kind, &error);
+        bool is_partial = code == (get->name ? OCCONFIG_ENOTFOUND : OCCONFIG_OK) && from_files(get);
+
+        *count += code == OCCONFIG_OK;
+        goes_on = get->any_version && *count < MOST_VERSIONS &&
+                  (code == OCCONFIG_ENOTSERVED || is_partial);
+        if (kept && code == OCCONFIG_ENOTSERVED) {
+            occonfig_error_free(error);
+        } else {
+            occonfig_error_free(kept);
+            kept = error;
+        }
+    }
+    return kept;
+}
+
+static cli_exit get_once(query *get)
+{
+    const occonfig_object *results[MOST_VERSIONS];
+    size_t count = 0;
+    occonfig_error *error = read_versions(results, &count, get);
+    occonfig_code code = occonfig_error_code(error);
+    cli_exit status = CLI_YES;
+
+    if (count && (code == OCCONFIG_OK || code == OCCONFIG_ENOTSERVED)) {
+        status = get->name ? print_found(get, (occonfig_objects){1, results})
+                           : print_lists(get, results, count);
+    } else if (code != OCCONFIG_ENOTFOUND || !cli_switch(get->args, "ignore-not-found")) {
+        status = cli_fail(error);
+        error = NULL;
+    }
+    occonfig_error_free(error);
+    while (count)
+        occonfig_object_unref(results[--count]);
     return status;
 }
 
@@ -162,7 +225,7 @@ static void report_trouble(occonfig_code *known, occonfig_watch *watch)
 static cli_exit print_changes(query *get, occonfig_watch *watch)
 {
     struct pollfd ready = {.fd = occonfig_watch_fd(watch), .events = POLLIN};
-    int patience = cli_value(get->args, "filename") ? 0 : -1; /* files do not change */
+    int patience = from_files(get) ? 0 : -1; /* files do not change */
     occonfig_code trouble = OCCONFIG_OK;
 
     do {
@@ -204,7 +267,7 @@ static cli_exit get_changes(query *get)
     if (get->name && !occonfig_watch_refresh(&object, watch))
         cli_warn("%s \"%s\" does not exist yet", get->kind->plural, get->name);
     occonfig_object_unref(object);
-    if (occonfig_watch_is_polling(watch) && !cli_value(get->args, "filename"))
+    if (occonfig_watch_is_polling(watch) && !from_files(get))
         cli_warn("not allowed to watch %s: polling instead", get->kind->plural);
 
     cli_exit status = print_changes(get, watch);
@@ -239,16 +302,38 @@ static cli_exit read_operands(query *get)
     return CLI_YES;
 }
 
-/* Files have no current namespace, so a list of them shows all. */
-static const char *choose_namespace(const query *get)
+/* The namespace of the only object of that name, which lives as long as `*list`; or NULL. */
+static const char *only_namespace(const occonfig_object **list, const query *get)
+{
+    const char *found = NULL;
+
+    for (const occonfig_kind *kind = get->kind; kind && !*list; kind = kind->next_version)
+        occonfig_reader_list(list, get->reader, kind->api_version, kind->plural, NULL, NULL);
+    for (size_t i = 0; i < occonfig_object_item_count(*list); i++) {
+        const occonfig_object *item = occonfig_object_item(*list, i);
+
+        if (strcmp(occonfig_object_name(item), get->name) != 0)
+            continue;
+        if (found)
+            return NULL;
+        found = occonfig_object_namespace(item);
+    }
+    return found;
+}
+
+/* Files have no current namespace, so all of them are looked in. */
+static const char *choose_namespace(const occonfig_object **owner, const query *get)
 {
     const char *given = cli_value(get->args, "namespace");
 
     if (!get->kind->namespaced || cli_switch(get->args, "all-namespaces"))
         return NULL;
-    if (given || (cli_value(get->args, "filename") && !get->name))
+    if (given && *given)
         return given;
-    return occonfig_reader_namespace(get->reader);
+    if (from_files(get) && !get->name)
+        return NULL;
+    const char *only = from_files(get) ? only_namespace(owner, get) : NULL;
+    return only ? only : occonfig_reader_namespace(get->reader);
 }
 
 static cli_exit run(const cli_args *args)
@@ -261,11 +346,13 @@ static cli_exit run(const cli_args *args)
     if (status != CLI_YES)
         return status;
 
-    get.namespace_ = choose_namespace(&get);
+    const occonfig_object *namespace_owner = NULL;
+    get.namespace_ = choose_namespace(&namespace_owner, &get);
     get.listing.with_namespace = get.kind->namespaced && !get.namespace_;
     get.listing.headers_due = !cli_switch(args, "no-headers");
     get.listing.streams = cli_switch(args, "watch");
     status = cli_switch(args, "watch") ? get_changes(&get) : get_once(&get);
+    occonfig_object_unref(namespace_owner);
     occonfig_reader_close(get.reader);
     return status;
 }
@@ -277,6 +364,7 @@ static const cli_flag flags[] = {
     {"field-selector", 0, "FIELDS", "Only objects with these fields, such as metadata.name=dns"},
     {"namespace", 'n', "NAME", "The namespace, for a kind that has one"},
     {"all-namespaces", 'A', NULL, "List a namespaced kind in all of them"},
+    {"ignore-not-found", 0, NULL, "Print nothing and exit with 0 if there is no such object"},
     {"no-headers", 0, NULL, "Leave out the table's headers"},
     {0},
 };
@@ -295,7 +383,7 @@ const cli_command cli_get = {
                 "occonfig get infrastructure cluster -o yaml\n"
                 "occonfig get clusterversion -f must-gather/\n"
                 "occonfig get proxy cluster --watch -o json",
-    .outputs = "json|yaml|name",
+    .outputs = "json|yaml|name|wide",
     .flags = flags,
     .shared_flags = cli_source_flags,
     .run = run,

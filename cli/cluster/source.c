@@ -40,6 +40,21 @@ occonfig_strings cli_values(const cli_args *args, const char *flag)
 
 #ifdef CLI_HAS_KUBE
 
+/* As in kubectl, a bare number is seconds, and zero is no limit. */
+static cli_exit read_timeout(int64_t *timeout_ms, const cli_args *args)
+{
+    const char *text = cli_value(args, "request-timeout");
+    size_t digits = text ? strspn(text, "0123456789") : 0;
+
+    if (digits && digits < 10 && !text[digits])
+        *timeout_ms = strtoll(text, NULL, 10) * 1000;
+    else if (cli_duration(timeout_ms, args, "request-timeout") != CLI_YES)
+        return CLI_TROUBLE;
+    if (text && !*timeout_ms)
+        *timeout_ms = INT64_MAX;
+    return CLI_YES;
+}
+
 cli_exit cli_open_cluster(occonfig_reader **reader, const cli_args *args)
 {
     occonfig_kube_options options = {
@@ -52,7 +67,7 @@ cli_exit cli_open_cluster(occonfig_reader **reader, const cli_args *args)
     occonfig_error *error;
 
     *reader = NULL;
-    if (cli_duration(&options.timeout_ms, args, "request-timeout") != CLI_YES)
+    if (read_timeout(&options.timeout_ms, args) != CLI_YES)
         return CLI_TROUBLE;
     occonfig_strings groups = cli_values(args, "as-group");
     if (!groups.items)

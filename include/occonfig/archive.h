@@ -24,10 +24,11 @@ typedef struct occonfig_archive_options {
 
 /* Reads a file, or the JSON and YAML files below a directory, once. `path` may be NULL.
  *
- * A file that cannot be read is a fault in the summary, and a get that misses because of it fails
- * with that fault. The call itself fails only with OCCONFIG_EIO for a path that does not exist,
- * with OCCONFIG_EUNSUPPORTED for an archive that is still packed, and with the first fault if
- * nothing else was found. Release `*reader` with occonfig_reader_close(). */
+ * A file below a directory that cannot be read is a fault in the summary. A get that misses, or a
+ * list that is empty, because of it fails with that fault. The call itself fails only for a path
+ * that does not exist (OCCONFIG_EIO) or is itself such a file, for an archive that is still packed
+ * (OCCONFIG_EUNSUPPORTED), and with the first fault if nothing else was found.
+ * Release `*reader` with occonfig_reader_close(). */
 OCCONFIG_API occonfig_code occonfig_archive_open(occonfig_reader **reader, const char *path,
                                                  const occonfig_archive_options *options,
                                                  occonfig_error **error);

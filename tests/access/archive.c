@@ -74,6 +74,39 @@ TEST(bad_files_are_named_and_the_rest_is_read)
                  OCCONFIG_ENOTFOUND, "not found");
 }
 
+TEST(a_miss_that_a_bad_file_may_explain_is_its_fault)
+{
+    test_write("good.yaml", VERSION("fast", ""));
+    test_write("02-config.yml", H "\nkind: Infrastructure\nstatus: {cloud: \"ImageStream");
+    test_write("clusteroperators.yaml", "items: [");
+    test_write("imagetagmirrorsets/one.yaml", H "\nkind: ImageTagMirrorSet\nspec: [");
+    occonfig_reader *reader = open_path(test_dir());
+    const occonfig_object *object;
+
+#define GET(resource, name) \
+    occonfig_reader_get(&object, reader, V1, resource, name, NULL, &test_error)
+    ASSERT_FAILS(GET("infrastructures", "cluster"), OCCONFIG_ESYNTAX, "02-config.yml");
+    ASSERT_FAILS(GET("clusteroperators", "dns"), OCCONFIG_ESYNTAX, "clusteroperators.yaml");
+    ASSERT_FAILS(GET("imagetagmirrorsets", "one"), OCCONFIG_ESYNTAX, "one.yaml");
+    ASSERT_FAILS(GET("imagetagmirrorsets", "on"), OCCONFIG_ENOTFOUND, "not found");
+    ASSERT_FAILS(GET("images", "cluster"), OCCONFIG_ENOTFOUND, "not found");
+#undef GET
+    ASSERT_FAILS(occonfig_reader_list(&object, reader, V1, "clusteroperators", NULL, &test_error),
+                 OCCONFIG_ESYNTAX, "clusteroperators.yaml");
+    ck_assert_str_eq(names(reader, "images", NULL), "");
+}
+
+TEST(a_bad_file_that_was_asked_for_is_not_done_without)
+{
+    const char *good = test_write("good.yaml", VERSION("fast", ""));
+    const char *bad = test_write("override.yaml", "spec: [");
+    occonfig_archive_options options = {sizeof options, &(occonfig_strings){1, &bad}};
+    occonfig_reader *reader;
+
+    ASSERT_FAILS(occonfig_archive_open(&reader, good, &options, &test_error), OCCONFIG_ESYNTAX,
+                 "override.yaml");
+}
+
 /* The bits of _i: a list file, an object file, a directory above, and namespaces. */
 TEST_TIMES(every_must_gather_layout_gives_the_same_object, 16)
 {

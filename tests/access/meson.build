@@ -1,4 +1,4 @@
-suites += {'access': files('archive.c', 'fake.c', 'rbac.c', 'support.c')}
+suites += {'access': files('archive.c', 'fake.c', 'rbac.c', 'support.c', 'typed.c')}
 
 # On the fake here; test_contract.py runs it on an archive and on a server.
 if curl.found()

@@ -21,6 +21,12 @@ def test_a_bad_file_is_a_warning_until_it_is_needed(occonfig, tmp_path):
     occonfig("get", "oauth", "cluster", *source, status=1)
 
 
+def test_an_insights_file_may_be_utf_16(occonfig, tmp_path):
+    (tmp_path / "proxy.json").write_text('{"metadata": {"name": "cluster"}}', encoding="utf-16")
+    run = occonfig("get", "proxy", "-f", tmp_path / "proxy.json", "-o", "name")
+    assert run.stdout == "proxy.config.openshift.io/cluster\n"
+
+
 def test_standard_input_overrides_files(occonfig):
     text = "{apiVersion: config.openshift.io/v1, kind: Proxy, metadata: {name: cluster}, spec: {}}"
     run = occonfig("get", "proxy", "cluster", "-f", "-", "-f", SAMPLE, "-o", "json", stdin=text)
@@ -43,6 +49,8 @@ def test_a_packed_archive_is_known_by_its_content(occonfig, tmp_path, mode):
         ("create:co/dns", "config.openshift.io", "clusteroperators", None),
         ("get:nodes", "config.openshift.io", "nodes", None),
         ("get:nodes.", "", "nodes", None),
+        ("get:ConfigMap/a", "", "configmaps", "a"),
+        ("get:deploy.apps", "apps", "deployments", None),
         ("get:leases", "coordination.k8s.io", "leases", None),
         ("get:networks.operator.openshift.io", "operator.openshift.io", "networks", None),
         ("get:clusterroles/system:a:", "rbac.authorization.k8s.io", "clusterroles", "system:a"),

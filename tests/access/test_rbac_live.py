@@ -72,6 +72,23 @@ def test_a_no_comes_with_the_rule(cluster, occonfig):
     assert 'resourceNames: ["cluster"]' in run.stderr
 
 
+def test_the_question_is_about_the_current_namespace(cluster, occonfig):
+    account = cluster.service_account(namespace=cluster.namespace(NAMESPACES[0]))
+    command = ["rbac", "--service-account", f"{account.namespace}/{account.name}"]
+    role = occonfig(*command, "--need=get:*", "-n", account.namespace).stdout
+    cluster.kubectl("apply", "-f", "-", stdin=role)
+    wait_until_in_force(cluster, "current-namespace")
+
+    def can_get(*request):
+        env = cluster.pod_environment(account)
+        run = occonfig("can-i", "get", *request, "-q", env=env, status=None)
+        assert run.stdout + run.stderr == ""
+        return run.returncode == 0
+
+    assert can_get("cm") and can_get("imagepolicies")
+    assert not any([can_get("cm", "-A"), can_get("cm", "-n", "default"), can_get("proxies")])
+
+
 VERBS = ["get", "list", "create", "update"]
 NAMES = ["cluster", "other"]
 NAMESPACES = ["rbac-a", "rbac-b"]

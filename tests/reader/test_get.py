@@ -156,3 +156,41 @@ def test_files_print_as_a_cluster_does(occonfig):
     events = occonfig("get", "co", "dns", "-f", "-", "-w", "-o", "json", stdin=text).json_stream()
     assert events == [{"type": "ADDED", "object": json.loads(text)}]
     occonfig("get", "co", "etcd", "-f", "-", stdin=text, status=1)
+
+
+def test_files_are_searched_in_every_version_and_namespace(occonfig):
+    old = {**thing("ClusterImagePolicy", "old"), "apiVersion": "config.openshift.io/v1alpha1"}
+    policies = [
+        thing("ImagePolicy", name, metadata={"namespace": namespace})
+        for name, namespace in [("once", "web"), ("twice", "web"), ("twice", "shop")]
+    ]
+    text = "\n".join(map(json.dumps, [old, thing("ClusterImagePolicy", "new"), *policies]))
+
+    def get(*args, status=0):
+        return occonfig("get", *args, "-f", "-", "-o", "json", stdin=text, status=status)
+
+    assert [o["metadata"]["name"] for o in get("clusterimagepolicy").json()["items"]] == [
+        "new",
+        "old",
+    ]
+    assert get("clusterimagepolicy", "old").json() == old
+    assert len(get("clusterimagepolicies.v1.config.openshift.io").json()["items"]) == 1
+    assert "not found" in get("clusterimagepolicy", "other", status=1).stderr
+    assert get("imagepolicy", "once").json() == policies[0]
+    assert get("imagepolicy", "twice", "-n", "shop").json() == policies[2]
+    get("imagepolicy", "twice", status=1)
+    assert get("imagepolicy", "never", "--ignore-not-found").stdout == ""
+
+
+def test_habits_from_kubectl(occonfig, mock, tmp_path):
+    source = ["--kubeconfig", mock.kubeconfig(tmp_path)]
+    for timeout in ["0", "20", "1m"]:
+        run = occonfig("get", "proxy/cluster", "-owide", f"--request-timeout={timeout}", *source)
+        assert cells(run.stdout) == [["NAME", "AGE"], ["cluster", ""]]
+    mock.handler = replies(403)
+    occonfig("get", "proxy/cluster", "--ignore-not-found", *source, status=1)
+
+
+def test_a_status_with_no_quotes_still_shows(occonfig):
+    text = json.dumps(operator("dns", condition("Available", False)))
+    assert cells(occonfig("get", "co", "-f", "-", stdin=text).stdout)[1][2] == "false"

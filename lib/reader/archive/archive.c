@@ -14,21 +14,33 @@ typedef struct archive {
     occonfig_strings warnings;
 } archive;
 
-/* The fault of a file that was meant to hold the object, if there is one. */
+/* Whether the file's path says that it was meant to hold what the request missed. */
+static bool is_named_for(const char *file, const occ_request *request)
+{
+    const occonfig_kind *kind = file ? occ_kind_named_by(file) : NULL;
+
+    if (!kind || !occ_streq(kind->plural, request->resource))
+        return false;
+    if (!request->name)
+        return true;
+    return kind->singleton ? occ_streq(kind->singleton, request->name)
+                           : occ_path_may_hold(file, kind, request->name);
+}
+
+/* The fault of a file that may have held what the request missed, if there is one. */
 static const occonfig_error *fault_behind(const archive *self, const occ_request *request)
 {
-    const occonfig_archive_faults *faults = &self->faults;
+    const occ_lost_kind *lost = (const void *)self->scan.lost.data;
 
-    for (size_t i = 0; i < faults->len; i++) {
-        const char *file = occonfig_error_file(faults->items[i]);
-        const occonfig_kind *kind = file ? occ_kind_named_by(file) : NULL;
-
-        if (kind && occ_streq(request->group, OCCONFIG_GROUP) &&
-            occ_streq(kind->plural, request->resource) &&
-            (kind->singleton ? occ_streq(kind->singleton, request->name)
-                             : strstr(file, request->name) != NULL))
-            return faults->items[i];
-    }
+    if (!occ_streq(request->group, OCCONFIG_GROUP))
+        return NULL;
+    for (size_t i = 0; i < self->faults.len; i++)
+        if (is_named_for(occonfig_error_file(self->faults.items[i]), request))
+            return self->faults.items[i];
+    for (size_t i = 0; i < self->scan.lost.len / sizeof *lost; i++)
+        if (occ_streq(lost[i].plural, request->resource) &&
+            !occ_kind_named_by(occonfig_error_file(lost[i].fault)))
+            return lost[i].fault;
     return NULL;
 }
 
@@ -44,12 +56,12 @@ static const occonfig_object *misnamed(const archive *self, const occ_request *r
     return occ_shelf_at(shelf, 0)->object;
 }
 
-/* Replaces a plain "not found" where the files tell why. */
+/* Replaces a plain "not found", or an empty list, where the files tell why. */
 static occonfig_code explain_miss(occ_reply *reply, const archive *self, const occ_request *request,
                                   occonfig_error **error)
 {
     const occonfig_error *fault = fault_behind(self, request);
-    const occonfig_object *other = misnamed(self, request);
+    const occonfig_object *other = request->verb == OCC_GET ? misnamed(self, request) : NULL;
 
     if (!fault && !other)
         return OCCONFIG_OK;
@@ -72,8 +84,10 @@ static occonfig_code perform(occ_reply *reply, void *data, const occ_request *re
                         occ_verb_name(request->verb), request->resource);
     OCC_TRY(occ_store_serve(reply, &self->store, request, NULL, error));
 
-    return reply->status == 404 && request->name ? explain_miss(reply, self, request, error)
-                                                 : OCCONFIG_OK;
+    bool missed = request->verb == OCC_GET
+                      ? reply->status == 404 && request->name
+                      : reply->status == 200 && !occonfig_object_item_count(reply->object);
+    return missed ? explain_miss(reply, self, request, error) : OCCONFIG_OK;
 }
 
 static void close_archive(void *data)

@@ -86,6 +86,13 @@ const occonfig_kind *occ_kind_named_by(const char *path)
     return kind ? kind : occonfig_kind_find(stem(path).text);
 }
 
+bool occ_path_may_hold(const char *path, const occonfig_kind *kind, const char *name)
+{
+    component own = stem(path);
+    return occonfig_kind_find(own.text) == kind ||
+           strncmp(name, own.text, sizeof own.text - 1) == 0;
+}
+
 static bool is_group(const char *wanted, const char *group, size_t len)
 {
     return wanted && strlen(wanted) == len && memcmp(wanted, group, len) == 0;

@@ -35,6 +35,9 @@ const occonfig_kind *occ_insights_kind_by_name(const char *path);
 /* The kind that the file or its directory is named after, or NULL. */
 const occonfig_kind *occ_kind_named_by(const char *path);
 
+/* Whether a file that is named for `kind` is that of all its objects, or of the one so named. */
+bool occ_path_may_hold(const char *path, const occonfig_kind *kind, const char *name);
+
 /* By the name, and by the first bytes. */
 bool occ_is_packed_name(const char *path);
 bool occ_is_packed(const char *data, size_t len);

@@ -38,6 +38,7 @@ void occ_scan_free(occ_scan *scan)
         occonfig_error_free(occ_scan_faults(scan)[i]);
     occ_buffer_free(&scan->copies);
     occ_buffer_free(&scan->faults);
+    occ_buffer_free(&scan->lost);
     occ_buffer_free(&scan->warnings);
     occ_buffer_free(&scan->layout.gather);
 }
@@ -204,21 +205,30 @@ static occonfig_code fail_packed(const char *path, occonfig_error **error)
 }
 
 /* Other programs keep files in a directory named config too; theirs have no metadata. */
+static bool all_have_metadata(const occonfig_objects *objects)
+{
+    for (size_t i = 0; i < objects->len; i++)
+        if (!occonfig_value_get(objects->items[i]->root, "metadata"))
+            return false;
+    return true;
+}
+
 static occonfig_code parse(const occonfig_objects **objects, const occ_buffer *text,
                            const char *path, const char *real_path, occ_relevance relevance,
                            occonfig_error **error)
 {
-    occonfig_parse_options options = {.size = sizeof options, .file = path};
+    occonfig_parse_options plain = {.size = sizeof plain, .file = path}, options = plain;
     const occonfig_kind *kind = occ_insights_kind(real_path);
 
     if (!kind && relevance == OCC_CHOSEN)
         kind = occ_insights_kind_by_name(real_path);
-    if (kind && text->len &&
-        memmem(text->data, text->len, "\"metadata\"", strlen("\"metadata\""))) {
-        options.api_version = kind->api_version;
-        options.kind = kind->kind;
-    }
+    options.api_version = kind ? kind->api_version : NULL;
+    options.kind = kind ? kind->kind : NULL;
     OCC_TRY(occonfig_parse_all(objects, text->data, text->len, &options, error));
+    if (kind && !all_have_metadata(*objects)) {
+        occonfig_objects_free(*objects);
+        OCC_TRY(occonfig_parse_all(objects, text->data, text->len, &plain, error));
+    }
     if (!(*objects)->len && occ_kind_named_by(real_path))
         return occ_fail_at(error, OCCONFIG_ESYNTAX, &(occ_place){.file = path},
                            "the file is empty");
@@ -229,6 +239,49 @@ static bool mentions_our_group(const occ_buffer *text)
 {
     return text->len &&
            memmem(text->data, text->len, OCCONFIG_GROUP "/v", sizeof OCCONFIG_GROUP + 1);
+}
+
+/* Whether the kind's name stands in the text as a whole word, or as that of its list. */
+static bool mentions_kind(const occ_buffer *text, const char *kind)
+{
+    const char *end = text->data + text->len;
+    size_t len = strlen(kind);
+
+    for (const char *at = text->data; (at = memmem(at, (size_t)(end - at), kind, len)); at += len) {
+        const char *rest = at + len;
+
+        rest += end - rest >= 4 && memcmp(rest, "List", 4) == 0 ? 4 : 0;
+        if ((at == text->data || !occ_is_letter(at[-1])) && (rest == end || !occ_is_letter(*rest)))
+            return true;
+    }
+    return false;
+}
+
+static occonfig_code note_lost_kinds(occ_scan *scan, const occonfig_error *fault,
+                                     const occ_buffer *text, occonfig_error **error)
+{
+    if (!mentions_our_group(text))
+        return OCCONFIG_OK;
+    for (size_t i = 0; i < occonfig_kind_count(); i++) {
+        occ_lost_kind lost = {fault, occonfig_kind_at(i)->plural};
+
+        if (mentions_kind(text, occonfig_kind_at(i)->kind))
+            OCC_TRY(occ_append(&scan->lost, &lost, sizeof lost, error));
+    }
+    return OCCONFIG_OK;
+}
+
+/* Takes over `fault`. A file that was asked for by name is not done without. */
+static occonfig_code note_bad_file(occ_scan *scan, occonfig_error *fault, const occ_buffer *text,
+                                   occ_relevance relevance, occonfig_error **error)
+{
+    if (relevance == OCC_CHOSEN) {
+        occonfig_code code = occ_error_copy(error, fault);
+        occonfig_error_free(fault);
+        return code;
+    }
+    OCC_TRY(note(scan, fault, error));
+    return note_lost_kinds(scan, fault, text, error);
 }
 
 static occonfig_code read_file(occ_scan *scan, const char *path, const char *real_path,
@@ -248,9 +301,10 @@ static occonfig_code read_file(occ_scan *scan, const char *path, const char *rea
         occonfig_error_free(fault);
         fault = NULL;
     }
-    occ_buffer_free(&text);
 
-    occonfig_code code = fault ? note(scan, fault, error) : add_objects(scan, objects, error);
+    occonfig_code code = fault ? note_bad_file(scan, fault, &text, relevance, error)
+                               : add_objects(scan, objects, error);
+    occ_buffer_free(&text);
     occonfig_objects_free(objects);
     return code;
 }

@@ -7,6 +7,12 @@
 #include "reader/archive/layout.h"
 #include "reader/archive/store.h"
 
+/* A kind that the text of a faulty file names, so the file may have held one. */
+typedef struct occ_lost_kind {
+    const occonfig_error *fault;
+    const char *plural;
+} occ_lost_kind;
+
 /* Zeroed but for `store`, `arena` and `layout.groups` at first. */
 typedef struct occ_scan {
     occ_store *store;
@@ -14,6 +20,7 @@ typedef struct occ_scan {
     occ_layout layout;
 
     occ_buffer faults;   /* of occonfig_error * */
+    occ_buffer lost;     /* of occ_lost_kind */
     occ_buffer warnings; /* of const char * */
     size_t objects, skipped;
 
