@@ -114,12 +114,17 @@ static const char *get_base64(loader *load, section where, const char *key)
 
     if (occ_is_empty(text))
         return NULL;
-    if (occ_base64_decode(&bytes, text, strlen(text)) && !bytes.failed)
-        decoded = occ_strndup(&load->settings->arena, bytes.len ? bytes.data : "", bytes.len);
-    else if (!bytes.failed)
+    bool is_base64 = occ_base64_decode(&bytes, text, strlen(text));
+    if (bytes.failed)
+        allocated(load, NULL);
+    else if (!is_base64)
         fail_at(load, where, key, "is not base64");
+    else if (bytes.len && memchr(bytes.data, '\0', bytes.len))
+        fail_at(load, where, key, "must be PEM text, not binary");
+    else if (bytes.len)
+        decoded = allocated(load, occ_strndup(&load->settings->arena, bytes.data, bytes.len));
     occ_buffer_free(&bytes);
-    return allocated(load, decoded);
+    return decoded;
 }
 
 /* Merging: the first file that has a value, or an entry of some name, decides all of it. */

@@ -127,6 +127,7 @@ def test_inline_certificates_stay_in_memory(occonfig, mock, authority, tmp_path)
         ({"tls-server-name": "a/b"}, {}, "is no host name"),
         ({"certificate-authority": "gone.crt"}, {}, "gone.crt"),
         ({"certificate-authority-data": "?"}, {}, "is not base64"),
+        ({"certificate-authority-data": "MIIAAQ=="}, {}, "must be PEM text"),
         ({"certificate-authority-data": "YQ==", "insecure-skip-tls-verify": True}, {}, "cannot go"),
         ({"insecure-skip-tls-verify": "false"}, {}, "must be a boolean"),
         ({}, {"token": [TOKEN]}, "token: must be a string"),
