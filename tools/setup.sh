@@ -78,16 +78,17 @@ need_api_server() {
 
 need_test_tools() {
     need_build_tools
-    need_packages abigail-tools ca-certificates clang etcd-server g++ git mypy openssl \
-        python3-cffi python3-hatchling python3-pytest python3-venv python3-yaml
+    need_packages abigail-tools build-essential ca-certificates clang cmake debhelper etcd-server \
+        git locales mandoc mypy openssl python3-cffi python3-hatchling python3-pytest \
+        python3-venv python3-yaml zsh
     need_go
     need_api_server
 }
 
 need_lint_tools() {
     need_build_tools
-    need_packages ca-certificates clang-format clang-tidy git mypy python3-typeshed python3-venv \
-        python3-hatchling python3-pytest python3-yaml shellcheck
+    need_packages abigail-tools ca-certificates clang-format clang-tidy git mypy python3-hatchling \
+        python3-pytest python3-typeshed python3-venv python3-yaml shellcheck
     need_go
     if [ ! -x "$RUFF_HOME/bin/ruff" ]; then
         "$PYTHON" -m venv "$RUFF_HOME"
