@@ -194,6 +194,17 @@ var contractReads = map[string]func(*backEnd){
 	},
 }
 
+func TestContractOnlyAServerPublishesItsSchema(t *testing.T) {
+	b := &backEnd{T: t, fake: occonfigtest.New(t)}
+	schema, err := b.as("").Schema(t.Context())
+	if os.Getenv("CONTRACT_KUBECONFIG") == "" {
+		same(t, err != nil, true)
+		return
+	}
+	verdict := must(must(schema, err).Validate(load(fixtures+"go/invalid.yaml"), nil))
+	fails(t, verdict.Err(), oc.ErrInvalid, "Fastest")
+}
+
 func TestContractRights(t *testing.T) { runContract(t, contractRights) }
 
 var contractRights = map[string]func(*backEnd){

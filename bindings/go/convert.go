@@ -72,7 +72,9 @@ func (c *call) optionalObject(object any) *C.occonfig_object {
 		list := `{"items":[` + strings.Join(items, ",") + `]}`
 		return c.parseJSON(list, typeMeta{"v1", "List"})
 	}
-	text := encode(object)
+	addressable := reflect.New(v.Type()) // or a MarshalJSON on the pointer would be passed over
+	addressable.Elem().Set(v)
+	text := encode(addressable.Interface())
 	if text == "null" {
 		return nil
 	}

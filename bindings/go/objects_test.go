@@ -159,6 +159,17 @@ func TestCallersStructs(t *testing.T) {
 	same(t, []any{found.Field, found.Line}, []any{"spec.imageTagMirrors[0].source", 0})
 }
 
+// wrapped is in the manner of Kubernetes' Unstructured.
+type wrapped struct{ Content map[string]any }
+
+func (w *wrapped) MarshalJSON() ([]byte, error)    { return json.Marshal(w.Content) }
+func (w *wrapped) UnmarshalJSON(text []byte) error { return json.Unmarshal(text, &w.Content) }
+
+func TestATypesOwnJSONFormHolds(t *testing.T) {
+	one := must(oc.As[wrapped](parse("a: b")))
+	same(t, at([]wrapped{*one}, "/items"), `[{"a":"b"}]`)
+}
+
 func TestEditKeepsWhatTheTypeLacks(t *testing.T) {
 	const list = "/spec/imageTagMirrors"
 	object := config("ImageTagMirrorSet", "spec: {imageTagMirrors: [{source: a, future: 0}, {source: b}]}")

@@ -117,6 +117,12 @@ def test_a_new_module_reads_the_vips(new_module, run, sample_kubeconfig):
     assert run(program, KUBECONFIG=sample_kubeconfig) == vips
 
 
+def test_a_build_without_curl(new_module, run):
+    source = f'package main\nimport "{MODULE}"\nfunc main() {{ print(occonfig.Version()) }}'
+    program = new_module(source, "-tags=occonfig_nocurl")
+    assert re.findall(r"^\s*(libocconfig\S*)", run("ldd", program), re.M) == ["libocconfig.so.1"]
+
+
 def test_memory_is_flat(new_module, run):
     lines = run(new_module((HERE / "churn/main.go").read_text())).splitlines()
     print(*lines, sep="\n")
