@@ -3,8 +3,6 @@
 #include "codec/yaml_codec.h"
 #include "core/text.h"
 
-#define BOM "\xEF\xBB\xBF"
-
 typedef struct input {
     const char *text, *file;
     size_t len;
@@ -69,9 +67,9 @@ static occonfig_code drop_inner_marks(input *in, occonfig_error **error)
     const char *at = in->text, *end = at + in->len, *mark;
     occ_buffer out = {0};
 
-    if (!memchr(at, BOM[0], in->len))
+    if (!memchr(at, OCC_BYTE_ORDER_MARK[0], in->len))
         return OCCONFIG_OK;
-    for (; (mark = memmem(at, (size_t)(end - at), "\n" BOM, 4)); at = mark + 4)
+    for (; (mark = memmem(at, (size_t)(end - at), "\n" OCC_BYTE_ORDER_MARK, 4)); at = mark + 4)
         occ_buffer_add(&out, at, (size_t)(mark + 1 - at));
     if (at == in->text)
         return OCCONFIG_OK;
@@ -83,7 +81,7 @@ static occonfig_code make_utf8(input *in, occonfig_error **error)
 {
     if (has_prefix(in, "\xFF\xFE", 2) || has_prefix(in, "\xFE\xFF", 2))
         OCC_TRY(convert_utf16(in, error));
-    if (has_prefix(in, BOM, 3)) {
+    if (has_prefix(in, OCC_BYTE_ORDER_MARK, 3)) {
         in->text += 3;
         in->len -= 3;
     }
@@ -112,7 +110,8 @@ static occonfig_code read_yaml(const occonfig_value **documents, occ_arena *aren
 }
 
 /* Text that is not JSON may be YAML in flow style. If it is neither, the JSON reader's complaint
- * stands unless the YAML reader got past that line. */
+ * stands unless the YAML reader got past that line. YAML would make a key or a value of a comment
+ * in JSON, so there it is not asked. */
 static occonfig_code read_json_or_yaml(const occonfig_value **documents, occ_arena *arena,
                                        input *in, occonfig_error **error)
 {
@@ -120,9 +119,13 @@ static occonfig_code read_json_or_yaml(const occonfig_value **documents, occ_are
     occonfig_code code =
         occ_json_read_stream(documents, arena, in->text, in->len, in->file, &as_json);
 
-    if (code == OCCONFIG_ESYNTAX)
+    if (occonfig_error_code(as_json) == OCCONFIG_ESYNTAX &&
+        !occ_ends_with(occonfig_error_message(as_json), OCC_JSON_COMMENT))
         code = read_yaml(documents, arena, in, &as_yaml);
-    if (code != OCCONFIG_OK) {
+    if (occonfig_error_code(as_json) == OCCONFIG_ENOMEM ||
+        occonfig_error_code(as_yaml) == OCCONFIG_ENOMEM) {
+        code = occ_fail_nomem(error);
+    } else if (code != OCCONFIG_OK) {
         bool got_further =
             code != OCCONFIG_ESYNTAX || occonfig_error_line(as_yaml) > occonfig_error_line(as_json);
         occ_error_copy(error, as_yaml && got_further ? as_yaml : as_json);

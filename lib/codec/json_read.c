@@ -31,7 +31,8 @@ static const char *fail(json_reader *reader, const char *at, occonfig_code code,
 
 static const char *fail_syntax(json_reader *reader, const char *at, const char *fault)
 {
-    return fail(reader, at, OCCONFIG_ESYNTAX, fault);
+    bool is_comment = reader->end - at > 1 && at[0] == '/' && (at[1] == '/' || at[1] == '*');
+    return fail(reader, at, OCCONFIG_ESYNTAX, is_comment ? OCC_JSON_COMMENT : fault);
 }
 
 static inline size_t column_at(const json_reader *reader, const char *at)

@@ -115,8 +115,10 @@ static void write_compact(occ_buffer *out, const occonfig_value *container)
 static void break_line(occ_buffer *out, size_t level)
 {
     occ_buffer_putc(out, '\n');
-    while (level--)
-        occ_buffer_puts(out, "    ");
+    if (occ_buffer_reserve(out, 4 * level)) {
+        memset(out->data + out->len, ' ', 4 * level);
+        out->len += 4 * level;
+    }
 }
 
 static void write_indented(occ_buffer *out, const occonfig_value *value, size_t level)
@@ -128,7 +130,7 @@ static void write_indented(occ_buffer *out, const occonfig_value *value, size_t 
         return;
     }
     occ_buffer_putc(out, is_map ? '{' : '[');
-    for (size_t i = 0; i < value->len; i++) {
+    for (size_t i = 0; i < value->len && !out->failed; i++) {
         if (i)
             occ_buffer_putc(out, ',');
         break_line(out, level + 1);

@@ -20,4 +20,8 @@ bool occ_yaml_needs_quotes(const char *text, size_t len);
 /* A likely reason for a syntax error on that line, as " (...)", or "". */
 const char *occ_yaml_hint(const char *text, size_t len, size_t line_number);
 
+/* Text that was pasted from a web page can be valid YAML that means something else. Says what is
+ * wrong with an unquoted key that shows this, or returns NULL. */
+const char *occ_yaml_pasted_key(const char *key, size_t len);
+
 #endif

@@ -245,6 +245,18 @@ static bool at_merge_key(const yaml_event_t *event)
             occ_streq((const char *)event->data.scalar.tag, "tag:yaml.org,2002:merge"));
 }
 
+static occonfig_code check_key(yaml_reader *reader)
+{
+    const yaml_event_t *event = &reader->event;
+
+    if (event->type != YAML_SCALAR_EVENT || !event->data.scalar.plain_implicit)
+        return OCCONFIG_OK;
+    const char *fault =
+        occ_yaml_pasted_key((const char *)event->data.scalar.value, event->data.scalar.length);
+    occ_place place = {reader->file, event->start_mark.line + 1, event->start_mark.column + 1};
+    return fault ? occ_fail_at(reader->error, OCCONFIG_ESYNTAX, &place, "%s", fault) : OCCONFIG_OK;
+}
+
 static occonfig_code read_node(node *result, yaml_reader *reader, unsigned depth);
 
 static occonfig_code read_child(occonfig_value *value, node *parent, yaml_reader *reader,
@@ -287,8 +299,10 @@ static occonfig_code read_container(node *result, yaml_reader *reader, unsigned 
     while (reader->event.type != (is_map ? YAML_MAPPING_END_EVENT : YAML_SEQUENCE_END_EVENT)) {
         bool merges = is_map && at_merge_key(&reader->event);
         occonfig_value child;
-        if (is_map)
+        if (is_map) {
+            OCC_TRY(check_key(reader));
             OCC_TRY(read_child(&child, result, reader, depth));
+        }
         if (is_map && !merges)
             OCC_TRY(push_key(reader, child));
         OCC_TRY(read_child(&child, result, reader, depth));

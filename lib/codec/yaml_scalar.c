@@ -154,7 +154,8 @@ bool occ_yaml_needs_quotes(const char *text, size_t len)
 {
     occonfig_value meaning = occ_yaml_resolve(text, len);
 
-    if (!occ_is(&meaning, OCCONFIG_TYPE_STRING) || is_one_of(text, len, " = << "))
+    if (!occ_is(&meaning, OCCONFIG_TYPE_STRING) || is_one_of(text, len, " = << ") ||
+        occ_yaml_pasted_key(text, len))
         return true;
     return starts_like_a_number(text) &&
            (starts_like_a_date(text, len) || could_be_a_number(text, len));

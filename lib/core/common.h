@@ -22,6 +22,8 @@
             return tried;             \
     } while (0)
 
+#define OCC_BYTE_ORDER_MARK "\xEF\xBB\xBF"
+
 enum {
     OCC_MAX_BYTES = 64 << 20,
     OCC_MAX_DEPTH = 256, /* of every tree, so a walk of one may recurse */
