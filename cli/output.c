@@ -1,3 +1,4 @@
+#include <errno.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -51,9 +52,11 @@ void cli_set_style(FILE *stream, cli_style style)
                                         [CLI_YELLOW] = "1;33",
                                         [CLI_GREEN] = "1;32"};
     const char *no_color = getenv("NO_COLOR");
+    int write_fault = errno; /* for main() to name, and isatty() would overwrite it */
 
     if ((!no_color || !*no_color) && isatty(fileno(stream)))
         fprintf(stream, "\033[%sm", codes[style]);
+    errno = write_fault;
 }
 
 OCCONFIG_PRINTF(3, 0)

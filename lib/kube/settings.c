@@ -21,6 +21,7 @@ static occonfig_code keep_trimmed(const char **text, occ_arena *arena, occ_buffe
     if (strlen(start) != content->len)
         return occ_fail(error, OCCONFIG_ECONFIG, "%s is not text", path);
 
+    start += occ_starts_with(start, OCC_BYTE_ORDER_MARK) ? strlen(OCC_BYTE_ORDER_MARK) : 0;
     start += strspn(start, space);
     size_t len = strlen(start);
     while (len && strchr(space, start[len - 1]))

@@ -229,7 +229,7 @@ static occonfig_code parse(const occonfig_objects **objects, const occ_buffer *t
         occonfig_objects_free(*objects);
         OCC_TRY(occonfig_parse_all(objects, text->data, text->len, &plain, error));
     }
-    if (!(*objects)->len && occ_kind_named_by(real_path))
+    if (!(*objects)->len && (relevance == OCC_CHOSEN || occ_kind_named_by(real_path)))
         return occ_fail_at(error, OCCONFIG_ESYNTAX, &(occ_place){.file = path},
                            "the file is empty");
     return OCCONFIG_OK;
@@ -273,9 +273,9 @@ static occonfig_code note_lost_kinds(occ_scan *scan, const occonfig_error *fault
 
 /* Takes over `fault`. A file that was asked for by name is not done without. */
 static occonfig_code note_bad_file(occ_scan *scan, occonfig_error *fault, const occ_buffer *text,
-                                   occ_relevance relevance, occonfig_error **error)
+                                   bool is_needed, occonfig_error **error)
 {
-    if (relevance == OCC_CHOSEN) {
+    if (is_needed) {
         occonfig_code code = occ_error_copy(error, fault);
         occonfig_error_free(fault);
         return code;
@@ -302,7 +302,9 @@ static occonfig_code read_file(occ_scan *scan, const char *path, const char *rea
         fault = NULL;
     }
 
-    occonfig_code code = fault ? note_bad_file(scan, fault, &text, relevance, error)
+    /* An empty file has nothing to lose, unless its name says what it should hold. */
+    bool is_needed = relevance == OCC_CHOSEN && (!objects || occ_kind_named_by(real_path));
+    occonfig_code code = fault ? note_bad_file(scan, fault, &text, is_needed, error)
                                : add_objects(scan, objects, error);
     occ_buffer_free(&text);
     occonfig_objects_free(objects);

@@ -3,8 +3,8 @@
 #include "schema/object/object.h"
 
 enum {
-    MAX_LIST_BYTES = 1 << 30, /* in memory; ends a list whose pages never do */
-    MIN_PAGE_BYTES = 1 << 16, /* what even an empty page counts for */
+    MAX_LIST_BYTES = 512 << 20, /* in memory; ends a list whose pages never do */
+    MIN_PAGE_BYTES = 1 << 16,   /* what even an empty page counts for */
 };
 
 static size_t page_count(const occ_pages *pages)
