@@ -17,6 +17,16 @@ test_dep = declare_dependency(
   dependencies: [check, lib_dependencies],
 )
 
+# Not instrumented, because a sanitizer allocates before it is ready.
+failing_allocator = declare_dependency(
+  include_directories: 'support',
+  link_whole: static_library(
+    'test-allocator',
+    'support/allocator.c',
+    c_args: ['-O1', '-fno-builtin', '-fno-sanitize=all'],
+  ),
+)
+
 # Each folder adds its Check sources to `suites`, and any program that its pytest files run.
 suites = {}
 subdir('core')
@@ -31,6 +41,8 @@ subdir('access')
 subdir('config')
 subdir('render')
 subdir('operand')
+subdir('faults')
+subdir('limits')
 
 foreach name, sources : suites
   test(name, executable('test-' + name, sources, dependencies: test_dep), timeout: 300)

@@ -16,6 +16,11 @@ enum {
     LARGEST_STEP = 16 << 20,
 };
 
+/* A test build gives each block a chunk of its own, so that any of them can be made to fail. */
+#ifndef OCC_BLOCK_PER_CHUNK
+#define OCC_BLOCK_PER_CHUNK false
+#endif
+
 bool occ_arena_reserve(occ_arena *arena, size_t size)
 {
     if (size <= (size_t)(arena->top - arena->bottom))
@@ -24,7 +29,7 @@ bool occ_arena_reserve(occ_arena *arena, size_t size)
         return false;
 
     size_t step = arena->step ? arena->step : FIRST_STEP;
-    size = ((size > step ? size : step) + 7) / 8 * 8;
+    size = ((size > step || OCC_BLOCK_PER_CHUNK ? size : step) + 7) / 8 * 8;
     struct occ_chunk *chunk = malloc(sizeof *chunk + size);
     if (!chunk)
         return false;
@@ -42,7 +47,7 @@ bool occ_arena_expect(occ_arena *arena, size_t size)
 
     if (is_first)
         arena->step = size;
-    if (!occ_arena_reserve(arena, size))
+    if (!occ_arena_reserve(arena, OCC_BLOCK_PER_CHUNK ? 1 : size))
         return false;
     if (is_first)
         arena->step = SMALLEST_STEP + size / 32;

@@ -18,6 +18,8 @@
 #include <occonfig/parse.h>
 #include <occonfig/watch.h>
 
+#include "allocator.h"
+
 static occonfig_reader *opened;
 static occonfig_watch *watch;
 
@@ -276,9 +278,9 @@ static occonfig_code perform_within_limits(call *self)
     if (limited)
         self->reader = limited;
 
-    fail_allocation(number(self, "fail_allocation"));
+    test_fail_allocation(number(self, "fail_allocation"), TEST_ONE_OF_OURS_FAILS);
     occonfig_code code = perform(self);
-    put_number(self, "allocation_failed", fail_allocation(0));
+    put_number(self, "allocation_failed", test_stop_failing() == 0);
     occonfig_reader_close(limited);
     return code;
 }
@@ -309,7 +311,7 @@ static void answer(const occonfig_value *input)
     put_text(&self, "field", occonfig_error_field(self.error));
     put_number(&self, "status", occonfig_error_http_status(self.error));
     put_number(&self, "polling", occonfig_watch_is_polling(watch));
-    put_number(&self, "bytes", (int64_t)bytes_in_use());
+    put_number(&self, "bytes", (int64_t)test_bytes_in_use());
     put_value(&self, "value", occonfig_object_value(self.result));
     put_value(&self, "before", occonfig_object_value(self.before));
     puts(json_object_to_json_string_ext(self.output, JSON_C_TO_STRING_PLAIN));

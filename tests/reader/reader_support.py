@@ -38,8 +38,6 @@ class Driver:
     """Calls are methods: driver.get(resource="proxies", name="cluster", expect="ENOTFOUND")."""
 
     def __init__(self, program, env):
-        # glibc counts the blocks in its per-thread cache as in use.
-        env = {"GLIBC_TUNABLES": "glibc.malloc.tcache_count=0", **env}
         self.process = subprocess.Popen(
             [program], stdin=subprocess.PIPE, stdout=subprocess.PIPE, env={**os.environ, **env}
         )

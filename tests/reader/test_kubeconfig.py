@@ -268,7 +268,7 @@ def test_a_token_file_is_read_again_after_a_401(driver, mock, tmp_path):
     driver.get(**PROXY, expect="EUNAUTHORIZED")
     file.unlink()
     driver.get(**PROXY, expect="EUNAUTHORIZED")
-    file.write_text("second\n")
+    file.write_text("\ufeffsecond\r\n")
     driver.update(object=thing("Proxy"))
     driver.get(**PROXY)
     assert [request.token for request in mock.requests] == ["first"] * 3 + ["second"] * 2

@@ -1,0 +1,5 @@
+/* The library's arena, in a form that the trials can split. */
+#include "trial.h"
+
+#define OCC_BLOCK_PER_CHUNK trial_splits_arenas
+#include "core/arena.c" /* NOLINT(bugprone-suspicious-include) */

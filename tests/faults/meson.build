@@ -1,0 +1,25 @@
+fault_sources = files(
+  'arena.c',
+  'cluster.c',
+  'helpers.c',
+  'objects.c',
+  'render.c',
+  'trial.c',
+  'validate.c',
+)
+fault_objects = []
+fault_dependencies = [test_dep, failing_allocator]
+if crypto.found()
+  fault_sources += files('operand.c')
+  fault_objects += libocconfig_operand.extract_all_objects(recursive: true)
+  fault_objects += libocconfig_kube.extract_all_objects(recursive: true)
+  fault_dependencies += [curl, crypto]
+endif
+
+fault_tests = executable(
+  'test-faults',
+  fault_sources,
+  objects: fault_objects,
+  dependencies: fault_dependencies,
+)
+test('faults', fault_tests, timeout: 600)

@@ -1,0 +1,48 @@
+/* Planning an operand's upgrade, and reading its record. */
+#include <openssl/crypto.h>
+
+#include <occonfig/fake.h>
+#include <occonfig/operand.h>
+
+#include "trial.h"
+
+static occonfig_fake *fake;
+static occonfig_reader *reader;
+static const occonfig_object *kiosk;
+
+static const occonfig_operand_plan *make_plan(void)
+{
+    occonfig_operand_plan_options options = {sizeof options, .catalog = test_dir()};
+    const occonfig_operand_plan *plan;
+
+    STEP(occonfig_operand_plan_new(&plan, reader, kiosk, &options, &test_error));
+    return plan;
+}
+
+static void plan_upgrade(void)
+{
+    const occonfig_operand_plan *plan = make_plan();
+    const occonfig_operand_status *status;
+
+    SEE(plan, occonfig_operand_plan_free);
+    STEP(occonfig_operand_status_get(&status, reader, kiosk, &test_error));
+    SEE(status, occonfig_operand_status_free);
+    occonfig_fake_reset(fake);
+    OPENSSL_thread_stop(); /* which keeps its last errors */
+}
+
+TEST(planning)
+{
+    ASSERT_OK(occonfig_fake_new(&fake, NULL, &test_error));
+    ASSERT_OK(occonfig_fake_open(&reader, fake, NULL, NULL, &test_error));
+    test_write("1.0.0/a.yaml", "{apiVersion: v1, kind: ConfigMap, metadata: {name: old}}");
+    kiosk = test_parse("{kind: Kiosk, metadata: {name: main}, spec: {version: latest}}");
+    const occonfig_operand_plan *first = make_plan();
+    ASSERT_OK(occonfig_operand_apply(reader, first, NULL, &test_error));
+    occonfig_operand_plan_free(first);
+
+    test_write("1.1.0/a.yaml", "{apiVersion: v1, kind: Secret, metadata: {name: new}}");
+    EXHAUST(plan_upgrade);
+    occonfig_reader_close(reader);
+    occonfig_fake_free(fake);
+}
