@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "core/file.h"
+#include "core/text.h"
 
 enum {
     MAX_SETTING_BYTES = 16 << 20,
