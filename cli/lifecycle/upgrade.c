@@ -69,6 +69,8 @@ static cli_exit run(const cli_args *args)
         return cli_usage_error(args, "give one of --to, --to-image and --to-latest");
     if ((version && strpbrk(version, "/@:")) || (image && !strpbrk(image, "/@:")))
         return cli_usage_error(args, "--to takes a version, and --to-image an image");
+    if (version && strcmp(version, "latest") == 0)
+        return cli_usage_error(args, "--to takes a version; for the newest, give --to-latest");
     cli_exit status = cli_open_source(&reader, args);
     if (status != CLI_YES)
         return status;

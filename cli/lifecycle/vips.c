@@ -1,5 +1,6 @@
 #include <occonfig/edit.h>
 #include <occonfig/platform.h>
+#include <occonfig/render.h>
 
 #include "cluster/source.h"
 #include "commands.h"
@@ -37,9 +38,25 @@ static cli_exit show(const cli_args *args, const occonfig_vips *vips)
     return CLI_YES;
 }
 
+static occonfig_code read_infrastructure(const occonfig_object **infrastructure,
+                                         occonfig_reader *source, bool fall_back,
+                                         occonfig_error **error)
+{
+    occonfig_reader *wrapper = NULL;
+    occonfig_code code = fall_back ? occonfig_fallback_open(&wrapper, source, error) : OCCONFIG_OK;
+
+    if (code == OCCONFIG_OK)
+        code = occonfig_reader_get(infrastructure, wrapper ? wrapper : source, CLI_CONFIG_V1,
+                                   "infrastructures", "cluster", NULL, error);
+    if (code == OCCONFIG_OK && occonfig_fallback_used(*infrastructure))
+        cli_warn("status.platformStatus was filled in from kube-system/cluster-config-v1");
+    occonfig_reader_close(wrapper);
+    return code;
+}
+
 static cli_exit run(const cli_args *args)
 {
-    const occonfig_object *infrastructure;
+    const occonfig_object *infrastructure = NULL;
     const occonfig_vips *vips = NULL;
     occonfig_reader *reader;
     occonfig_error *error;
@@ -47,8 +64,8 @@ static cli_exit run(const cli_args *args)
 
     if (status != CLI_YES)
         return status;
-    occonfig_code code = occonfig_reader_get(&infrastructure, reader, CLI_CONFIG_V1,
-                                             "infrastructures", "cluster", NULL, &error);
+    occonfig_code code =
+        read_infrastructure(&infrastructure, reader, cli_switch(args, "fallback"), &error);
     if (code == OCCONFIG_OK)
         code = occonfig_vips_of(&vips, infrastructure, &error);
     status = code == OCCONFIG_OK ? show(args, vips) : cli_fail(error);
@@ -58,6 +75,11 @@ static cli_exit run(const cli_args *args)
     return status;
 }
 
+static const cli_flag flags[] = {
+    {"fallback", 0, NULL, "fill an old cluster's missing status from its install-config"},
+    {0},
+};
+
 const cli_command cli_vips = {
     .name = "vips",
     .summary = "Show the platform and its API and ingress virtual IPs",
@@ -66,6 +88,7 @@ const cli_command cli_vips = {
     .examples = "occonfig vips\n"
                 "occonfig vips -f must-gather/ -o json",
     .outputs = "json|yaml",
+    .flags = flags,
     .shared_flags = cli_source_flags,
     .run = run,
 };

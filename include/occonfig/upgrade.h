@@ -38,7 +38,7 @@ OCCONFIG_API occonfig_code occonfig_upgrade_check(const occonfig_upgrade **upgra
 
 /* Checks the cluster's ClusterVersion, and if the update is allowed and needed, sets its
  * spec.desiredUpdate. Should the object change in between, it checks again. Needs `get` and
- * `update` on clusterversions/version. Release `*upgrade` likewise. */
+ * `patch` on clusterversions/version. Release `*upgrade` likewise. */
 OCCONFIG_API occonfig_code occonfig_upgrade_request(const occonfig_upgrade **upgrade,
                                                     occonfig_reader *reader, const char *target,
                                                     const occonfig_upgrade_options *options,

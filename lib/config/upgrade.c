@@ -2,6 +2,11 @@
 
 #include "config/conditions.h"
 #include "config/version.h"
+#include "schema/object/object.h"
+
+enum {
+    MAX_CONFLICTS = 10,
+};
 
 typedef struct review {
     occ_task *task;
@@ -275,54 +280,74 @@ void occonfig_upgrade_free(const occonfig_upgrade *upgrade)
 
 /* The request */
 
-typedef struct request {
-    const char *target;
-    occonfig_upgrade_options options;
-    const occonfig_upgrade *verdict; /* on the object that was read last */
-} request;
-
-/* Nothing of an earlier target may linger, least of all its `force`; accepted risks stay. */
-static occonfig_code set_desired_update(const occonfig_object **changed,
-                                        const occonfig_object *current, void *data,
-                                        occonfig_error **error)
+/* Nothing of an earlier target may linger, least of all its `force`; accepted risks stay. With the
+ * resourceVersion, the patch applies only to the object that was checked. */
+static occonfig_code make_patch(const occonfig_object **patch, const occonfig_object *checked,
+                                const occonfig_upgrade *verdict, bool force, occonfig_error **error)
 {
-    static const occonfig_value yes = {.type = OCCONFIG_TYPE_BOOL, .boolean = true};
-    request *wish = data;
-    occ_task task = {.error = error};
+    occ_draft draft;
+    occ_builder *out = occ_draft_begin(&draft);
 
-    occonfig_upgrade_free(wish->verdict);
-    OCC_TRY(occonfig_upgrade_check(&wish->verdict, current, wish->target, &wish->options, error));
-    const occonfig_upgrade *verdict = wish->verdict;
-    if (!verdict->allowed || !verdict->needed)
-        return OCCONFIG_OK;
+    occ_open_map(out, NULL);
+    occ_open_map(out, "metadata");
+    occ_put_string(out, "resourceVersion",
+                   occ_string_at(occonfig_object_value(checked), "/metadata/resourceVersion"));
+    occ_close(out);
+    occ_open_map(out, "spec");
+    occ_open_map(out, "desiredUpdate");
+    occ_put_value(out, "version", occonfig_value_get(verdict->raw, "version"));
+    occ_put_value(out, "image", occonfig_value_get(verdict->raw, "image"));
+    occ_put_null(out, "architecture");
+    if (force)
+        occ_put_bool(out, "force", true);
+    else
+        occ_put_null(out, "force");
+    occ_close(out);
+    occ_close(out);
+    occ_close(out);
+    return occ_draft_finish(patch, &draft, error);
+}
 
-    occ_revision revision = occ_revision_begin(&task, current);
-    occ_revise(&revision, "/spec/desiredUpdate/version",
-               verdict->version ? occonfig_value_get(verdict->raw, "version") : NULL);
-    occ_revise(&revision, "/spec/desiredUpdate/image",
-               verdict->image ? occonfig_value_get(verdict->raw, "image") : NULL);
-    occ_revise(&revision, "/spec/desiredUpdate/force", wish->options.force ? &yes : NULL);
-    occ_revise(&revision, "/spec/desiredUpdate/architecture", NULL);
-    return occ_revision_finish(changed, &revision);
+static occonfig_code request_once(const occonfig_upgrade **upgrade, occonfig_reader *reader,
+                                  const char *target, const occonfig_upgrade_options *options,
+                                  occonfig_error **error)
+{
+    const occonfig_object *current, *patch = NULL;
+    const occonfig_upgrade *verdict;
+
+    OCC_TRY(occonfig_reader_get(&current, reader, OCC_CONFIG_V1, "clusterversions", "version", NULL,
+                                error));
+    occonfig_code code = occonfig_upgrade_check(&verdict, current, target, options, error);
+    if (code == OCCONFIG_OK && verdict->allowed && verdict->needed)
+        code = make_patch(&patch, current, verdict, options->force, error);
+    if (patch)
+        code = occonfig_reader_patch(NULL, reader, OCC_CONFIG_V1, "clusterversions", "version",
+                                     patch, NULL, error);
+    if (code == OCCONFIG_OK)
+        *upgrade = verdict;
+    else
+        occonfig_upgrade_free(verdict);
+    occonfig_object_unref(patch);
+    occonfig_object_unref(current);
+    return code;
 }
 
 occonfig_code occonfig_upgrade_request(const occonfig_upgrade **upgrade, occonfig_reader *reader,
                                        const char *target, const occonfig_upgrade_options *options,
                                        occonfig_error **error)
 {
-    request wish = {.target = target};
+    occonfig_upgrade_options settings;
 
     OCC_RESULT(upgrade, error);
     OCC_REQUIRE(reader, error);
     OCC_REQUIRE(target, error);
-    OCC_TRY(occ_options_read(&wish.options, sizeof wish.options, options, error));
-    wish.options.size = sizeof wish.options;
+    OCC_TRY(occ_options_read(&settings, sizeof settings, options, error));
+    settings.size = sizeof settings;
 
-    occonfig_code code = occonfig_reader_modify(NULL, reader, OCC_CONFIG_V1, "clusterversions",
-                                                "version", set_desired_update, &wish, NULL, error);
-    if (code == OCCONFIG_OK)
-        *upgrade = wish.verdict;
-    else
-        occonfig_upgrade_free(wish.verdict);
-    return code;
+    for (int conflicts = 0;; conflicts++) {
+        occonfig_code code = request_once(upgrade, reader, target, &settings, error);
+        if (code != OCCONFIG_ECONFLICT || conflicts == MAX_CONFLICTS)
+            return code;
+        occ_error_forget(error);
+    }
 }

@@ -182,7 +182,7 @@ TEST(an_upgrade_survives_a_conflict_and_replaces_the_earlier_request)
                           "{version: 4.18.5, force: true,"
                           " architecture: Multi}}, status: {desired: {version: 4.18.5},"
                           " availableUpdates: [{version: 4.18.6, image: 'r@sha256:6'}]}");
-    inject(OCCONFIG_ECONFLICT, "update");
+    inject(OCCONFIG_ECONFLICT, "patch");
     ASSERT_OK(occonfig_upgrade_request(&upgrade, reader, "4.18.6", NULL, &test_error));
     ck_assert(upgrade->allowed);
     occonfig_upgrade_free(upgrade);
@@ -191,7 +191,7 @@ TEST(an_upgrade_survives_a_conflict_and_replaces_the_earlier_request)
     ASSERT_VALUE(value_at(test_keep(stored), "/spec/desiredUpdate"),
                  "{version: 4.18.6, image: 'r@sha256:6'}");
 
-    inject(OCCONFIG_ESERVER, "update");
+    inject(OCCONFIG_ESERVER, "patch");
     ASSERT_FAILS(occonfig_upgrade_request(
                      &upgrade, reader, "4.18.6",
                      &(occonfig_upgrade_options){sizeof(occonfig_upgrade_options), .force = true},

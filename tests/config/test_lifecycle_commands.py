@@ -78,6 +78,22 @@ def test_no_vips_is_an_answer_and_a_wrong_type_is_not(occonfig):
     assert "openstack.ingressIPs" in run.stderr and not run.stdout
 
 
+def test_vips_falls_back_on_the_install_config_when_asked(occonfig):
+    text = "{apiVersion: v1, baseDomain: a.example, metadata: {name: b}, platform: {openstack: {}}}"
+    metadata = {"name": "cluster-config-v1", "namespace": "kube-system"}
+    record = {"apiVersion": "v1", "kind": "ConfigMap", "metadata": metadata}
+    record["data"] = {"install-config": text}
+
+    def vips(infrastructure, *flags):
+        run = occonfig("vips", "-f", "-", "-o", "json", *flags, stdin=infrastructure)
+        return run.json()["api"], "cluster-config-v1" in run.stderr
+
+    old = stream(config("Infrastructure", "cluster", platform="OpenStack"), record)
+    assert vips(old) == ([], False)
+    assert vips(old, "--fallback") == (["10.0.0.5"], True)
+    assert vips(openstack(apiServerInternalIP="192.0.2.5"), "--fallback") == (["192.0.2.5"], False)
+
+
 def test_status_prints_the_worst_first(occonfig):
     text = stream(
         cluster_version([("Partial", "4.18.5"), ("Completed", "4.17.9")], Progressing=True),
@@ -169,7 +185,7 @@ def test_updates_from_a_url(occonfig):
 
 def test_upgrade_on_a_real_server(occonfig, cluster):
     seeded = cluster.seed(cluster_version(Upgradeable=False))
-    account = cluster.service_account([rule("get update", "clusterversions", "version")])
+    account = cluster.service_account([rule("get patch", "clusterversions", "version")])
 
     def upgrade(*args, status=0):
         run = occonfig("upgrade", "--kubeconfig", account.kubeconfig, *args, status=status)
@@ -192,7 +208,7 @@ def test_upgrade_on_a_real_server(occonfig, cluster):
 
     cluster.grant(account.user, [rule("get", "clusterversions", "version")])
     run, _ = upgrade("--to", "4.18.6", status=1)
-    assert "update" in run.stderr and not run.stdout
+    assert "patch" in run.stderr and not run.stdout
 
 
 def test_upgrade_on_files(occonfig):
@@ -205,6 +221,7 @@ def test_upgrade_on_files(occonfig):
     assert "not a version" in upgrade("--to", "4.19", status=2).stderr
     upgrade("--to", "4.18.6", "--to-latest", status=2)
     upgrade("--to-image", "4.18.6", status=2)
+    assert "--to-latest" in upgrade("--to", "latest", "--dry-run", status=2).stderr
 
 
 def csv(mark):
