@@ -187,6 +187,20 @@ static void compare(comparison *of, const char *field, const occonfig_value *exp
     }
 }
 
+static void find_additions(comparison *of, const char *field, const occonfig_value *expected,
+                           const occonfig_value *actual)
+{
+    if (is_unset(expected) && !is_unset(actual)) {
+        emit(of, field, expected, actual);
+    } else if (occ_is(expected, OCCONFIG_TYPE_MAP)) {
+        OCC_EACH_MEMBER (member, actual) {
+            const char *key = member->key.string;
+            find_additions(of, occ_install_format(of->install, "%s.%s", field, key),
+                           occonfig_value_get(expected, key), &member->value);
+        }
+    }
+}
+
 static void compare_objects(comparison *of, const occonfig_value *expected,
                             const occonfig_value *actual)
 {
@@ -196,10 +210,9 @@ static void compare_objects(comparison *of, const occonfig_value *expected,
     compare_members(of, "spec", spec, actual_spec);
     OCC_EACH_MEMBER (member, actual_spec) {
         const char *key = occonfig_value_string(&member->key);
-        if (is_watched(of, key) && is_unset(occonfig_value_get(spec, key)) &&
-            !is_unset(&member->value))
-            emit(of, occ_install_format(of->install, "spec.%s", key), occonfig_value_get(spec, key),
-                 &member->value);
+        if (is_watched(of, key))
+            find_additions(of, occ_install_format(of->install, "spec.%s", key),
+                           occonfig_value_get(spec, key), &member->value);
     }
     compare_members(of, "status", occonfig_value_get(expected, "status"),
                     occonfig_value_get(actual, "status"));

@@ -48,9 +48,8 @@ static const char *read_no_proxy(occ_input input)
     if (text && strchr(text, ' '))
         occ_input_report(input, OCC_WORTH_A_NOTE, "has spaces, which newer installers refuse");
     if (text && strchr(text, '*') && !occ_streq(text, "*"))
-        occ_input_report(
-            input, OCC_WORTH_A_NOTE,
-            "has a wildcard, which the installer refuses; .example.com covers subdomains");
+        occ_input_report(input, OCC_REFUSED_NOW,
+                         "may have a wildcard only on its own; .example.com covers subdomains");
     return text;
 }
 

@@ -30,6 +30,7 @@ static const char *attempt(occonfig_code *code, const occonfig_object *config)
 
 /* Each has one fault, which must not drag others after it. */
 static const row faults[] = {
+    {NONE "proxy: {httpProxy: 'http://h', noProxy: '*.example.org'}", "wildcard only on its own"},
     {"", "ic.yaml:1:1: platform: must name one platform"},
     {"platform: {none: {}, aws: {region: r}}", "4:22: platform: has both none and aws"},
     {"platform: {none: []}", "4:18: platform.none: must be an object, not a list"},
@@ -194,7 +195,8 @@ static const row notes[] = {
     {NONE "compute: [{name: workers}]", "only worker and edge"},
     {NONE "networking: {machineCIDR: 100.64.0.0/24}", "which OVNKubernetes uses"},
     {NONE "proxy: {httpProxy: 'http://u:p@h'}", "has credentials"},
-    {NONE "proxy: {httpProxy: 'http://h', noProxy: '*.example.org'}", "has a wildcard"},
+    {NONE "proxy: {httpProxy: 'http://h', noProxy: 'a, b'}", "has spaces"},
+    {NONE "proxy: {noProxy: a}", "has neither httpProxy nor httpsProxy"},
     {"platform: {powervs: {zone: z}}\nproxy: {httpProxy: 'http://h'}", "picks one at random"},
 };
 

@@ -39,6 +39,19 @@ def test_yaml_and_json_are_streams_of_the_same_objects(occonfig):
     assert as_yaml.stderr == ""
 
 
+def test_a_capability_added_to_a_given_baseline_is_drift(occonfig, tmp_path):
+    config = tmp_path / "install-config.yaml"
+    config.write_text(PLAIN + "capabilities: {baselineCapabilitySet: v4.16}\n")
+    objects = occonfig("render", config, "-o", "json").json_stream()
+    objects[-1]["spec"]["capabilities"]["additionalEnabledCapabilities"] = ["Build"]
+    run = occonfig(
+        "render", config, "--diff", "-f", "-", "-o", "json", stdin=yaml.dump_all(objects), status=1
+    )
+    assert [(d["field"], d["expected"], d["actual"]) for d in run.json()["differences"]] == [
+        ("spec.capabilities.additionalEnabledCapabilities", None, ["Build"])
+    ]
+
+
 @EACH_FIXTURE
 def test_output_is_valid_and_has_no_secret(occonfig, fixture, tmp_path):
     assert "PLANTED" in fixture.read_text()
