@@ -264,16 +264,36 @@ static occonfig_code run_step(run *job, occonfig_error **error)
                     job->plan->owner.mark);
 }
 
+/* A run that was overtaken by one that is further along the same way joins it there. */
+static bool catch_up(run *job)
+{
+    const occ_steps *steps = &job->plan->steps;
+
+    for (size_t i = job->index + 1; i < steps->len; i++) {
+        if (occ_content_equal(occ_record_aim(&job->claim.record), &steps->items[i]->content)) {
+            job->index = i;
+            return true;
+        }
+    }
+    return false;
+}
+
 static occonfig_code run_plan(run *job, occonfig_error **error)
 {
     const occ_plan *plan = job->plan;
 
     job->claim = (occ_claim){{&job->pool, job->reader, &plan->owner}, plan->record};
     OCC_TRY(occ_preflight(job->reader, plan, !job->options.no_wait, error));
-    for (; job->index < plan->steps.len; job->index++) {
+    while (job->index < plan->steps.len) {
         job->step = plan->steps.items[job->index];
-        OCC_TRY(occ_prefix_failure(error, run_step(job, error), "installing %s",
-                                   job->step->content.version));
+
+        occonfig_code code = run_step(job, error);
+        if (code == OCCONFIG_OK)
+            job->index++;
+        else if (code == OCCONFIG_ECONFLICT && catch_up(job))
+            occ_forgive(error, code, code);
+        else
+            return occ_prefix_failure(error, code, "installing %s", job->step->content.version);
     }
     return OCCONFIG_OK;
 }

@@ -38,6 +38,7 @@ occonfig_code occ_claim_check(occ_claim *claim, const occ_item *written, occonfi
 
     if (written)
         OCC_TRY(report_late_write(claim, latest, written, error));
+    claim->record = latest;
     if (!latest.revision)
         return occ_fail(error, OCCONFIG_ECONFLICT, "the record in ConfigMap %s was deleted",
                         claim->store.owner->mark);

@@ -17,7 +17,8 @@ typedef struct occ_claim {
     bool disturbed; /* since the step was taken, so that it must be done again */
 } occ_claim;
 
-/* Each fails with OCCONFIG_ECONFLICT when another run has taken over. */
+/* Each fails with OCCONFIG_ECONFLICT when another run has taken over, and `record` then has that
+ * run's aim. */
 
 /* Writes the step ahead, unless the record covers it already. */
 occonfig_code occ_claim_take(occ_claim *claim, const occ_step *step, occonfig_error **error);

@@ -89,6 +89,11 @@ class Kiosk:
     def status(self):
         return self.run("status", "", "-o", "json").json()
 
+    def stage(self):
+        """The installed version and the pending one."""
+        status = self.status()
+        return status["version"], status["pending"]
+
     def path(self, kind, name):
         return f"{COLLECTIONS[kind].format(self.namespace)}/{name}"
 
@@ -164,10 +169,11 @@ def serving(handler, tls=None):
 
 class Proxy:
     """Passes requests on as the administrator. `writes` lists those that changed something, and
-    `before` and `after` are called with the number of each, from 1, while the client waits."""
+    `before` and `after` are called with the number of each, from 1, while the client waits.
+    `step` is the version that the record was last written for."""
 
     def __init__(self):
-        self.kubeconfig = None
+        self.kubeconfig = self.step = None
         self.reset()
 
     def reset(self, before=None, after=None):
@@ -188,6 +194,9 @@ def proxy(cluster, tmp_path):
             status, reply = cluster.request(self.command, self.path, body, content_type=kind)
             if writes and status < 300:
                 made.writes.append((self.command, self.path.partition("?")[0]))
+                if "record.json" in reply.get("data", {}):
+                    record = json.loads(reply["data"]["record.json"])
+                    made.step = (record.get("pending") or record["installed"])["version"]
                 if made.after:
                     made.after(len(made.writes))
             self.answer(status, (reply if isinstance(reply, str) else json.dumps(reply)).encode())

@@ -64,7 +64,7 @@ def test_each_step_waits_for_its_deployments(kiosk):
     with kiosk.start("1.3.0") as process:
         read_until(process, "web: not available")
         assert kiosk.names() == FIRST  # no Shelf yet, and nothing deleted
-        assert (kiosk.status()["version"], kiosk.status()["pending"]) == ("1.0.0", "1.1.0")
+        assert kiosk.stage() == ("1.0.0", "1.1.0")
         set_status(kiosk)
 
         read_until(process, "has not seen the update")
@@ -85,14 +85,14 @@ def test_a_wait_that_runs_out_says_why_and_resumes(kiosk):
         return kiosk.run("apply", "1.0.0", "--timeout", "50ms", status=status).stderr
 
     assert f"timed out waiting for Deployment {kiosk.namespace}/web: not available" in wait(1)
-    assert (kiosk.status()["version"], kiosk.status()["pending"]) == (None, "1.0.0")
+    assert kiosk.stage() == (None, "1.0.0")
     for status, reason in [("True", "ReplicaSetUpdated"), ("False", "ProgressDeadlineExceeded")]:
         progress = {"type": "Progressing", "status": status, "reason": reason, "message": "slow"}
         set_status(kiosk, conditions=[{"type": "Available", "status": "True"}, progress])
         assert "not rolled out: slow" in wait(1)
     set_status(kiosk)
     wait(0)
-    assert (kiosk.status()["version"], kiosk.status()["pending"]) == ("1.0.0", None)
+    assert kiosk.stage() == ("1.0.0", None)
 
 
 def test_a_second_apply_only_undoes_drift(kiosk):

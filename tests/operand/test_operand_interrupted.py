@@ -2,16 +2,17 @@
 
 import itertools
 import signal
+from collections import Counter
 
 import pytest
 from operand_support import RECORD, config_map
 
 
-def killed_after(kiosk, proxy, version, count):
-    """Whether the run made that many writes, and so was killed before it heard of the last."""
+def killed_when(kiosk, proxy, version, is_time):
+    """Whether the run made a write for which `is_time`, and was killed before it heard of it."""
 
     def kill(number):
-        if number == count:
+        if is_time(number):
             process.kill()
 
     proxy.reset(after=kill)
@@ -19,6 +20,23 @@ def killed_after(kiosk, proxy, version, count):
     said = process.communicate()[1]
     assert process.returncode in (0, -signal.SIGKILL), said
     return process.returncode != 0
+
+
+def killed_after(kiosk, proxy, version, count):
+    return killed_when(kiosk, proxy, version, lambda number: number == count)
+
+
+def kills_on_the_way(kiosk, proxy, version, count):
+    """Runs until one succeeds, killing a run after that many writes of each step."""
+    writes, kills = Counter(), 0
+
+    def is_time(_):
+        writes[proxy.step] += 1
+        return writes[proxy.step] == count
+
+    while killed_when(kiosk, proxy, version, is_time):
+        kills += 1
+    return kills
 
 
 def states_of(kiosk, *versions):
@@ -30,20 +48,25 @@ def states_of(kiosk, *versions):
 
 
 def test_killed_after_each_write_it_ends_in_the_same_state(kiosk, proxy):
-    states = states_of(kiosk, "1.0.0", "1.3.0")
-    for count in itertools.count(1):
-        kills = 0
-        for version in states:
-            kills += killed_after(kiosk, proxy, version, count)
-            kiosk.apply(version)
-            assert kiosk.state() == states[version], proxy.writes
-        if not kills:
+    kiosk.apply("1.0.0")
+    states = {}
+    for version in ["1.3.0", "1.0.0"]:
+        kiosk.apply(version, kubeconfig=proxy.kubeconfig)
+        states[version] = kiosk.state()
+    spared = len(proxy.writes)
+    assert spared > 30
+
+    for count in range(1, spared):
+        for version, state in states.items():
+            spared -= kills_on_the_way(kiosk, proxy, version, count)
+            assert kiosk.state() == state, (version, count)
+        if spared <= 0:
             break
-    assert count > 18
+    assert spared == 0
 
 
 def test_nothing_is_orphaned_when_the_next_run_has_another_target(kiosk, proxy):
-    states = states_of(kiosk, "1.0.0", "1.2.0", "1.1.0")
+    states = states_of(kiosk, "1.0.0", "1.1.0")
     for count in itertools.count(1):
         if not killed_after(kiosk, proxy, "1.2.0", count):
             break
@@ -111,6 +134,15 @@ def test_two_runs_with_one_target_both_succeed(kiosk, proxy, count):
     done = overtaken_before(kiosk, proxy, "1.0.0", count, lambda: kiosk.apply("1.0.0"))
     assert (done.returncode, kiosk.status()["pending"]) == (0, None)
     assert kiosk.names() == {"Deployment/web", "ConfigMap/settings"}
+
+
+@pytest.mark.parametrize("count", [1, 4])
+def test_a_run_that_falls_steps_behind_catches_up(kiosk, proxy, count):
+    states = states_of(kiosk, "1.1.0", "1.3.0")
+    kiosk.apply("1.1.0")
+    done = overtaken_before(kiosk, proxy, "1.3.0", count, lambda: kiosk.apply("1.3.0"))
+    assert done.returncode == 0, done.stderr
+    assert kiosk.state() == states["1.3.0"]
 
 
 def test_a_deleted_record_stops_the_run(kiosk, proxy):
