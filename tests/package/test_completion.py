@@ -23,7 +23,7 @@ import pytest
         ("get co ", "words"),
         ("get proxy cluster ", "words"),
         ("get --no", "words --no-headers"),
-        ("get -o ", "words json yaml name"),
+        ("convert -o ", "words json yaml"),
         ("get --output=y", "words yaml"),
         ("get --watch=", "words true false"),
         ("get --context ", "words"),
