@@ -87,28 +87,6 @@ cli_exit cli_batch_add(cli_batch *batch, const char *path)
     return status;
 }
 
-static bool same_text(const char *a, const char *b)
-{
-    return strcmp(a ? a : "", b ? b : "") == 0;
-}
-
-/* A lone old object of the kind is taken whatever its name, so that a change of name is judged. */
-static const occonfig_object *find_old(const occonfig_objects *olds, const occonfig_object *object)
-{
-    const char *space = occonfig_object_namespace(object);
-    for (size_t i = 0; i < olds->len; i++) {
-        const occonfig_object *old = olds->items[i];
-        const char *old_space = occonfig_object_namespace(old);
-        if (same_text(occonfig_object_kind(old), occonfig_object_kind(object)) &&
-            same_text(occonfig_object_api_version(old), occonfig_object_api_version(object)) &&
-            (olds->len == 1 ||
-             (same_text(occonfig_object_name(old), occonfig_object_name(object)) &&
-              (!space || !old_space || same_text(space, old_space)))))
-            return old;
-    }
-    return NULL;
-}
-
 static occonfig_code keep_verdict(cli_job *job, const occonfig_verdict *verdict)
 {
     if (job->verdict_count == job->capacity) {
@@ -131,10 +109,10 @@ static occonfig_code judge_object(cli_job *job, const cli_batch *batch,
     const occonfig_verdict *verdict;
     occonfig_validate_options options = batch->options;
     options.item = item;
-    options.old = batch->olds ? find_old(batch->olds, object) : NULL;
+    options.old = batch->olds.objects ? cli_olds_find(&batch->olds, object) : NULL;
 
     /* Only an object that is skipped can do without its old one. */
-    bool lacks_old = batch->olds && !options.old;
+    bool lacks_old = batch->olds.objects && !options.old;
     if (lacks_old)
         options.request = OCCONFIG_REQUEST_STORED;
     occonfig_code code = occonfig_validate(&verdict, batch->schema, object, &options, &job->error);
@@ -308,6 +286,6 @@ void cli_batch_free(cli_batch *batch)
     for (size_t i = 0; i < batch->len; i++)
         free(batch->jobs[i].path);
     free(batch->jobs);
-    occonfig_objects_free(batch->olds);
+    cli_olds_free(&batch->olds);
     occonfig_schema_unref(batch->schema);
 }

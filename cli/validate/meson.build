@@ -2,6 +2,7 @@ cli_sources += files(
   'batch.c',
   'crds.c',
   'group.c',
+  'olds.c',
   'sarif.c',
   'schema.c',
   'text.c',

@@ -108,12 +108,7 @@ static cli_exit read_request(cli_batch *batch, const cli_args *args)
     };
     if ((request >= OCCONFIG_REQUEST_UPDATE) != (old != NULL))
         return cli_usage_error(args, "--request %s %s --old", name, old ? "takes no" : "needs");
-
-    occonfig_parse_options options = {.size = sizeof(options), .unwrap_lists = true};
-    occonfig_error *error;
-    if (old && cli_load_all(&batch->olds, old, &options, &error) != OCCONFIG_OK)
-        return cli_fail(error);
-    return CLI_YES;
+    return old ? cli_olds_load(&batch->olds, old) : CLI_YES;
 }
 
 static cli_exit check_standard_input(const cli_args *args)

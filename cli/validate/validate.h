@@ -23,6 +23,23 @@ cli_exit cli_builtin_schema(const occonfig_schema **schema, const cli_args *args
 /* Also heeds --crds and --from-cluster. */
 cli_exit cli_chosen_schema(const occonfig_schema **schema, const cli_args *args);
 
+/* olds.c */
+
+typedef struct cli_old cli_old;
+
+/* Zeroed is none. */
+typedef struct cli_olds {
+    const occonfig_objects *objects;
+    cli_old *sorted;
+} cli_olds;
+
+/* Prints what went wrong. Call cli_olds_free() either way. */
+cli_exit cli_olds_load(cli_olds *olds, const char *path);
+
+/* The old object that `object` replaces, or NULL. */
+const occonfig_object *cli_olds_find(const cli_olds *olds, const occonfig_object *object);
+void cli_olds_free(cli_olds *olds);
+
 /* batch.c */
 
 /* One file, and once it is judged, what came of it. */
@@ -44,7 +61,7 @@ typedef struct cli_job {
 typedef struct cli_batch {
     const occonfig_schema *schema;
     occonfig_validate_options options;
-    const occonfig_objects *olds;
+    cli_olds olds;
     bool shows_progress; /* on standard error, once the work turns out long */
     cli_job *jobs;
     size_t len, capacity;

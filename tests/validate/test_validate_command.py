@@ -112,6 +112,17 @@ def test_pairs_each_object_with_its_old_one(occonfig, tmp_path):
     assert '--old has no DNS named "cluster"' in run.stderr
 
 
+def test_pairs_many_objects_by_name_and_namespace(occonfig, tmp_path):
+    def proxy(i):
+        metadata = {"name": f"p{i // 2}", "namespace": f"n{i % 2}", "uid": str(i)}
+        head = {"apiVersion": "config.openshift.io/v1", "kind": "Proxy"}
+        return json.dumps({**head, "metadata": metadata, "spec": {}})
+
+    (old := tmp_path / "old.json").write_text("\n".join(map(proxy, range(2000))))
+    text = "\n".join(map(proxy, reversed(range(2000))))
+    assert "\n2000 valid" in occonfig("validate", "--old", old, "-", stdin=text).stdout
+
+
 def test_loads_a_field_and_a_kind_that_the_library_does_not_know(occonfig, tmp_path):
     (crd,) = [
         crd
