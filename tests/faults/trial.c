@@ -136,7 +136,8 @@ static size_t fail_blocks(void (*calls)(void))
     void *unused;
 
     backtrace(&unused, 1); /* the first call allocates */
-    chains.allocations = chains.first_count = 0;
+    chains.allocations = 0;
+    chains.first_count = 0;
     trial_splits_arenas = true;
     test_on_allocation = note_chain;
     run(calls, INT64_MAX, TEST_ONE_FAILS);
