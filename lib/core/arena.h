@@ -15,6 +15,9 @@
 #endif
 #if defined(OCC_ARENA_GUARDED) || defined(__SANITIZE_ADDRESS__)
 #include <sanitizer/asan_interface.h>
+#ifndef __clang__ /* gcc takes the marking of fresh memory for a read of it */
+#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
+#endif
 #define OCC_ARENA_GAP 8
 #define OCC_MARK_USED(bytes, size) __asan_unpoison_memory_region(bytes, size)
 #define OCC_MARK_UNUSED(bytes, size) __asan_poison_memory_region(bytes, size)
