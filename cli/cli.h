@@ -82,6 +82,7 @@ cli_exit cli_fail(occonfig_error *error);
 /* "error: ..." with CLI_TROUBLE, and "warning: ...", on standard error. */
 cli_exit cli_error(const char *format, ...) OCCONFIG_PRINTF(1, 2);
 void cli_warn(const char *format, ...) OCCONFIG_PRINTF(1, 2);
+void cli_warn_each(const occonfig_strings *warnings);
 
 /* fprintf() for text from files or clusters: control characters but line breaks are escaped. */
 void cli_print(FILE *stream, const char *format, ...) OCCONFIG_PRINTF(2, 3);

@@ -87,6 +87,12 @@ void cli_warn(const char *format, ...)
     va_end(arguments);
 }
 
+void cli_warn_each(const occonfig_strings *warnings)
+{
+    for (size_t i = 0; i < warnings->len; i++)
+        cli_warn("%s", warnings->items[i]);
+}
+
 static bool is_definite(occonfig_code code)
 {
     return code == OCCONFIG_EINVALID || code == OCCONFIG_EMISMATCH || code == OCCONFIG_EBLOCKED ||

@@ -91,6 +91,6 @@ func DiffConditions(before, after any) (_ string, err error) {
 	c := begin()
 	defer c.end(&err)
 	var text *C.char
-	c.check(C.occonfig_conditions_diff(&text, c.optionalObject(before), c.optionalObject(after), c.error))
+	c.check(C.occonfig_condition_diff(&text, c.optionalObject(before), c.optionalObject(after), c.error))
 	return takeText(text), nil
 }

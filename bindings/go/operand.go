@@ -136,7 +136,7 @@ func (r *Reader) OperandStatus(ctx context.Context, resource any) (_ *OperandSta
 	c := begin()
 	defer c.end(&err)
 	var status *C.occonfig_operand_status
-	c.check(C.occonfig_operand_status_get(&status, c.reader(ctx, r), c.object(resource), c.error))
+	c.check(C.occonfig_operand_status_read(&status, c.reader(ctx, r), c.object(resource), c.error))
 	defer C.occonfig_operand_status_free(status)
 	return result[OperandStatus](c, status.raw), nil
 }

@@ -51,7 +51,7 @@ func BuiltinSchema(options *SchemaOptions) (*Schema, error) {
 func SchemaFromCRDs(crds any, options *SchemaOptions) (*Schema, error) {
 	return newSchema(func(c *call, schema **C.occonfig_schema) C.occonfig_code {
 		all := c.objects([]any{crds})
-		return C.occonfig_schema_from_crds(schema, all.items, all.len, c.schemaOptions(options), c.error)
+		return C.occonfig_schema_from_crds(schema, all, c.schemaOptions(options), c.error)
 	})
 }
 
@@ -66,7 +66,7 @@ func LoadSchema(path string, options *SchemaOptions) (*Schema, error) {
 func SchemaFromOpenAPI(documents ...any) (*Schema, error) {
 	return newSchema(func(c *call, schema **C.occonfig_schema) C.occonfig_code {
 		all := c.objects(documents)
-		return C.occonfig_schema_from_openapi(schema, all.items, all.len, c.error)
+		return C.occonfig_schema_from_openapi(schema, all, c.error)
 	})
 }
 

@@ -17,8 +17,6 @@ cli_exit cli_save_objects(const char *directory, const occonfig_objects *objects
 
 /* render.c */
 
-void cli_print_notes(const occonfig_strings *notes);
-
 /* As cli_fail(), with each fault of an install-config as an error of its own. */
 cli_exit cli_render_fail(occonfig_error *error);
 

@@ -46,7 +46,7 @@ static cli_exit print_drift(const cli_args *args, const occonfig_drift *drift)
     if (!drift->differences->len)
         puts("The cluster is as its install-config says.");
     fflush(stdout);
-    cli_print_notes(drift->notes);
+    cli_warn_each(drift->notes);
     return status;
 }
 

@@ -40,12 +40,6 @@ static occonfig_render_options options_of(const cli_args *args)
     };
 }
 
-void cli_print_notes(const occonfig_strings *notes)
-{
-    for (size_t i = 0; i < notes->len; i++)
-        cli_warn("%s", notes->items[i]);
-}
-
 cli_exit cli_render_fail(occonfig_error *error)
 {
     if (occonfig_error_code(error) != OCCONFIG_EINVALID)
@@ -110,7 +104,7 @@ static cli_exit render(const cli_args *args, const occonfig_object *install_conf
     for (size_t i = 0; !directory && i < rendering->objects->len && status == CLI_YES; i++)
         status = cli_print_value(occonfig_object_value(rendering->objects->items[i]), format);
     fflush(stdout);
-    cli_print_notes(rendering->notes);
+    cli_warn_each(rendering->notes);
     occonfig_rendering_free(rendering);
     return status;
 }

@@ -33,10 +33,4 @@ static inline void cli_print_indented(const char *lead, const char *text)
     }
 }
 
-static inline void cli_warn_each(const occonfig_strings *warnings)
-{
-    for (size_t i = 0; i < warnings->len; i++)
-        cli_warn("%s", warnings->items[i]);
-}
-
 #endif

@@ -46,7 +46,7 @@ static void print_health(const occonfig_status *status)
         puts("Operators:  unknown");
         return;
     }
-    printf("Operators:  %lld", (long long)status->total);
+    printf("Operators:  %zu", status->total);
     print_count(status->unavailable, "unavailable");
     print_count(status->degraded, "degraded");
     print_count(status->not_upgradeable, "not upgradeable");

@@ -147,7 +147,7 @@ static cli_exit run_status(job *task)
     occonfig_error *error;
     cli_exit status = CLI_YES;
 
-    if (occonfig_operand_status_get(&found, task->reader, task->resource, &error) != OCCONFIG_OK)
+    if (occonfig_operand_status_read(&found, task->reader, task->resource, &error) != OCCONFIG_OK)
         return cli_fail(error);
     if (wants_data(task))
         status = print_data(task, found->raw);

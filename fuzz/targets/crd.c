@@ -83,10 +83,8 @@ void fuzz_target(fuzz_text input)
 
     if (!objects)
         return;
-    if (fuzz_succeeds(
-            occonfig_schema_from_crds(&schema, objects->items, objects->len, NULL, &fuzz_error)) ||
-        fuzz_succeeds(
-            occonfig_schema_from_openapi(&schema, objects->items, objects->len, &fuzz_error))) {
+    if (fuzz_succeeds(occonfig_schema_from_crds(&schema, objects, NULL, &fuzz_error)) ||
+        fuzz_succeeds(occonfig_schema_from_openapi(&schema, objects, &fuzz_error))) {
         judge_all(schema, objects);
         if (fuzz_succeeds(occonfig_schema_crds(&exported, schema, &fuzz_error)))
             occonfig_object_unref(exported);

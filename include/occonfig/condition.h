@@ -60,9 +60,9 @@ OCCONFIG_API occonfig_code occonfig_condition_roll_up(const occonfig_condition *
 
 /* How the conditions changed, for a log: a line for each, or "". Either object may be NULL. Release
  * `*text` with occonfig_text_free(). */
-OCCONFIG_API occonfig_code occonfig_conditions_diff(char **text, const occonfig_object *before,
-                                                    const occonfig_object *after,
-                                                    occonfig_error **error);
+OCCONFIG_API occonfig_code occonfig_condition_diff(char **text, const occonfig_object *before,
+                                                   const occonfig_object *after,
+                                                   occonfig_error **error);
 
 OCCONFIG_END_DECLS
 

@@ -75,7 +75,7 @@ typedef struct occonfig_operand_plan {
 } occonfig_operand_plan;
 
 /* Fetches and verifies all that it takes to reach the resource's version, and writes nothing.
- * Fails as occonfig_operand_status_get(), occonfig_fetch() and occonfig_load_all() do, and with:
+ * Fails as occonfig_operand_status_read(), occonfig_fetch() and occonfig_load_all() do, and with:
  *
  *     OCCONFIG_EINVALID, OCCONFIG_ETYPE  the spec, a manifest or a SHA256SUMS is malformed
  *     OCCONFIG_EABSENT                   the version, or a step on the way, is not in the catalogue
@@ -146,10 +146,10 @@ typedef struct occonfig_operand_status {
 /* Reads a resource's record. OCCONFIG_ENOTFOUND if there is none, OCCONFIG_EUNSUPPORTED if its
  * format is newer than this library, and OCCONFIG_EINVALID if it is damaged or another resource's.
  * Release `*status` with occonfig_operand_status_free(). */
-OCCONFIG_API occonfig_code occonfig_operand_status_get(const occonfig_operand_status **status,
-                                                       occonfig_reader *reader,
-                                                       const occonfig_object *resource,
-                                                       occonfig_error **error);
+OCCONFIG_API occonfig_code occonfig_operand_status_read(const occonfig_operand_status **status,
+                                                        occonfig_reader *reader,
+                                                        const occonfig_object *resource,
+                                                        occonfig_error **error);
 OCCONFIG_API void occonfig_operand_status_free(const occonfig_operand_status *status);
 
 OCCONFIG_END_DECLS

@@ -56,11 +56,12 @@ OCCONFIG_API occonfig_code occonfig_rbac_preflight(occonfig_reader *reader,
 
 typedef struct occonfig_role_options {
     size_t size;
-    const char
-        *service_account; /* "NAMESPACE/NAME" to bind; with no subject, there are no bindings */
-    const char *user;     /* another subject to bind */
-    const char
-        *name; /* of roles and bindings; by default "NAMESPACE-NAME", the user, or "occonfig" */
+    /* The subjects to bind; with none, there are no bindings. */
+    const char *service_account; /* "NAMESPACE/NAME" */
+    const char *user;
+
+    /* Of roles and bindings; by default "NAMESPACE-NAME", the user, or "occonfig". */
+    const char *name;
 } occonfig_role_options;
 
 /* A `List` of the least ClusterRole that grants the needs and its binding, then a Role and a

@@ -78,8 +78,7 @@ typedef struct occonfig_drift {
     /* {"differences": [{"kind", "name", "field", "expected", "actual"}], "notes"} */
     const occonfig_value *raw;
     const occonfig_differences *differences;
-    const occonfig_strings
-        *notes; /* for people: what was not compared, and rules that are broken */
+    const occonfig_strings *notes; /* for people: what was not compared, and broken rules */
 } occonfig_drift;
 
 /* Compares a cluster's objects with `install_config`, or if that is NULL with the cluster's own

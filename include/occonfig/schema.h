@@ -9,7 +9,7 @@
 #ifndef OCCONFIG_SCHEMA_H
 #define OCCONFIG_SCHEMA_H
 
-#include <occonfig/object.h>
+#include <occonfig/parse.h>
 
 OCCONFIG_BEGIN_DECLS
 
@@ -33,8 +33,7 @@ OCCONFIG_API occonfig_code occonfig_schema_builtin(const occonfig_schema **schem
  * or profile annotations counts only if they match the options; other objects are passed over, and
  * lists are searched. OCCONFIG_EABSENT if no CRD counts, OCCONFIG_EINVALID for a malformed one. */
 OCCONFIG_API occonfig_code occonfig_schema_from_crds(const occonfig_schema **schema,
-                                                     const occonfig_object *const *crds,
-                                                     size_t count,
+                                                     const occonfig_objects *crds,
                                                      const occonfig_schema_options *options,
                                                      occonfig_error **error);
 
@@ -47,8 +46,8 @@ OCCONFIG_API occonfig_code occonfig_schema_load(const occonfig_schema **schema, 
 /* The schema that a server publishes at /openapi/v3/apis/GROUP/VERSION, from one document for each
  * version. OCCONFIG_EABSENT if they describe no resource. */
 OCCONFIG_API occonfig_code occonfig_schema_from_openapi(const occonfig_schema **schema,
-                                                        const occonfig_object *const *documents,
-                                                        size_t count, occonfig_error **error);
+                                                        const occonfig_objects *documents,
+                                                        occonfig_error **error);
 
 /* The same, fetched for every version of config.openshift.io, which any user who is logged in may
  * do. Fails as occonfig_reader_get_path() does, and with OCCONFIG_ENOTSERVED if the cluster does

@@ -31,7 +31,7 @@ typedef struct occonfig_status {
     const char *channel;
     bool healthy; /* the version is not Failing, and no operator is unavailable or degraded */
 
-    int64_t total;                           /* operators; the lists have their names, sorted */
+    size_t total;                            /* operators; the lists have their names, sorted */
     const occonfig_strings *unavailable;     /* Available is not True */
     const occonfig_strings *degraded;        /* Degraded is True, or if available, is not False */
     const occonfig_strings *not_upgradeable; /* Upgradeable is False */
@@ -53,6 +53,9 @@ OCCONFIG_API occonfig_code occonfig_status_read(const occonfig_status **status,
                                                 occonfig_reader *reader, occonfig_error **error);
 OCCONFIG_API void occonfig_status_free(const occonfig_status *status);
 
+/* When the wait for the operator of that name began, in Unix seconds. */
+typedef int64_t (*occonfig_waiting_since_fn)(const char *name, void *data);
+
 /* What the version operator knows and the objects do not say. */
 typedef struct occonfig_fold_options {
     size_t size;
@@ -61,9 +64,9 @@ typedef struct occonfig_fold_options {
     /* A list of the ClusterOperator manifests that have been applied so far, with the versions that
      * each is to reach. By default, every operator is to reach the desired version. */
     const occonfig_object *expected;
-    /* When the wait for an operator began, in Unix seconds. By default, when its Degraded or
-     * Progressing turned True, but not before the update started. */
-    int64_t (*waiting_since)(const char *name, void *data);
+    /* By default, when the operator's Degraded or Progressing turned True, but not before the
+     * update started. */
+    occonfig_waiting_since_fn waiting_since;
     void *data;
     const occonfig_strings *admin_gates; /* that the administrator has yet to acknowledge */
     bool deleting;                       /* resources of an earlier release are still going */

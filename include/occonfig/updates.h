@@ -17,10 +17,12 @@ typedef enum occonfig_exposure {
     OCCONFIG_EXPOSURE_EXPOSED = 2, /* it gave 1 */
 } occonfig_exposure;
 
+/* Runs a risk's PromQL query, which is borrowed for the call, against the cluster. */
+typedef occonfig_exposure (*occonfig_evaluate_fn)(const char *promql, void *data);
+
 typedef struct occonfig_updates_options {
     size_t size;
-    /* Runs a risk's PromQL query against the cluster. Without it, such risks are unknown. */
-    occonfig_exposure (*evaluate)(const char *promql, void *data);
+    occonfig_evaluate_fn evaluate; /* without it, risks that have a query are unknown */
     void *data;
     const occonfig_strings *accepted_risks; /* names; a risk that is unknown cannot be accepted */
     bool allow_not_recommended;             /* a path may take such updates too */

@@ -262,8 +262,8 @@ static const char *diff(occ_task *task, condition_list before, condition_list af
     return occ_task_join(task, &lines, "");
 }
 
-occonfig_code occonfig_conditions_diff(char **text, const occonfig_object *before,
-                                       const occonfig_object *after, occonfig_error **error)
+occonfig_code occonfig_condition_diff(char **text, const occonfig_object *before,
+                                      const occonfig_object *after, occonfig_error **error)
 {
     occ_arena scratch = {0};
     occ_task task = {.error = error, .json.arena = &scratch};

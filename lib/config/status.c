@@ -67,7 +67,7 @@ static void emit_operators(occ_task *task, const occ_operators *operators, occon
                                                 &status->not_upgradeable, &status->behind};
 
     occ_open_map(&task->json, "operators");
-    status->total = occ_emit_int(task, "total", (int64_t)operators->len);
+    status->total = (size_t)occ_emit_int(task, "total", (int64_t)operators->len);
     for (ailment which = 0; which < AILMENTS; which++) {
         occonfig_strings names = {0};
         for (size_t i = 0; i < operators->len; i++) {

@@ -37,9 +37,9 @@ static occonfig_code make(occ_status *status, occonfig_reader *reader,
     return OCCONFIG_OK;
 }
 
-occonfig_code occonfig_operand_status_get(const occonfig_operand_status **status,
-                                          occonfig_reader *reader, const occonfig_object *resource,
-                                          occonfig_error **error)
+occonfig_code occonfig_operand_status_read(const occonfig_operand_status **status,
+                                           occonfig_reader *reader, const occonfig_object *resource,
+                                           occonfig_error **error)
 {
     occonfig_error *failure = NULL;
 

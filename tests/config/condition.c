@@ -141,10 +141,10 @@ TEST(a_diff_has_a_line_for_each_change)
                         "{type: B, status: 'False', reason: S, message: M}");
     char *text;
 
-    ASSERT_OK(occonfig_conditions_diff(&text, before, after, &test_error));
+    ASSERT_OK(occonfig_condition_diff(&text, before, after, &test_error));
     ck_assert_str_eq(text, "A: absent -> True\nB: True (R) -> False (S: M)\nC: True -> absent\n");
     occonfig_text_free(text);
-    ASSERT_OK(occonfig_conditions_diff(&text, NULL, NULL, &test_error));
+    ASSERT_OK(occonfig_condition_diff(&text, NULL, NULL, &test_error));
     ck_assert_str_eq(text, "");
     occonfig_text_free(text);
 }

@@ -100,7 +100,7 @@ static void use_conditions(void)
     STEP(occonfig_condition_remove(&changed, dns, "Degraded", &test_error));
     see_object(changed);
     STEP(occonfig_condition_set(&changed, dns, "Available", "True", "a", "b", NOW, &test_error));
-    STEP(occonfig_conditions_diff(&text, dns, changed, &test_error));
+    STEP(occonfig_condition_diff(&text, dns, changed, &test_error));
     see_text(text);
     see_object(changed);
 }

@@ -25,7 +25,7 @@ static void plan_upgrade(void)
     const occonfig_operand_status *status;
 
     SEE(plan, occonfig_operand_plan_free);
-    STEP(occonfig_operand_status_get(&status, reader, kiosk, &test_error));
+    STEP(occonfig_operand_status_read(&status, reader, kiosk, &test_error));
     SEE(status, occonfig_operand_status_free);
     occonfig_fake_reset(fake);
     OPENSSL_thread_stop(); /* which keeps its last errors */

@@ -57,7 +57,7 @@ static void use_crd(void)
 
 static void use_openapi(void)
 {
-    STEP(occonfig_schema_from_openapi(&schema, &source, 1, &test_error));
+    STEP(occonfig_schema_from_openapi(&schema, &(occonfig_objects){1, &source}, &test_error));
     judge();
     occonfig_schema_unref(schema);
 }

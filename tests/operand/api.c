@@ -51,7 +51,7 @@ static const occonfig_operand_status *status_now(void)
 {
     const occonfig_operand_status *status;
 
-    ASSERT_OK(occonfig_operand_status_get(&status, reader, kiosk(""), &test_error));
+    ASSERT_OK(occonfig_operand_status_read(&status, reader, kiosk(""), &test_error));
     return test_defer(release_status, (void *)status);
 }
 
@@ -130,6 +130,6 @@ TEST(misuse_is_refused)
     ASSERT_FAILS(occonfig_operand_plan_new(&plan, reader, NULL, NULL, &test_error),
                  OCCONFIG_EARGUMENT, "resource is NULL");
     ck_assert_ptr_null(plan);
-    ASSERT_FAILS(occonfig_operand_status_get(&status, reader, kiosk(""), &test_error),
+    ASSERT_FAILS(occonfig_operand_status_read(&status, reader, kiosk(""), &test_error),
                  OCCONFIG_ENOTFOUND, "not installed");
 }

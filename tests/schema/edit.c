@@ -96,7 +96,8 @@ TEST_EACH(a_loaded_schema_checks_its_own_kinds, widget_settings)
 {
     const occonfig_object *crd = test_parse(widget_crd);
     occonfig_edit_options options = {sizeof options};
-    ASSERT_OK(occonfig_schema_from_crds(&options.schema, &crd, 1, NULL, &test_error));
+    ASSERT_OK(occonfig_schema_from_crds(&options.schema, &(occonfig_objects){1, &crd}, NULL,
+                                        &test_error));
     test_defer(release_schema, (void *)options.schema);
     check_setting("{apiVersion: example.com/v1, kind: Widget}", &widget_settings[_i], &options);
 }

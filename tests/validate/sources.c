@@ -128,7 +128,7 @@ TEST(exported_crds_load_again)
     const occonfig_schema *schema;
     ASSERT_OK(occonfig_schema_crds(&list, test_builtin("4.18", NULL), &test_error));
     test_keep(list);
-    ASSERT_OK(occonfig_schema_from_crds(&schema, &list, 1, NULL, &test_error));
+    ASSERT_OK(occonfig_schema_from_crds(&schema, &(occonfig_objects){1, &list}, NULL, &test_error));
     ck_assert_str_eq(
         test_list(test_verdict(test_keep_schema(schema), CONFIG("Scheduler") "spec: {profile: a}")
                       ->causes),
@@ -158,7 +158,8 @@ TEST(reads_an_openapi_document)
 {
     const occonfig_schema *schema;
     const occonfig_object *document = openapi("{type: string, enum: [a]}");
-    ASSERT_OK(occonfig_schema_from_openapi(&schema, &document, 1, &test_error));
+    ASSERT_OK(
+        occonfig_schema_from_openapi(&schema, &(occonfig_objects){1, &document}, &test_error));
     ck_assert(takes(test_keep_schema(schema), "a") && !takes(schema, "b"));
     const occonfig_verdict *created =
         test_judge(schema, test_parse(WIDGET "status: {a: 1}"),
@@ -166,9 +167,11 @@ TEST(reads_an_openapi_document)
     ASSERT_VALUE(created->object, WIDGET);
 
     document = openapi("{type: array, items: {$ref: '#/components/schemas/PodSpec'}}");
-    ASSERT_FAILS(occonfig_schema_from_openapi(&schema, &document, 1, &test_error),
-                 OCCONFIG_EINVALID, "Widget is no custom resource");
+    ASSERT_FAILS(
+        occonfig_schema_from_openapi(&schema, &(occonfig_objects){1, &document}, &test_error),
+        OCCONFIG_EINVALID, "Widget is no custom resource");
     document = test_parse("paths: {}");
-    ASSERT_FAILS(occonfig_schema_from_openapi(&schema, &document, 1, &test_error), OCCONFIG_EABSENT,
-                 "no resource");
+    ASSERT_FAILS(
+        occonfig_schema_from_openapi(&schema, &(occonfig_objects){1, &document}, &test_error),
+        OCCONFIG_EABSENT, "no resource");
 }

@@ -48,7 +48,7 @@ const occonfig_schema *test_schema_of(const char *spec)
 {
     const occonfig_schema *schema;
     const occonfig_object *crd = test_parse(test_crd("", "v1", spec));
-    ASSERT_OK(occonfig_schema_from_crds(&schema, &crd, 1, NULL, &test_error));
+    ASSERT_OK(occonfig_schema_from_crds(&schema, &(occonfig_objects){1, &crd}, NULL, &test_error));
     return test_keep_schema(schema);
 }
 

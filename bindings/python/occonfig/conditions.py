@@ -65,7 +65,7 @@ def roll_up_conditions(
 
 def diff_conditions(before: ObjectLike | None, after: ObjectLike | None) -> str:
     """How the conditions changed, for a log: a line for each."""
-    return text_result(lib.occonfig_conditions_diff, before, after)
+    return text_result(lib.occonfig_condition_diff, before, after)
 
 
 def report_operator(

@@ -114,7 +114,7 @@ def apply_operand(
 
 def operand_status(reader: Reader, resource: ObjectLike) -> OperandStatus:
     """The record of what is installed. Raises NotFoundError if there is none."""
-    function = operand_library().occonfig_operand_status_get
+    function = operand_library().occonfig_operand_status_read
     return blocking(
         Reader._unwrap(reader), lambda scope: decoded(OperandStatus, function, scope, resource)
     )

@@ -41,7 +41,7 @@ class Schema(Handle, ctype="occonfig_schema"):
     ) -> Schema:
         array = c_objects(crds)
         settings = selection(None, feature_set, profile)
-        return cls._wrap(owned(lib.occonfig_schema_from_crds, array.items, array.len, settings))
+        return cls._wrap(owned(lib.occonfig_schema_from_crds, array, settings))
 
     @classmethod
     def load(
@@ -54,7 +54,7 @@ class Schema(Handle, ctype="occonfig_schema"):
     @classmethod
     def from_openapi(cls, documents: Iterable[ObjectLike]) -> Schema:
         array = c_objects(documents)
-        return cls._wrap(owned(lib.occonfig_schema_from_openapi, array.items, array.len))
+        return cls._wrap(owned(lib.occonfig_schema_from_openapi, array))
 
     @classmethod
     def from_reader(cls, reader: Reader) -> Schema:

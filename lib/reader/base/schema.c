@@ -56,7 +56,7 @@ occonfig_code occonfig_schema_from_reader(const occonfig_schema **schema, occonf
     OCC_TRY(occonfig_reader_get_path(&index, reader, INDEX_PATH, error));
     occonfig_code code = fetch(documents, &count, reader, index, error);
     if (code == OCCONFIG_OK)
-        code = occonfig_schema_from_openapi(schema, documents, count, error);
+        code = occonfig_schema_from_openapi(schema, &(occonfig_objects){count, documents}, error);
     while (count)
         occonfig_object_unref(documents[--count]);
     occonfig_object_unref(index);

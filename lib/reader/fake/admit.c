@@ -64,7 +64,7 @@ static occonfig_code schema_of(const occonfig_schema **schema, const occ_write *
     if (model)
         *schema = occonfig_schema_ref(write->fake->options.schema);
     else if (crd)
-        OCC_TRY(occonfig_schema_from_crds(schema, &crd, 1, NULL, error));
+        OCC_TRY(occonfig_schema_from_crds(schema, &(occonfig_objects){1, &crd}, NULL, error));
     return OCCONFIG_OK;
 }
 

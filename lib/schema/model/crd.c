@@ -81,7 +81,7 @@ occonfig_code occ_schema_add(occonfig_schema *schema, const occonfig_object *obj
 }
 
 occonfig_code occonfig_schema_from_crds(const occonfig_schema **schema,
-                                        const occonfig_object *const *crds, size_t count,
+                                        const occonfig_objects *crds,
                                         const occonfig_schema_options *options,
                                         occonfig_error **error)
 {
@@ -90,8 +90,8 @@ occonfig_code occonfig_schema_from_crds(const occonfig_schema **schema,
     occonfig_schema *draft;
     OCC_TRY(occ_schema_begin(&draft, options, error));
     occonfig_code code = OCCONFIG_OK;
-    for (size_t i = 0; i < count && code == OCCONFIG_OK; i++)
-        code = occ_schema_add(draft, crds[i], error);
+    for (size_t i = 0; i < crds->len && code == OCCONFIG_OK; i++)
+        code = occ_schema_add(draft, crds->items[i], error);
     return occ_schema_finish(schema, draft, code, "the objects given", error);
 }
 

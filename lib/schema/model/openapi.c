@@ -151,7 +151,7 @@ static occonfig_code add_document(occonfig_schema *schema, const occonfig_object
 }
 
 occonfig_code occonfig_schema_from_openapi(const occonfig_schema **schema,
-                                           const occonfig_object *const *documents, size_t count,
+                                           const occonfig_objects *documents,
                                            occonfig_error **error)
 {
     OCC_RESULT(schema, error);
@@ -159,8 +159,8 @@ occonfig_code occonfig_schema_from_openapi(const occonfig_schema **schema,
     occonfig_schema *draft;
     OCC_TRY(occ_schema_begin(&draft, NULL, error));
     occonfig_code code = OCCONFIG_OK;
-    for (size_t i = 0; i < count && code == OCCONFIG_OK; i++)
-        code = add_document(draft, documents[i], error);
+    for (size_t i = 0; i < documents->len && code == OCCONFIG_OK; i++)
+        code = add_document(draft, documents->items[i], error);
     if (code == OCCONFIG_OK && !draft->definitions.len && !draft->definitions.failed)
         code = occ_fail(error, OCCONFIG_EABSENT, "the OpenAPI documents describe no resource");
     return occ_schema_finish(schema, draft, code, "OpenAPI", error);
