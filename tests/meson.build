@@ -23,7 +23,7 @@ failing_allocator = declare_dependency(
   link_whole: static_library(
     'test-allocator',
     'support/allocator.c',
-    c_args: ['-O1', '-fno-builtin', '-fno-sanitize=all'],
+    c_args: ['-O2', '-fno-builtin', '-fno-sanitize=all'],
   ),
 )
 

@@ -14,6 +14,14 @@ enum {
 
 bool trial_splits_arenas;
 
+/* NOLINTBEGIN(bugprone-reserved-identifier): a run is short, so a small quarantine holds it all */
+const char *__asan_default_options(void);
+const char *__asan_default_options(void)
+{
+    return "quarantine_size_mb=8:malloc_context_size=6";
+}
+/* NOLINTEND(bugprone-reserved-identifier) */
+
 static struct {
     test_shortage shortage;
     int64_t nth, to_come;

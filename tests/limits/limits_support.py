@@ -45,7 +45,7 @@ COMMANDS = [
     Command("vips -f FILE", CLUSTER),
     Command("validate FILE", CLUSTER, 1),
     Command("status -f FILE", CLUSTER, 1),
-    Command("upgrade --to latest --dry-run -f FILE", CLUSTER, 1),
+    Command("upgrade --to-latest --dry-run -f FILE", CLUSTER, 1),
     Command("updates --graph FILE --from 4.19.9", "tests/fixtures/inputs/graph.json"),
     Command("owned-apis FILE", "tests/fixtures/inputs/csv.yaml"),
     Command("can-i get proxies --as ann -f FILE", "tests/fixtures/inputs/roles.yaml"),

@@ -86,8 +86,8 @@ TEST(the_fake_and_a_watch_take_very_many_objects)
     occ_buffer text = {0};
 
     occ_buffer_puts(&text, "{\"apiVersion\":\"v1\",\"kind\":\"NodeList\",\"items\":[");
-    for (int i = MANY; i > 0; i--)
-        occ_buffer_printf(&text, "{\"metadata\":{\"name\":\"n%06d\"}}%s", i, i > 1 ? "," : "]}");
+    for (int i = 1; i <= MANY; i++)
+        occ_buffer_printf(&text, "{\"metadata\":{\"name\":\"n%06d\"}}%s", i, i < MANY ? "," : "]}");
     open_fake();
     ASSERT_OK(
         occonfig_fake_put(fake, test_parse(test_defer(free, occ_buffer_take(&text))), &test_error));

@@ -64,7 +64,7 @@ LIVE = [
     "get co a -o json",
     "vips",
     "status",
-    "upgrade --to latest --dry-run",
+    "upgrade --to-latest --dry-run",
     "can-i get proxies",
     "render --diff",
     f"validate --from-cluster {ROOT / CLUSTER}",

@@ -11,7 +11,6 @@
 #define BENEATH(type, name, parameters) \
     type __libc_##name parameters;      \
     type __interceptor_##name parameters __attribute__((weak))
-#define REAL(name) (__interceptor_##name ? __interceptor_##name : __libc_##name)
 
 BENEATH(void *, malloc, (size_t size));
 BENEATH(void *, calloc, (size_t count, size_t size));
@@ -70,10 +69,17 @@ static void *counted(void *block)
     return block;
 }
 
+/* A sanitizer is reached by a tail call: it tells the loader's blocks from leaks by the caller. */
+#define ALLOCATE(name, ...) \
+    (__interceptor_##name ? __interceptor_##name(__VA_ARGS__) : counted(__libc_##name(__VA_ARGS__)))
+
 static void *resize(void *block, size_t size)
 {
+    if (__interceptor_realloc)
+        return __interceptor_realloc(block, size);
+
     size_t old_size = size_of(block);
-    void *moved = REAL(realloc)(block, size);
+    void *moved = __libc_realloc(block, size);
     if (moved || !size)
         bytes -= old_size;
     return counted(moved);
@@ -81,12 +87,12 @@ static void *resize(void *block, size_t size)
 
 void *malloc(size_t size)
 {
-    return FAILS() ? NULL : counted(REAL(malloc)(size));
+    return FAILS() ? NULL : ALLOCATE(malloc, size);
 }
 
 void *calloc(size_t count, size_t size)
 {
-    return FAILS() ? NULL : counted(REAL(calloc)(count, size));
+    return FAILS() ? NULL : ALLOCATE(calloc, count, size);
 }
 
 void *realloc(void *block, size_t size)
@@ -110,6 +116,6 @@ char *strdup(const char *text)
 void free(void *block)
 {
     bytes -= size_of(block);
-    REAL(free)(block);
+    (__interceptor_free ? __interceptor_free : __libc_free)(block);
 }
 /* NOLINTEND(bugprone-reserved-identifier, readability-inconsistent-declaration-parameter-name) */
