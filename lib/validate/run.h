@@ -41,6 +41,7 @@ typedef struct occ_run {
     occ_buffer stack;   /* scratch for a pass, which leaves it as it found it */
     occ_buffer text;    /* scratch for one string */
     size_t fault_count; /* every cause so far, those of trials included */
+    size_t defaulted;   /* bytes that defaults have added */
     unsigned trials;    /* while not zero, causes are only counted */
     bool brackets_keys; /* the server writes a map's key as a.key or a[key], by the pass */
 } occ_run;

@@ -25,12 +25,24 @@ static occonfig_value pop_map(occ_run *run, size_t mark, uint32_t position)
     return map;
 }
 
+/* Defaults inside defaults multiply, so a small schema could otherwise fill all memory. */
+static bool has_room_for(occ_run *run, const occonfig_value *value)
+{
+    run->defaulted += sizeof(*value) + (value->type == OCCONFIG_TYPE_STRING ? value->len : 0);
+    if (run->defaulted > OCC_MAX_BYTES && run->code == OCCONFIG_OK)
+        run->code = OCCONFIG_ELIMIT;
+    return run->code == OCCONFIG_OK;
+}
+
 /* A default is copied out of the schema, and leaves its positions in the CRD behind. */
 static occonfig_value adopt(occ_run *run, const occonfig_value *value)
 {
+    static const occonfig_value blank = {.type = OCCONFIG_TYPE_STRING, .string = ""};
     occonfig_value copy = *value;
     size_t mark = run->stack.len;
     bool copied = true;
+    if (!has_room_for(run, value))
+        return blank;
     if (value->type == OCCONFIG_TYPE_STRING) {
         copied = (copy.string = occ_strndup(run->arena, value->string, value->len)) != NULL;
     } else if (value->type == OCCONFIG_TYPE_LIST && value->len) {
@@ -49,7 +61,7 @@ static occonfig_value adopt(occ_run *run, const occonfig_value *value)
     if (copied)
         return copy;
     run->code = OCCONFIG_ENOMEM;
-    return (occonfig_value){.type = OCCONFIG_TYPE_STRING, .string = ""};
+    return blank;
 }
 
 static void report_key(occ_run *run, const occ_step *step, occonfig_cause cause)

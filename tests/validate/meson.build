@@ -1,1 +1,11 @@
-suites += {'validate': files('advice.c', 'answers.c', 'calls.c', 'scale.c', 'sources.c', 'verdicts.c')}
+suites += {
+  'validate': files(
+    'advice.c',
+    'answers.c',
+    'calls.c',
+    'defaults.c',
+    'scale.c',
+    'sources.c',
+    'verdicts.c',
+  ),
+}
