@@ -5,6 +5,7 @@
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include <occonfig/scalar.h>
 
@@ -72,15 +73,24 @@ static bool is_choice(const char *value, const char *choices)
     return false;
 }
 
+static cli_exit refuse_flag(const cli_args *args, const char *word)
+{
+    const char *operands = args->command->operands;
+    bool wants_operand = strcmp(word, "-f") == 0 && operands && strstr(operands, "FILE");
+
+    /* What follows "=" is left out of the message: it may be a token. */
+    return cli_usage_error(args, "unknown flag %.*s%s", (int)strcspn(word, "="), word,
+                           wants_operand ? "; give the file without it" : "");
+}
+
 /* Takes the flag at `words[*index]`, and the next word if that is its value. */
 static cli_exit take_flag(cli_args *args, char **words, size_t count, size_t *index)
 {
     const char *word = words[*index], *value;
     cli_flag flag;
 
-    /* What follows "=" is left out of the message: it may be a token. */
     if (!match_flag(&flag, &value, args->command, word))
-        return cli_usage_error(args, "unknown flag %.*s", (int)strcspn(word, "="), word);
+        return refuse_flag(args, word);
     if (!value && flag.value && *index + 1 == count)
         return cli_usage_error(args, "%s needs a value (%s)", word, flag.value);
     if (!value)
@@ -91,6 +101,16 @@ static cli_exit take_flag(cli_args *args, char **words, size_t count, size_t *in
         return cli_usage_error(args, "--%s takes %s, not \"%s\"", flag.name, choices, value);
     args->settings[args->len++] = (cli_setting){flag.name, value};
     return CLI_YES;
+}
+
+static cli_exit refuse_operand(const cli_args *args, const char *operand)
+{
+    const char *attached;
+    cli_flag flag;
+    bool wants_flag = match_flag(&flag, &attached, args->command, "-f") && !access(operand, F_OK);
+
+    return cli_usage_error(args, "unexpected argument \"%s\"%s", operand,
+                           wants_flag ? "; to read it, put -f before it" : "");
 }
 
 cli_exit cli_args_parse(cli_args *args, const cli_command *command, char **words, size_t count)
@@ -116,8 +136,7 @@ cli_exit cli_args_parse(cli_args *args, const cli_command *command, char **words
     if (args->operand_count < command->min_operands)
         return cli_usage_error(args, "%s needs %s", command->name, command->operands);
     if (args->operand_count > command->max_operands)
-        return cli_usage_error(args, "unexpected argument \"%s\"",
-                               args->operands[command->max_operands]);
+        return refuse_operand(args, args->operands[command->max_operands]);
     return CLI_YES;
 }
 

@@ -118,7 +118,7 @@ def man_page(commands: list[Command], prose: Prose, version: str, date: str) -> 
 
 def markdown_prose(text: str) -> str:
     """Help is plain text, so its flags are marked here, lest their dashes be typeset."""
-    flags = r"`[^`]*`|(?<![\w-])(--[a-z-]+|-[a-z]\b)"
+    flags = r"`[^`]*`|(?<![\w-])(-o (?:json|wide)\b|--[a-z-]+|-[a-z]\b)"
     marked = re.sub(flags, lambda found: f"`{found[1]}`" if found[1] else found[0], text)
     return "\n\n".join(markdown_text.paragraph(part) for part in paragraphs(marked))
 

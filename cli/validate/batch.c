@@ -1,5 +1,6 @@
 /* Finding the files, and judging them side by side. */
 #include <errno.h>
+#include <fnmatch.h>
 #include <fts.h>
 #include <pthread.h>
 #include <sched.h>
@@ -48,11 +49,26 @@ static int by_name(const FTSENT **a, const FTSENT **b)
     return strcmp((*a)->fts_name, (*b)->fts_name);
 }
 
-/* Passes over what is hidden, and follows links to files but not to directories. */
+/* A pattern may match the end of the path from any of its components on. */
+static bool is_excluded(const cli_batch *batch, const char *path)
+{
+    for (const char *tail = path; *tail; tail++) {
+        if (tail > path && tail[-1] != '/')
+            continue;
+        for (size_t i = 0; i < batch->excluded.len; i++) {
+            if (fnmatch(batch->excluded.items[i], tail, FNM_PATHNAME) == 0)
+                return true;
+        }
+    }
+    return false;
+}
+
+/* Passes over what is hidden or excluded, and follows links to files but not to directories. */
 static cli_exit add_entry(cli_batch *batch, FTS *walk, FTSENT *entry)
 {
     struct stat target;
-    if (entry->fts_level > 0 && entry->fts_name[0] == '.') {
+    if (entry->fts_level > 0 &&
+        (entry->fts_name[0] == '.' || is_excluded(batch, entry->fts_path))) {
         fts_set(walk, entry, FTS_SKIP);
         return CLI_YES;
     }
@@ -83,7 +99,8 @@ cli_exit cli_batch_add(cli_batch *batch, const char *path)
     }
     fts_close(walk);
     if (status == CLI_YES && batch->len == before)
-        return cli_error("%s holds no .yaml, .yml or .json file", path);
+        return cli_error("%s holds no .yaml, .yml or .json file%s", path,
+                         batch->excluded.len ? " that is not excluded" : "");
     return status;
 }
 
@@ -286,6 +303,7 @@ void cli_batch_free(cli_batch *batch)
     for (size_t i = 0; i < batch->len; i++)
         free(batch->jobs[i].path);
     free(batch->jobs);
+    free((void *)batch->excluded.items);
     cli_olds_free(&batch->olds);
     occonfig_schema_unref(batch->schema);
 }

@@ -31,7 +31,7 @@ const cli_command cli_crds_command = {
     .operands = "",
     .summary = "Print CRDs that install config.openshift.io in any API server",
     .description =
-        "Prints one CustomResourceDefinition for each resource, in its most stable version.\n"
+        "Print one CustomResourceDefinition for each resource, in its most stable version.\n"
         "A server that has them accepts and refuses what that OpenShift release does. They\n"
         "have no descriptions, and their rules have this project's messages.",
     .examples = "occonfig crds | kubectl create -f -\n"

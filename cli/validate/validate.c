@@ -122,8 +122,9 @@ static cli_exit check_standard_input(const cli_args *args)
 
 static cli_exit run(const cli_args *args)
 {
-    cli_batch batch = {0};
-    cli_exit status = check_standard_input(args);
+    cli_batch batch = {.excluded = cli_values(args, "exclude")};
+    cli_exit status =
+        batch.excluded.items ? check_standard_input(args) : cli_error("out of memory");
     if (status == CLI_YES)
         status = read_request(&batch, args);
     if (status == CLI_YES)
@@ -139,8 +140,9 @@ static const cli_flag flags[] = {
     {"crds", 0, "DIR", "take the schema from the CRDs under this directory"},
     {"from-cluster", 0, NULL, "take the schema from the cluster's OpenAPI document"},
     {"request", 0, "stored|create|update|status", "the request to answer; stored by default"},
-    {"old", 0, "FILE", "the objects that the server holds; implies --request update"},
+    {"old", 0, "FILE", "the objects that the server holds; makes the request an update"},
     {"unknown-fields", 0, "error|warn", "what unknown and duplicate keys are; error by default"},
+    {"exclude", 0, "PATTERN", "pass over files and directories that match; may be repeated"},
     {0},
 };
 
@@ -151,7 +153,7 @@ const cli_command cli_validate_command = {
     .max_operands = CLI_UNLIMITED,
     .summary = "Check manifests as kube-apiserver would, without a cluster",
     .description =
-        "Gives the server's verdict on each config.openshift.io object, with every cause\n"
+        "Give the server's verdict on each config.openshift.io object, with every cause\n"
         "and its line. Directories are searched for .yaml, .yml and .json files, lists are\n"
         "unwrapped, and objects of other groups are counted as skipped.\n"
         "\n"
@@ -160,6 +162,7 @@ const cli_command cli_validate_command = {
         "\n"
         "Exits 0 if all is valid, 1 if an object is not, and 2 if a file cannot be checked.",
     .examples = "occonfig validate --release 4.18 manifests/\n"
+                "occonfig validate --exclude templates --exclude '*.patch.yaml' .\n"
                 "occonfig validate --old live.yaml edited.yaml\n"
                 "occonfig validate --from-cluster --request create proxy.yaml\n"
                 "occonfig validate -o sarif . > occonfig.sarif",

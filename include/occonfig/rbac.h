@@ -13,7 +13,8 @@ OCCONFIG_BEGIN_DECLS
  *     {.verbs = "get,watch", .resource = "infrastructures", .name = "cluster"}
  *
  * A create has no name when it is authorized, so `name` does not apply to that verb, except on a
- * subresource. Every call fails with OCCONFIG_EARGUMENT for a need that is malformed. */
+ * subresource. Every call fails with OCCONFIG_EARGUMENT for a need that is malformed, or that has
+ * no `group` though its resource is not built in. */
 typedef struct occonfig_need {
     const char *verbs;       /* separated by commas */
     const char *resource;    /* the plural; or a path that is no resource, such as "/metrics" */

@@ -75,6 +75,10 @@ TEST(seeds_are_checked_unless_told_otherwise)
     occonfig_fake *unchecked = fake_with((occonfig_fake_options){.unchecked_seeds = true});
 
     ASSERT_FAILS(occonfig_fake_load(checked, invalid, &test_error), OCCONFIG_EINVALID, "a.yaml:5:");
+    ASSERT_FAILS(occonfig_fake_put(checked,
+                                   test_parse("{" H ", kind: Proxy, metadata: {name: cluster}}"),
+                                   &test_error),
+                 OCCONFIG_EINVALID, "spec: is required (Proxy \"cluster\" is invalid)");
     ASSERT_FAILS(occonfig_fake_load(checked, gated, &test_error), OCCONFIG_ENOTSERVED, "Backup");
     ASSERT_FAILS(occonfig_fake_put(checked, test_parse("{a: b}"), &test_error), OCCONFIG_EARGUMENT,
                  "no kind");

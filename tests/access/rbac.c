@@ -126,6 +126,7 @@ static const struct {
     {{"get,,list", "proxies"}, NULL, "no list of verbs"},
     {{"get list", "proxies"}, NULL, "no list of verbs"},
     {{"get", "Proxy"}, NULL, "did you mean \"proxies\"?"},
+    {{"get", "configmaps"}, NULL, "must name a group"},
     {{"get", "proxies/status"}, NULL, "given apart"},
     {{"get", "/metrics", "name"}, NULL, "takes no name"},
     {{"get", "proxies", "\xff"}, NULL, "UTF-8"},

@@ -45,6 +45,9 @@ def test_flags_are_taken_as_kubectl_takes_them(occonfig, words):
         (["convert", "-", "-o"], "-o needs a value"),
         (["convert", "-", "-o", "xml"], '--output takes json|yaml, not "xml"'),
         (["explain", "a", "b"], 'unexpected argument "b"'),
+        (["status", "."], 'unexpected argument "."; to read it, put -f before it'),
+        (["status", "no-such-file"], 'unexpected argument "no-such-file"\n'),
+        (["validate", "-f", "."], "unknown flag -f; give the file without it"),
     ],
 )
 def test_usage_errors_exit_2(occonfig, words, message):

@@ -98,6 +98,22 @@ def test_a_directory_is_reported_in_order_and_past_a_broken_file(occonfig, tmp_p
     assert run.stderr.endswith("243 valid, 57 invalid, 1 skipped; 1 file could not be checked\n")
 
 
+def test_passes_over_what_is_excluded(occonfig, tmp_path):
+    files = {"a/good.yaml": GOOD, "a/b.patch.yaml": BAD, "chart/templates/c.yaml": "{{- end }}"}
+    for name, text in files.items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(text)
+
+    def validate(*patterns, path=tmp_path, status):
+        return occonfig("validate", path, *(f"--exclude={p}" for p in patterns), status=status)
+
+    assert validate("templates", "*.patch.yaml", status=0).stdout.startswith("1 valid, 0 invalid")
+    assert validate("chart/*", status=1).stdout.endswith("1 valid, 1 invalid, 0 skipped\n")
+    assert "not rendered" in validate("plates", "a/templates", status=2).stderr
+    assert "that is not excluded" in validate("*", status=2).stderr
+    validate("*.patch.yaml", path=tmp_path / "a/b.patch.yaml", status=1)
+
+
 def test_pairs_each_object_with_its_old_one(occonfig, tmp_path):
     gate = HEAD.format("FeatureGate") + "spec: {featureSet: TechPreviewNoUpgrade}\n"
     (old := tmp_path / "old.yaml").write_text(f"{GOOD}---\n{gate}")

@@ -80,8 +80,8 @@ static occonfig_code fail_invalid(const occ_write *write, const occonfig_object 
         place = (occ_place){sent->file, first->line, first->column, place.field};
     for (size_t i = 1; i < causes->len && i < MAX_CAUSES; i++)
         occ_buffer_printf(&others, "\n%s: %s", causes->items[i]->field, causes->items[i]->message);
-    occ_error_store(error, OCCONFIG_EINVALID, &place, "%s \"%s\" is invalid: %s%s",
-                    write->shelf->kind, name ? name : "", first->message, occ_buffer_text(&others));
+    occ_error_store(error, OCCONFIG_EINVALID, &place, "%s (%s \"%s\" is invalid)%s", first->message,
+                    write->shelf->kind, name ? name : "", occ_buffer_text(&others));
     occ_buffer_free(&others);
     return OCCONFIG_EINVALID;
 }

@@ -56,6 +56,12 @@ static occonfig_code check_resource(const occonfig_need *need, occonfig_error **
         !(rename && occ_streq(rename->former_plural, need->resource)))
         return occ_fail(error, OCCONFIG_EARGUMENT, "\"%s\" is no resource: did you mean \"%s\"?",
                         need->resource, kind->plural);
+    /* A right to "configmaps" of our group could be granted, and would pass a preflight. */
+    if (!kind && !need->group && !occ_streq(need->resource, "*"))
+        return occ_fail(error, OCCONFIG_EARGUMENT,
+                        "\"%s\" is no known resource of " OCCONFIG_GROUP
+                        ", so its need must name a group, even the core group",
+                        need->resource);
     return OCCONFIG_OK;
 }
 
