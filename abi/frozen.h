@@ -7,10 +7,9 @@
 #define END_OF(type, member) (offsetof(type, member) + sizeof(TYPE_OF(type, member)))
 #define ALIGNED(offset, type) (((offset) + _Alignof(type) - 1) / _Alignof(type) * _Alignof(type))
 
-#define AT(type, member, offset, member_type)                                                  \
-    _Static_assert(offsetof(type, member) == (offset), #type "." #member " has moved");        \
-    _Static_assert(SAME(TYPE_OF(type, member), member_type), #type "." #member " has another " \
-                                                                               "type")
+#define AT(type, member, offset, member_type)                                           \
+    _Static_assert(offsetof(type, member) == (offset), #type "." #member " has moved"); \
+    _Static_assert(SAME(TYPE_OF(type, member), member_type), #type "." #member " is retyped")
 
 /* A struct's first member, and each one that follows another. */
 #define FIRST(type, member, member_type) AT(type, member, 0, member_type)

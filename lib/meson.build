@@ -3,7 +3,7 @@ pkgconfig = import('pkgconfig')
 library_options = {
   'include_directories': [public_include, internal_include],
   'gnu_symbol_visibility': 'hidden',
-  'version': '1.0.0',
+  'version': meson.project_version(),
   'soversion': '1',
   'install': true,
 }

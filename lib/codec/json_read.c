@@ -63,7 +63,7 @@ static const char *skip_some_space(json_reader *reader, const char *at)
 
 static inline const char *skip_space(json_reader *reader, const char *at)
 {
-    return at<reader->end && * at> ' ' ? at : skip_some_space(reader, at);
+    return at != reader->end && *at > ' ' ? at : skip_some_space(reader, at);
 }
 
 static OCC_ALWAYS_INLINE const char *push(json_reader *reader, const char *next,

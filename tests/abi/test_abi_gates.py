@@ -97,7 +97,7 @@ def test_an_option_cannot_be_added_in_padding(frozen, change, monkeypatch, membe
 BREAKS = {
     "insert": ("v1/common.h", NO_PROXY, f"    const char *a;\n{NO_PROXY}", "no_proxy has moved"),
     "reorder": ("v1/common.h", HTTPS_PROXY + NO_PROXY, NO_PROXY + HTTPS_PROXY, "has moved"),
-    "retype": ("v1/common.h", "char *no_proxy", "occonfig_strings *no_proxy", "another type"),
+    "retype": ("v1/common.h", "char *no_proxy", "occonfig_strings *no_proxy", "is retyped"),
     "rename": ("v1/common.h", "*no_proxy", "*bypass", "no_proxy"),
     "remove": ("v1/common.h", NO_PROXY, "", "no_proxy"),
     "grow a scalar": ("base.h", "} occonfig_int;", "int more;\n} occonfig_int;", "another size"),

@@ -209,7 +209,7 @@ def test_cmake(source, static, request, project, reads_vips):
     "wanted, message",
     [
         ("99 REQUIRED", 'requested version "99"'),
-        ("0...<0.1 REQUIRED", "requested version range"),
+        ("0...<1.0 REQUIRED", "requested version range"),
         ("REQUIRED COMPONENTS cube", "No occonfig::cube"),
     ],
 )
