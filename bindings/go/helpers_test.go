@@ -149,11 +149,16 @@ func TestDriftAndFallback(t *testing.T) {
 }
 
 func TestArchives(t *testing.T) {
-	broken := filepath.Join(t.TempDir(), "broken.yaml")
+	directory := t.TempDir()
+	broken := filepath.Join(directory, "broken.yaml")
 	ok(os.WriteFile(broken, []byte("apiVersion: "+v1Group+"\nkind: ["), 0o600))
-	reader := must(oc.OpenArchive("", &oc.ArchiveOptions{Paths: []string{broken}, Objects: []any{operator("name: a")}}))
+	same(t, fails(t, errOf(oc.OpenArchive(directory, nil)), oc.ErrSyntax, "").File, broken)
+
+	ok(oc.Save(operator("name: good"), filepath.Join(directory, "good.yaml"), oc.YAML))
+	same(t, fails(t, errOf(oc.OpenArchive(broken, nil)), oc.ErrSyntax, "").File, broken)
+	reader := must(oc.OpenArchive("", &oc.ArchiveOptions{Paths: []string{directory}, Objects: []any{operator("name: a")}}))
 	summary := must(reader.ArchiveSummary())
-	same(t, []any{summary.Objects, summary.Partial, summary.Faults[0].File}, []any{1, true, broken})
+	same(t, []any{summary.Objects, summary.Partial, summary.Faults[0].File}, []any{2, true, broken})
 	fails(t, errOf(oc.Create(t.Context(), reader, operator("name: b"), nil)), oc.ErrUnsupported, "")
 	fails(t, errOf(occonfigtest.New(t).Admin().ArchiveSummary()), oc.ErrUnsupported, "")
 }
