@@ -5,7 +5,9 @@
 
 static void check_scalar(fuzz_text scalar)
 {
-    if (occ_yaml_resolve(scalar.bytes, scalar.len).type != OCCONFIG_TYPE_STRING)
+    occonfig_value resolved = occ_yaml_resolve(scalar.bytes, scalar.len);
+
+    if (!occ_is(&resolved, OCCONFIG_TYPE_STRING))
         CHECK(occ_yaml_needs_quotes(scalar.bytes, scalar.len));
 }
 

@@ -71,13 +71,16 @@ static inline bool occ_is_nothing(const occonfig_value *value)
 
 static inline const occonfig_value *occ_items(const occonfig_value *list, bool end)
 {
-    return occ_is(list, OCCONFIG_TYPE_LIST) && list->len ? list->items + (end ? list->len : 0)
-                                                         : NULL;
+    if (!list || list->type != OCCONFIG_TYPE_LIST || !list->len)
+        return NULL;
+    return list->items + (end ? list->len : 0);
 }
 
 static inline const occ_member *occ_members(const occonfig_value *map, bool end)
 {
-    return occ_is(map, OCCONFIG_TYPE_MAP) && map->len ? map->members + (end ? map->len : 0) : NULL;
+    if (!map || map->type != OCCONFIG_TYPE_MAP || !map->len)
+        return NULL;
+    return map->members + (end ? map->len : 0);
 }
 
 /* These loop zero times over NULL or another type, and evaluate `list` or `map` twice. */
