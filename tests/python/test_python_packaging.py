@@ -43,6 +43,10 @@ def follow(reader: occonfig.Reader) -> str | None:
         return change.object.spec.no_proxy if change.object.spec else None
     return reader.list(Resource("v1", "configmaps"))[0].name
 
+def save(reader: occonfig.Reader, kind: occonfig.Target[v1.Proxy], form: occonfig.Format) -> None:
+    patch: occonfig.ObjectLike = {"spec": None}
+    reader.get(kind).patch(patch).save("proxy", form)
+
 with occonfig.connect() as cluster:
     managed: bool = occonfig.vips(cluster.get(v1.Infrastructure)).user_managed
 """

@@ -66,7 +66,7 @@ def test_every_function_of_the_library_is_used():
 def test_every_code_has_an_exception():
     header = (ROOT / "include/occonfig/error.h").read_text()
     codes = {int(code) for code in re.findall(r"OCCONFIG_E\w+ = (\d+)", header)}
-    assert codes == oc.errors.BY_CODE.keys()
+    assert codes == oc._errors.BY_CODE.keys()
 
 
 def test_convert(occonfig):

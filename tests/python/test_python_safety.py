@@ -5,12 +5,15 @@ import copy
 import gc
 import inspect
 import os
+import pkgutil
 import random
+import re
 import select
 import signal
 import socket
 import threading
 import time
+import traceback
 from concurrent.futures import ThreadPoolExecutor
 
 import occonfig as oc
@@ -273,6 +276,13 @@ def test_import_leaves_the_slow_parts_for_later():
         import sys
         slow = {"occonfig.v1", "cffi", "dataclasses"}
         print("libcurl" in open("/proc/self/maps").read(), slow & {*sys.modules})
-        print(all(getattr(oc, name).__name__ == name for name in oc.__all__))
+        print(*(name for name in oc.__all__ if getattr(getattr(oc, name), "__name__", "") != name))
     """)
-    assert output == "False set()\nTrue\n"
+    assert output == "False set()\nFormat ObjectLike Target\n"  # aliases have no names
+
+
+def test_only_the_public_modules_look_public():
+    modules = {module.name for module in pkgutil.iter_modules(oc.__path__)}
+    public = {name for name in modules if not re.fullmatch(r"_.*|(\w+_)?v\d\w*", name)}
+    assert public == {"pytest_plugin"}
+    assert traceback.format_exception_only(oc.ClosedError("a")) == ["occonfig.ClosedError: a\n"]

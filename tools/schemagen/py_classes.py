@@ -83,8 +83,8 @@ def import_lines(body: str, packages: set[str]) -> list[str]:
         "collections.abc": ["Mapping", "Sequence"],
         "typing": ["Any", "Final"],
         ".": sorted(packages),
+        "._objects": ["Object"],
         "._struct": ["Struct", "json_key"],
-        ".objects": ["Object"],
     }
     used = set(re.findall(r"\w+", re.sub(r'".*?"|#.*', "", body)))
     lines = ["from __future__ import annotations", ""]

@@ -9,8 +9,7 @@ import importlib
 from typing import TYPE_CHECKING
 
 from . import _native
-from ._struct import Struct
-from .errors import (
+from ._errors import (
     ABIError,
     AbsentError,
     ArgumentError,
@@ -39,28 +38,39 @@ from .errors import (
     UnauthorizedError,
     UnsupportedError,
 )
-from .objects import Mismatch, Object, ObjectList, load, load_all, parse, parse_all
+from ._objects import (
+    Format,
+    Mismatch,
+    Object,
+    ObjectLike,
+    ObjectList,
+    load,
+    load_all,
+    parse,
+    parse_all,
+)
+from ._struct import Struct
 
 # fmt: off
 __all__ = [
     "ABIError", "AbsentError", "Access", "ArchiveSummary", "ArgumentError", "BlockedError", "Call",
     "CanceledError", "Cause", "Change", "ClosedError", "Column", "Condition", "ConfigError",
     "ConflictError", "ConnectError", "Difference", "Drift", "Error", "ExistsError", "FakeCluster",
-    "Fault", "Features", "FieldInfo", "FieldTypeError", "FileError", "ForbiddenError",
+    "Fault", "Features", "FieldInfo", "FieldTypeError", "FileError", "ForbiddenError", "Format",
     "InvalidError", "Kind", "KindError", "LimitError", "Lookups", "Mismatch", "MismatchError",
-    "Need", "NotFoundError", "NotServedError", "Object", "ObjectList", "OperandManifest",
-    "OperandPlan", "OperandProgress", "OperandResource", "OperandStatus", "OperandStep",
-    "OperatorSummary", "OutOfMemoryError", "OwnedAPI", "OwnedAPIs", "ParseError", "Platform",
-    "Policy", "Problem", "ProxySettings", "Reader", "Rendering", "Resource", "Right", "Risk",
-    "Schema", "ServerError", "Status", "Struct", "TLSError", "TLSSettings", "TimedOutError",
-    "Topology", "UnauthorizedError", "UnsupportedError", "Update", "Updates", "Upgrade", "VIPs",
-    "Verdict", "Watch", "all_kinds", "apply_operand", "capabilities", "check_upgrade",
-    "compare_versions", "compute_proxy_settings", "condition_is", "connect", "diff_conditions",
-    "drift", "explain", "fallback_used", "feature_gates", "feature_sets", "fetch", "find_kind",
-    "fold_status", "get_condition", "ip_families", "load", "load_all", "open_archive",
-    "operand_status", "owned_apis", "parse", "parse_all", "parse_duration", "parse_quantity",
-    "parse_time", "plan_operand", "platform", "preflight", "profiles", "proxy_settings",
-    "read_feature_gates", "read_status", "releases", "remove_condition", "render",
+    "Need", "NotFoundError", "NotServedError", "Object", "ObjectLike", "ObjectList",
+    "OperandManifest", "OperandPlan", "OperandProgress", "OperandResource", "OperandStatus",
+    "OperandStep", "OperatorSummary", "OutOfMemoryError", "OwnedAPI", "OwnedAPIs", "ParseError",
+    "Platform", "Policy", "Problem", "ProxySettings", "Reader", "Rendering", "Resource", "Right",
+    "Risk", "Schema", "ServerError", "Status", "Struct", "TLSError", "TLSSettings", "Target",
+    "TimedOutError", "Topology", "UnauthorizedError", "UnsupportedError", "Update", "Updates",
+    "Upgrade", "VIPs", "Verdict", "Watch", "all_kinds", "apply_operand", "capabilities",
+    "check_upgrade", "compare_versions", "compute_proxy_settings", "condition_is", "connect",
+    "diff_conditions", "drift", "explain", "fallback_used", "feature_gates", "feature_sets",
+    "fetch", "find_kind", "fold_status", "get_condition", "ip_families", "load", "load_all",
+    "open_archive", "operand_status", "owned_apis", "parse", "parse_all", "parse_duration",
+    "parse_quantity", "parse_time", "plan_operand", "platform", "preflight", "profiles",
+    "proxy_settings", "read_feature_gates", "read_status", "releases", "remove_condition", "render",
     "report_operator", "request_upgrade", "review", "roles", "roll_up_conditions", "set_condition",
     "status", "tls_settings", "topology", "update_path", "updates", "validate", "vips",
 ]
@@ -74,7 +84,7 @@ if TYPE_CHECKING:
     from . import v1 as v1
     from . import v1alpha1 as v1alpha1
     from . import v1alpha2 as v1alpha2
-    from .conditions import (
+    from ._conditions import (
         Condition,
         condition_is,
         diff_conditions,
@@ -84,8 +94,8 @@ if TYPE_CHECKING:
         roll_up_conditions,
         set_condition,
     )
-    from .fake import Call, FakeCluster
-    from .helpers import (
+    from ._fake import Call, FakeCluster
+    from ._helpers import (
         Features,
         Platform,
         ProxySettings,
@@ -103,8 +113,8 @@ if TYPE_CHECKING:
         topology,
         vips,
     )
-    from .install import Difference, Drift, Lookups, Rendering, drift, fallback_used, render
-    from .kinds import (
+    from ._install import Difference, Drift, Lookups, Rendering, drift, fallback_used, render
+    from ._kinds import (
         Column,
         FieldInfo,
         Kind,
@@ -115,7 +125,7 @@ if TYPE_CHECKING:
         profiles,
         releases,
     )
-    from .lifecycle import (
+    from ._lifecycle import (
         OperatorSummary,
         OwnedAPI,
         OwnedAPIs,
@@ -134,7 +144,7 @@ if TYPE_CHECKING:
         update_path,
         updates,
     )
-    from .operand import (
+    from ._operand import (
         OperandManifest,
         OperandPlan,
         OperandProgress,
@@ -145,11 +155,20 @@ if TYPE_CHECKING:
         operand_status,
         plan_operand,
     )
-    from .rbac import Access, Need, Policy, Right, preflight, review, roles
-    from .reader import ArchiveSummary, Fault, Reader, Resource, connect, fetch, open_archive
-    from .scalars import compare_versions, parse_duration, parse_quantity, parse_time
-    from .validation import Cause, Schema, Verdict, validate
-    from .watch import Change, Watch
+    from ._rbac import Access, Need, Policy, Right, preflight, review, roles
+    from ._reader import (
+        ArchiveSummary,
+        Fault,
+        Reader,
+        Resource,
+        Target,
+        connect,
+        fetch,
+        open_archive,
+    )
+    from ._scalars import compare_versions, parse_duration, parse_quantity, parse_time
+    from ._validation import Cause, Schema, Verdict, validate
+    from ._watch import Change, Watch
 else:
     # Parsing needs only what is imported above. The rest, and the types, wait for their first use.
     _LATER = """
@@ -158,7 +177,7 @@ else:
 
     def __getattr__(name):
         for module in _LATER.split() if name in __all__ else []:
-            if found := vars(importlib.import_module(f"{__name__}.{module}")).get(name):
+            if found := vars(importlib.import_module(f"{__name__}._{module}")).get(name):
                 return globals().setdefault(name, found)
         try:
             return importlib.import_module(f"{__name__}.{name}")

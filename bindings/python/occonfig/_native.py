@@ -18,8 +18,8 @@ import time
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any, Self, TypeAlias
 
+from ._errors import BY_CODE, ArgumentError, ClosedError, Error, UnsupportedError
 from ._ffi import ffi as ffi
-from .errors import BY_CODE, ArgumentError, ClosedError, Error, UnsupportedError
 
 if TYPE_CHECKING:
     from datetime import datetime

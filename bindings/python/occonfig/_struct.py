@@ -14,8 +14,8 @@ import types
 from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar, NoReturn, Self, TypeVar, get_args, get_origin
 
+from ._errors import FieldTypeError
 from ._native import Pointer, call, ffi, lib, owned, plain
-from .errors import FieldTypeError
 
 if TYPE_CHECKING:
     from typing_extensions import dataclass_transform

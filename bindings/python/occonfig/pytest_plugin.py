@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 import pytest
 
-from .fake import FakeCluster
+from ._fake import FakeCluster
 
 
 @pytest.fixture

@@ -9,8 +9,8 @@ from collections.abc import Mapping, Sequence
 from typing import Any, Final
 
 from . import core_v1, meta_v1
+from ._objects import Object
 from ._struct import Struct, json_key
-from .objects import Object
 
 
 class APIServer(Object):

@@ -8,8 +8,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Final
 
+from ._objects import Object
 from ._struct import Struct
-from .objects import Object
 
 
 class Custom(Struct):

@@ -169,3 +169,7 @@ class ServerError(Error):
 
 
 BY_CODE = {error.code: error for error in Error.__subclasses__()}
+
+# Tracebacks and pickles name a class by its module, which should be the public one.
+for public in (Error, ClosedError, *BY_CODE.values()):
+    public.__module__ = "occonfig"

@@ -8,6 +8,8 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Generic, TypeAlias, TypeVar
 
 from ._blocking import Task, blocking
+from ._errors import ArgumentError
+from ._kinds import c_kind
 from ._native import (
     NULL,
     Closing,
@@ -24,11 +26,9 @@ from ._native import (
     plain,
     string,
 )
+from ._objects import Object, ObjectLike, ObjectList, c_object, object_result, share
 from ._struct import Struct
-from .errors import ArgumentError
-from .kinds import c_kind
-from .objects import Object, ObjectLike, ObjectList, c_object, object_result, share
-from .watch import Watch
+from ._watch import Watch
 
 T = TypeVar("T", bound=Object)
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from ._blocking import Task
+from ._errors import BY_CODE, Error
 from ._native import (
     Closing,
     Moment,
@@ -19,12 +20,11 @@ from ._native import (
     unix_time,
     wrong_argument,
 )
+from ._objects import Object, ObjectLike, ObjectList, object_result
+from ._rbac import Need, c_needs
+from ._reader import Reader
 from ._struct import Struct
-from .errors import BY_CODE, Error
-from .objects import Object, ObjectLike, ObjectList, object_result
-from .rbac import Need, c_needs
-from .reader import Reader
-from .validation import Schema
+from ._validation import Schema
 
 FOREVER = int(ffi.cast("size_t", -1))
 
@@ -98,7 +98,7 @@ class FakeCluster(Closing, ctype="occonfig_fake"):
     ) -> None:
         """Makes matching requests raise `error`, after `skip` of them. `times=None` is for ever."""
         if error not in BY_CODE.values():
-            raise wrong_argument("a class from occonfig.errors", error)
+            raise wrong_argument("a class such as occonfig.ServerError", error)
         settings = options(
             "inject",
             verb=verb,

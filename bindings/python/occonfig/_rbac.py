@@ -8,9 +8,9 @@ from dataclasses import KW_ONLY, dataclass
 
 from ._blocking import blocking
 from ._native import Handle, Pointer, call, ffi, fill, holding, lib, options, owned, wrong_argument
+from ._objects import Object, ObjectLike, ObjectList, object_result
+from ._reader import Reader
 from ._struct import Struct, decoded
-from .objects import Object, ObjectLike, ObjectList, object_result
-from .reader import Reader
 
 
 @dataclass(frozen=True)

@@ -11,9 +11,9 @@ from typing import Literal
 
 from ._blocking import blocking
 from ._native import c_text, lib, milliseconds, options, result, text_result
+from ._objects import ObjectLike
+from ._reader import Reader
 from ._struct import Struct, decoded, original
-from .objects import ObjectLike
-from .reader import Reader
 
 
 class Platform(Struct):

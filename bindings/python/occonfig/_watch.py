@@ -9,9 +9,9 @@ from dataclasses import dataclass
 from typing import Generic, Literal, Self, TypeVar
 
 from ._blocking import Task
+from ._errors import CanceledError, ClosedError
 from ._native import NULL, Closing, Pointer, call, ffi, lib, milliseconds, own, owned
-from .errors import CanceledError, ClosedError
-from .objects import OBJECT_SLOT, Object, ObjectList, object_result, wrap
+from ._objects import OBJECT_SLOT, Object, ObjectList, object_result, wrap
 
 T = TypeVar("T", bound=Object)
 

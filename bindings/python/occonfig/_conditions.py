@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from typing import Literal, TypeAlias, TypeVar
 
+from ._errors import AbsentError
 from ._native import Moment, choice, lib, milliseconds, options, result, text_result, unix_time
+from ._objects import Object, ObjectLike, object_result
+from ._reader import Reader
 from ._struct import Struct, decoded
-from .errors import AbsentError
-from .objects import Object, ObjectLike, object_result
-from .reader import Reader
 
 T = TypeVar("T", bound=Object)
 ConditionStatus: TypeAlias = Literal["True", "False", "Unknown"]

@@ -7,9 +7,9 @@ from typing import Any, TypeVar
 
 from ._blocking import Task, blocking
 from ._native import Moment, Pointer, ffi, lib, options, string, unix_time
+from ._objects import Object, ObjectLike, as_list, object_result
+from ._reader import Reader
 from ._struct import Struct, decoded
-from .objects import Object, ObjectLike, as_list, object_result
-from .reader import Reader
 
 T = TypeVar("T", bound=Object)
 Operators = Object | Sequence[ObjectLike]

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, Generic, Literal, Self, TypeAlias, TypeVa
 
 from . import meta_v1
 from ._blocking import Task
+from ._errors import FieldTypeError, KindError
 from ._native import (
     CONVERTERS,
     NULL,
@@ -30,10 +31,9 @@ from ._native import (
     wrong_argument,
 )
 from ._struct import Field, Origin, Struct, allocate, changed, copy_of
-from .errors import FieldTypeError, KindError
 
 if TYPE_CHECKING:
-    from .validation import Schema
+    from ._validation import Schema
 
 T = TypeVar("T", bound="Object")
 T_co = TypeVar("T_co", bound="Object", covariant=True)

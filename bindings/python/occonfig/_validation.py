@@ -8,9 +8,9 @@ from typing import Literal, TypeVar
 
 from ._blocking import Task, blocking
 from ._native import Handle, Pointer, StrPath, c_objects, c_path, choice, lib, options, owned
+from ._objects import Object, ObjectLike, ObjectList, object_result
+from ._reader import Reader
 from ._struct import Struct, decoded
-from .objects import Object, ObjectLike, ObjectList, object_result
-from .reader import Reader
 
 T = TypeVar("T", bound=Object)
 

@@ -6,9 +6,9 @@ from collections.abc import Callable, Sequence
 
 from ._blocking import Task, blocking
 from ._native import Pointer, StrPath, c_path, call, milliseconds, operand_library, options, string
+from ._objects import ObjectLike
+from ._reader import Reader
 from ._struct import Struct, decoded, original
-from .objects import ObjectLike
-from .reader import Reader
 
 EVENTS = dict(enumerate(["StepStarted", "StepFinished", "Applied", "Waiting", "Deleted", "Kept"]))
 

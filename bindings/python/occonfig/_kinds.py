@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
+from ._errors import NotServedError
 from ._native import NULL, Pointer, c_text, lib, options, string, strings, wrong_argument
+from ._objects import Object
 from ._struct import Struct, decoded
-from .errors import NotServedError
-from .objects import Object
 
 
 class Column(Struct):

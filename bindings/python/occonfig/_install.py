@@ -8,9 +8,9 @@ from typing import Any
 
 from ._blocking import blocking
 from ._native import Pointer, lib, options
+from ._objects import Object, ObjectLike, c_object
+from ._reader import Reader
 from ._struct import Struct, decoded, json_key
-from .objects import Object, ObjectLike, c_object
-from .reader import Reader
 
 
 @dataclass(frozen=True, kw_only=True)
