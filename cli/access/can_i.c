@@ -91,10 +91,14 @@ static cli_exit read_and_answer(char *resource, const cli_args *args)
     if (joined_name && cli_operand(args, 2))
         return cli_usage_error(args,
                                "the name is given twice; for a subresource use --subresource");
+    if (*resource != '/' && strchr(resource, ':'))
+        return cli_usage_error(args, "\"%s\" is no resource; for a subresource use --subresource",
+                               resource);
     if (cli_read_resource(&need, resource, args) != CLI_YES)
         return CLI_TROUBLE;
-    if (joined_name && strcmp(joined_name, "status") == 0 && !need.subresource)
-        cli_warn("%s/status means the object named \"status\"; see --subresource", resource);
+    if (joined_name && !need.subresource && cli_is_subresource(joined_name))
+        cli_warn("%s/%s means the object named \"%s\"; for the subresource use --subresource %s",
+                 resource, joined_name, joined_name, joined_name);
     if (!strchr(need.verbs, ',') && !cli_is_verb(need.verbs, strlen(need.verbs)))
         cli_warn("\"%s\" is not a known verb", need.verbs);
     return answer(&need, args);

@@ -19,4 +19,7 @@ cli_exit cli_read_resource(occonfig_need *need, char *text, const cli_args *args
 /* Whether any server gives meaning to the `len` bytes of this verb. */
 bool cli_is_verb(const char *verb, size_t len);
 
+/* Whether `name` is that of a well-known subresource, which a rule writes as RESOURCE/NAME too. */
+bool cli_is_subresource(const char *name);
+
 #endif

@@ -41,9 +41,14 @@ static cli_exit read_need(occonfig_need *need, char *text, const cli_args *args)
     if (need->name && (!*need->name || strchr(need->name, '/')))
         return cli_usage_error(args, "\"%s\" is no name: write %s/NAME or %s/NAME:SUBRESOURCE",
                                need->name, resource, resource);
-    if (need->name && strcmp(need->name, "status") == 0 && !need->subresource)
-        cli_warn("%s/status means the object named \"status\"; the subresource is %s:status",
-                 resource, resource);
+    if (need->name && strcmp(need->name, "*") == 0)
+        return cli_usage_error(args, "RBAC has no wildcard for names: for every object, write %s",
+                               resource);
+    if (need->name && !need->subresource && cli_is_subresource(need->name))
+        return cli_usage_error(args,
+                               "write %s:%s for the subresource, or %s/%s: for an object of that "
+                               "name",
+                               resource, need->name, resource, need->name);
     return cli_read_resource(need, resource, args);
 }
 
@@ -68,10 +73,25 @@ static cli_exit print_roles(const occonfig_need *needs, size_t count, const cli_
     return status;
 }
 
+/* If the last one counted, a subject would be left out, or a need granted in the wrong place. */
+static cli_exit check_repeats(const cli_args *args)
+{
+    static const char *const single[] = {"service-account", "user", "namespace", "name"};
+
+    for (size_t i = 0; i < sizeof single / sizeof *single; i++) {
+        if (cli_value_at(args, single[i], 1))
+            return cli_usage_error(args, "--%s can be given only once; run rbac once for each",
+                                   single[i]);
+    }
+    return CLI_YES;
+}
+
 static cli_exit run(const cli_args *args)
 {
     size_t count = 0, bytes = 0;
 
+    if (check_repeats(args) != CLI_YES)
+        return CLI_TROUBLE;
     while (cli_value_at(args, "need", count))
         bytes += strlen(cli_value_at(args, "need", count++)) + 1;
     if (!cli_value(args, "service-account") && !cli_value(args, "user"))
@@ -115,6 +135,7 @@ const cli_command cli_rbac = {
         "Print the role that grants exactly the needs, and its binding. VERBS are\n"
         "separated by commas. RESOURCE is one of `occonfig api-resources`, a common one\n"
         "such as configmaps, RESOURCE.GROUP, or RESOURCE. for the core group.\n"
+        "A subresource follows a colon: pods:exec, not pods/exec.\n"
         "\n"
         "RBAC cannot limit a create by name, so that verb gets a rule with none.",
     .examples =

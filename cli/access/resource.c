@@ -32,10 +32,22 @@ static const struct familiar {
     {"batch", "cronjobs", "cronjob cj", true},
     {"batch", "jobs", "job", true},
     {"coordination.k8s.io", "leases", "lease", true},
+    {"networking.k8s.io", "ingresses", "ingress ing", true},
     {"rbac.authorization.k8s.io", "clusterrolebindings", "clusterrolebinding", false},
     {"rbac.authorization.k8s.io", "clusterroles", "clusterrole", false},
     {"rbac.authorization.k8s.io", "rolebindings", "rolebinding", true},
     {"rbac.authorization.k8s.io", "roles", "role", true},
+};
+
+/* Our resources whose bare name means another to kubectl. */
+static const struct namesake {
+    const char *plural, *group, *what;
+} namesakes[] = {
+    {"builds", "build.openshift.io", "the builds of a project"},
+    {"images", "image.openshift.io", "container images"},
+    {"ingresses", "networking.k8s.io", "the ingresses of a namespace"},
+    {"nodes", "", "the cluster's machines"},
+    {"projects", "project.openshift.io", "users' projects"},
 };
 
 static bool has_word(const char *words, const char *word, size_t len)
@@ -55,6 +67,14 @@ bool cli_is_verb(const char *verb, size_t len)
         "* get list watch create update patch delete deletecollection use bind escalate "
         "impersonate approve sign attest proxy post put head options",
         verb, len);
+}
+
+bool cli_is_subresource(const char *name)
+{
+    return has_word("approval attach binding custom-host ephemeralcontainers eviction exec "
+                    "finalize finalizers instantiate instantiatebinary layers log metrics "
+                    "portforward proxy resize rollback scale stats status token",
+                    name, strlen(name));
 }
 
 char *cli_cut(char *text, char separator)
@@ -91,19 +111,63 @@ static void lower(char *text)
             *text = (char)(*text - 'A' + 'a');
 }
 
+/* The length of the v1, v2alpha1 or v1beta3 that starts `text`, or 0. */
+static size_t version_length(const char *text)
+{
+    static const char digits[] = "0123456789";
+
+    if (*text != 'v' || !strspn(text + 1, digits))
+        return 0;
+    size_t len = 1 + strspn(text + 1, digits);
+    size_t stage = strncmp(text + len, "alpha", 5) == 0  ? 5
+                   : strncmp(text + len, "beta", 4) == 0 ? 4
+                                                         : 0;
+    size_t number = strspn(text + len + stage, digits);
+    return number ? len + stage + number : len;
+}
+
+/* kubectl takes RESOURCE.VERSION.GROUP, and a right holds for every version. */
+static void drop_version(char *text)
+{
+    char *dot = strchr(text, '.');
+    size_t len = dot ? version_length(dot + 1) : 0;
+
+    if (len && strchr(".", dot[1 + len]))
+        memmove(dot, dot + 1 + len, strlen(dot + 1 + len) + 1);
+}
+
+static void warn_of_namesake(const occonfig_kind *kind, const char *name)
+{
+    if (name && kind->singleton && strcmp(name, kind->singleton) == 0)
+        return;
+    for (size_t i = 0; i < sizeof namesakes / sizeof *namesakes; i++) {
+        const struct namesake *other = &namesakes[i];
+
+        if (strcmp(kind->plural, other->plural) == 0)
+            cli_warn("%s is taken as %s." OCCONFIG_GROUP "; for %s, write \"%s.%s\"", kind->plural,
+                     kind->plural, other->what, other->plural, other->group);
+    }
+}
+
 cli_exit cli_read_resource(occonfig_need *need, char *text, const cli_args *args)
 {
-    size_t len = strlen(text);
-    bool core = len && text[len - 1] == '.';
-    const occonfig_kind *kind = core ? NULL : occonfig_kind_find(text);
-
-    need->resource = kind ? kind->plural : text;
-    if (*text == '/' || (kind && !kind->namespaced))
+    need->resource = text;
+    if (*text == '/') {
         need->namespace_ = NULL;
-    if (*text == '/' || kind)
         return CLI_YES;
-
+    }
     lower(text);
+    drop_version(text);
+
+    const char *dot = strchr(text, '.');
+    const occonfig_kind *kind = dot && !dot[1] ? NULL : occonfig_kind_find(text);
+    if (kind) {
+        need->resource = kind->plural;
+        need->namespace_ = kind->namespaced ? need->namespace_ : NULL;
+        if (!dot)
+            warn_of_namesake(kind, need->name);
+        return CLI_YES;
+    }
     need->group = cli_cut(text, '.');
     complete_familiar(need);
     if (!need->group && strcmp(text, "*") == 0)

@@ -61,7 +61,8 @@ typedef struct occonfig_role_options {
     const char *service_account; /* "NAMESPACE/NAME" */
     const char *user;
 
-    /* Of roles and bindings; by default "NAMESPACE-NAME", the user, or "occonfig". */
+    /* Of roles and bindings; by default "NAMESPACE-NAME", the user, or "occonfig". A default
+     * that a cluster's own roles use, such as "admin" or "system:node", is OCCONFIG_EARGUMENT. */
     const char *name;
 } occonfig_role_options;
 

@@ -51,6 +51,16 @@ def test_a_packed_archive_is_known_by_its_content(occonfig, tmp_path, mode):
         ("get:nodes.", "", "nodes", None),
         ("get:ConfigMap/a", "", "configmaps", "a"),
         ("get:deploy.apps", "apps", "deployments", None),
+        ("get:deployments.v1.apps", "apps", "deployments", None),
+        ("get:machines.v1beta1.machine.openshift.io", "machine.openshift.io", "machines", None),
+        ("get:nodes.v1.", "", "nodes", None),
+        ("get:pods.v1", "", "pods", None),
+        ("get:Proxy.v2.config.openshift.io", "config.openshift.io", "proxies", None),
+        ("get:things.v1x.example", "v1x.example", "things", None),
+        ("get:things.v1.v2.example", "v2.example", "things", None),
+        ("get:ing", "networking.k8s.io", "ingresses", None),
+        ("create:pods:exec", "", "pods/exec", None),
+        ("get:secrets/token:", "", "secrets", "token"),
         ("get:leases", "coordination.k8s.io", "leases", None),
         ("get:networks.operator.openshift.io", "operator.openshift.io", "networks", None),
         ("get:clusterroles/system:a:", "rbac.authorization.k8s.io", "clusterroles", "system:a"),
@@ -74,6 +84,14 @@ def test_needs_as_people_write_them(occonfig, need, group, resource, name):
         (["rbac", *ACCOUNT, "--need", "get,wacth:proxies"], '"wacth" is no verb'),
         (["rbac", *ACCOUNT, "--need", "get:proxys"], '"proxys"'),
         (["rbac", *ACCOUNT, "--need", "get:proxies/"], "is no name"),
+        (["rbac", *ACCOUNT, "--need", "get:proxies/*"], "no wildcard for names"),
+        (["rbac", *ACCOUNT, "--need", "create:pods/exec"], "write pods:exec "),
+        (["rbac", *ACCOUNT, "--need", "update:co/status"], "write co:status "),
+        (["rbac", *ACCOUNT, "--need", "get:deploy.apps/scale"], "write deploy.apps:scale "),
+        (["rbac", *ACCOUNT, *ACCOUNT, "--need", "get:proxies"], "--service-account can be given"),
+        (["rbac", "--user=a", "--user=b", "--need", "get:proxies"], "--user can be given only"),
+        (["rbac", *ACCOUNT, "-na", "--need=get:cm", "-nb", "--need=get:sa"], "--namespace can be"),
+        (["can-i", "get", "deployments.apps:scale"], "--subresource"),
         (["can-i", "get", "proxies", "-f", SAMPLE], "--as"),
         (["can-i", "get", "proxies/a", "b"], "twice"),
     ],
@@ -93,3 +111,52 @@ def test_can_i_reads_what_rbac_prints(occonfig):
 
     assert can("get", "proxy", "cluster") == can("list", "configmaps", "-n", "web") == "yes\n"
     assert can("get", "proxy") == can("list", "configmaps") == "no\n"
+
+
+@pytest.fixture
+def can_i(occonfig):
+    """Asks about an account that may get proxies, and nothing else."""
+    roles = occonfig("rbac", *ACCOUNT, "--need", "get:proxies").stdout
+    return lambda *request, status=1: occonfig(
+        "can-i", *request, "-f", "-", *AS_ACCOUNT, stdin=roles, status=status
+    )
+
+
+def test_can_i_warns_of_a_subresource_in_the_place_of_a_name(can_i):
+    assert "use --subresource exec" in can_i("create", "pods/exec").stderr
+    assert "warning" not in can_i("create", "pods", "--subresource", "exec").stderr
+    assert "warning" not in can_i("get", "pods", "exec").stderr
+
+
+@pytest.mark.parametrize(
+    ("resource", "other"),
+    [
+        ("nodes", "nodes."),
+        ("Ingress", "ingresses.networking.k8s.io"),
+        ("projects", "projects.project.openshift.io"),
+    ],
+)
+def test_a_bare_name_that_two_groups_have_gets_a_warning(occonfig, can_i, resource, other):
+    def warnings(text):
+        runs = [can_i("get", text), occonfig("rbac", *ACCOUNT, "--need", f"get:{text}")]
+        return [line for run in runs for line in run.stderr.splitlines() if "warning" in line]
+
+    assert [line.split("write ")[1] for line in warnings(resource)] == [f'"{other}"'] * 2
+    for clear in [other, f"{resource}.config.openshift.io", f"{resource}/cluster"]:
+        assert warnings(clear) == []
+
+
+@pytest.mark.parametrize(
+    "subject",
+    ["--user=admin", "--user=view", "--user=system:node", "--service-account=cluster/admin"],
+)
+def test_a_default_name_never_overwrites_a_built_in_role(occonfig, subject):
+    command = ["rbac", subject, "--need", "get:proxies", "-o", "json"]
+    run = occonfig(*command, status=2)
+    assert "give the role a name" in run.stderr and not run.stdout
+    assert occonfig(*command, "--name", "edit").json_stream()[0]["metadata"]["name"] == "edit"
+
+
+def test_the_user_of_a_service_account_names_its_role(occonfig):
+    role, _ = occonfig("rbac", "--user", AS_ACCOUNT[1], "--need=get:co", "-ojson").json_stream()
+    assert role["metadata"]["name"] == AS_ACCOUNT[1]

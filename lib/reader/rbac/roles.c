@@ -215,6 +215,47 @@ static occonfig_code read_account(holder *who, occ_arena *arena, const char *tex
     return OCCONFIG_OK;
 }
 
+/* Whether Kubernetes or OpenShift has a role or a binding of that name. */
+static bool is_built_in(const char *name)
+{
+    static const char names[][28] = {
+        "admin",
+        "alert-routing-edit",
+        "basic-user",
+        "basic-users",
+        "cluster-admin",
+        "cluster-admins",
+        "cluster-debugger",
+        "cluster-monitoring-operator",
+        "cluster-monitoring-view",
+        "cluster-reader",
+        "cluster-readers",
+        "cluster-status",
+        "cluster-status-binding",
+        "edit",
+        "monitoring-edit",
+        "monitoring-rules-edit",
+        "monitoring-rules-view",
+        "registry-admin",
+        "registry-editor",
+        "registry-monitoring",
+        "registry-viewer",
+        "self-access-reviewer",
+        "self-access-reviewers",
+        "self-provisioner",
+        "self-provisioners",
+        "storage-admin",
+        "sudoer",
+        "view",
+    };
+
+    for (size_t i = 0; i < OCC_COUNT(names); i++)
+        if (occ_streq(name, names[i]))
+            return true;
+    /* The prefix is reserved, but no role is named as a service account's user is. */
+    return occ_starts_with(name, "system:") && !occ_starts_with(name, "system:serviceaccount:");
+}
+
 static occonfig_code read_holder(holder *who, occ_arena *arena, const occonfig_role_options *given,
                                  occonfig_error **error)
 {
@@ -226,6 +267,11 @@ static occonfig_code read_holder(holder *who, occ_arena *arena, const occonfig_r
         OCC_TRY(read_account(who, arena, options.service_account, error));
     if (!who->name)
         who->name = who->user ? who->user : "occonfig";
+    if (!options.name && is_built_in(who->name))
+        return occ_fail(error, OCCONFIG_EARGUMENT,
+                        "the default name \"%s\" could overwrite a built-in role or binding: give "
+                        "the role a name",
+                        who->name);
     if (!*who->name || strpbrk(who->name, "/%"))
         return occ_fail(error, OCCONFIG_EARGUMENT,
                         "\"%s\" cannot name a role: it is empty, or holds / or %%", who->name);
