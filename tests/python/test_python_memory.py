@@ -33,7 +33,7 @@ def test_results_errors_readers_and_callbacks():
     script = """
 import contextlib
 infra = oc.load(sys.argv[1])
-wrong = oc.parse("status: 7", v1.Infrastructure)
+wrong = oc.parse("status: 7", default_kind=v1.Infrastructure)
 
 def cycle():
     with oc.FakeCluster(schema) as fake, fake.open() as reader:

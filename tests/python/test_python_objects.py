@@ -2,6 +2,7 @@
 
 import copy
 import importlib
+import io
 import json
 import pickle
 from datetime import UTC, datetime, timedelta
@@ -95,13 +96,57 @@ def test_lists_are_sequences_of_typed_objects():
 
 
 def test_asking_for_a_kind(infra):
-    assert oc.parse("spec: {noProxy: a}", v1.Proxy).spec.no_proxy == "a"
+    assert oc.load(infra.file, v1.Infrastructure) == infra
     with pytest.raises(oc.KindError, match="Proxy"):
         oc.load(infra.file, v1.Proxy)
     with pytest.raises(oc.KindError):
         oc.load(infra.file, oc.ObjectList)
     with pytest.raises(TypeError, match="class"):
         oc.load(infra.file, "Proxy")
+
+
+def test_a_missing_kind_is_filled_in_only_on_request(infra, tmp_path):
+    text, path = "spec: {noProxy: a}", tmp_path / "kindless.yaml"
+    path.write_text(text)
+    for read, read_all, source in [(oc.parse, oc.parse_all, text), (oc.load, oc.load_all, path)]:
+        with pytest.raises(oc.KindError, match="found no kind"):
+            read(source, v1.Proxy)
+        proxy = read(source, v1.Proxy, default_kind=v1.Proxy)
+        assert proxy == v1.Proxy(spec=v1.ProxySpec(no_proxy="a"))
+        assert read_all(source, default_kind=v1.Proxy) == [proxy]
+        for wrong in ["Proxy", oc.Object]:
+            with pytest.raises(TypeError, match="class"):
+                read(source, default_kind=wrong)
+    assert oc.load(infra.file, default_kind=v1.Proxy) == infra
+
+
+@pytest.mark.parametrize("mode", ["r", "rb"])
+def test_loading_an_open_file(infra, mode):
+    with open(infra.file, mode) as file:
+        loaded = oc.load(file, v1.Infrastructure)
+        assert (loaded, loaded.file, file.closed) == (infra, infra.file, False)
+        file.seek(0)
+        assert oc.load_all(file) == [infra]
+        file.seek(0)
+        with pytest.raises(oc.KindError, match="infrastructure.yaml"):
+            oc.load(file, v1.Proxy)
+
+
+def test_a_stream_is_read_to_its_end_or_to_the_limit():
+    class Dribble(io.BytesIO):
+        def read(self, size):
+            return super().read(1)
+
+    class Endless:
+        def read(self, size):
+            return b" " * size
+
+    assert oc.load(Dribble(b"a: bc"), max_bytes=5).to_dict() == {"a": "bc"}
+    for stream, limit in [(Dribble(b"a: bc"), 4), (io.StringIO("a: é"), 4), (Endless(), None)]:
+        with pytest.raises(oc.LimitError):
+            oc.load(stream, max_bytes=limit)
+    with pytest.raises(TypeError, match="a path or an open file"):
+        oc.load(0)
 
 
 def test_errors_have_a_class_and_a_place(tmp_path):
@@ -128,7 +173,7 @@ WRONG = [
 @pytest.mark.parametrize(("member", "name", "path"), WRONG)
 def test_a_wrong_type_is_never_silent(member, name, path):
     text = "status:\n  platformStatus:\n    openstack:\n      cloudName: a\n      " + member
-    infra = oc.parse(text, v1.Infrastructure)
+    infra = oc.parse(text, default_kind=v1.Infrastructure)
     openstack, field = (
         infra.status.platform_status.openstack,
         f"status.platformStatus.openstack.{path}",
@@ -146,7 +191,7 @@ def test_a_wrong_type_is_never_silent(member, name, path):
 
 def test_numbers_and_strings_are_read_as_in_c():
     def metadata(text):
-        return oc.parse(f"metadata: {text}", v1.Proxy).metadata
+        return oc.parse(f"metadata: {text}", default_kind=v1.Proxy).metadata
 
     assert repr(metadata("{generation: 3.0}").generation) == "3"
     assert metadata("{labels: {a: null, b: c}, uid: null}").labels == {"b": "c"}
@@ -210,7 +255,7 @@ def test_nothing_can_be_changed_in_place(infra):
 
 
 def test_edits_keep_what_they_do_not_touch():
-    proxy = oc.parse("spec: {noProxy: a, httpProxy: b, future: 1}", v1.Proxy)
+    proxy = oc.parse("spec: {noProxy: a, httpProxy: b, future: 1}", default_kind=v1.Proxy)
     kept = {"httpProxy": "b", "future": 1}
     for edited in [
         proxy.set("/spec/noProxy", "c"),

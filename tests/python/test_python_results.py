@@ -91,6 +91,15 @@ def test_validate(occonfig, tmp_path):
     assert oc.validate(oc.load(bad), allow_unknown_fields=True).warnings
 
 
+def test_validate_the_items_of_a_list(occonfig, tmp_path):
+    path, proxy = tmp_path / "list.yaml", sample("proxy")
+    items = [proxy, proxy.set("/spec/httpProxi", 1, allow_unknown_fields=True)]
+    oc.Object.from_dict({"apiVersion": "v1", "kind": "List", "items": items}).save(path)
+    verdicts = [oc.validate(item, item=f"items[{i}]") for i, item in enumerate(oc.load(path))]
+    assert [(v.item, v.valid) for v in verdicts] == [("items[0]", True), ("items[1]", False)]
+    assert whole(verdicts) == occonfig("validate", path, "-o", "json", status=1).json_stream()
+
+
 def test_validate_an_update():
     old = v1.FeatureGate(metadata={"name": "cluster"}, spec={"featureSet": "TechPreviewNoUpgrade"})
     new = old.set("/spec/featureSet", "")
@@ -317,7 +326,10 @@ def test_a_fakes_faults_and_log(fake):
     with pytest.raises(oc.ServerError, match="it is on fire"):
         reader.get(v1.Proxy)
     assert [call["code"] for call in whole(fake.calls)] == ["OK", "ESERVER"]
-    assert fake.used_roles("me")[0].find("/rules") == oc.roles(needs)[0].find("/rules")
+    assert fake.used_roles("me") == oc.roles(needs)
+    assert fake.used_roles("me", user="you") == oc.roles(needs, user="you")
+    fake.open().list(v1.Build)
+    assert fake.used_roles(None) == oc.roles([Need("list", "builds")])
     fake.inject(oc.ConnectError, times=None)
     fake.reset()
     assert fake.calls == [] and reader.get(v1.Proxy)

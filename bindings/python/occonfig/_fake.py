@@ -123,11 +123,16 @@ class FakeCluster(Closing, ctype="occonfig_fake"):
         return [Call._view(entry, None) for entry in plain(log.raw)]
 
     def used_roles(
-        self, user: str, *, service_account: str | None = None, name: str | None = None
+        self,
+        caller: str | None,
+        *,
+        service_account: str | None = None,
+        user: str | None = None,
+        name: str | None = None,
     ) -> ObjectList[Object]:
-        """The least roles for the requests that `user` made and was allowed."""
-        settings = options("role", service_account=service_account, name=name)
-        return object_result(lib.occonfig_fake_used_roles, self, user, settings)
+        """roles() for the allowed requests of `caller`, which is None for the administrator."""
+        settings = options("role", service_account=service_account, user=user, name=name)
+        return object_result(lib.occonfig_fake_used_roles, self, caller, settings)
 
     def reset(self) -> None:
         """Empties the log, and drops the injected errors that are left."""

@@ -6,7 +6,7 @@ import importlib
 import json
 import os
 from collections.abc import Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, Generic, Literal, Self, TypeAlias, TypeVar, overload
+from typing import IO, TYPE_CHECKING, Any, Generic, Literal, Self, TypeAlias, TypeVar, overload
 
 from . import meta_v1
 from ._blocking import Task
@@ -134,7 +134,7 @@ class Object(Struct):
 
     @classmethod
     def from_dict(cls, data: Mapping[str, Any]) -> Self:
-        """As parse() does with text. A kind's class fills in apiVersion and kind."""
+        """As parse() does with text, with a kind's class as both `kind` and `default_kind`."""
         if not isinstance(data, Mapping):
             raise wrong_argument("a dict", data)
         api_version, kind = cls._identity
@@ -337,6 +337,10 @@ def as_list(objects: Object | Sequence[ObjectLike]) -> ObjectLike:
 # Parsing
 
 Text: TypeAlias = str | bytes | bytearray | memoryview
+Stream: TypeAlias = IO[str] | IO[bytes]
+PATH_TYPES = (str, bytes, os.PathLike)
+DEFAULT_MAX_BYTES = 64 * 2**20  # the library's
+CHUNK_BYTES = 2**16
 
 
 def as_bytes(text: Text) -> bytes:
@@ -348,65 +352,124 @@ def as_bytes(text: Text) -> bytes:
 
 
 def parse_options(
-    cls: type[Object] | None, file: StrPath | None, max_bytes: int | None, unwrap: bool = False
+    default_kind: type[Object] | None,
+    file: StrPath | None,
+    max_bytes: int | None,
+    unwrap: bool = False,
 ) -> Pointer:
-    if cls and not (isinstance(cls, type) and issubclass(cls, Object)):
-        raise wrong_argument("a class such as v1.Infrastructure", cls)
-    api_version, kind = cls._identity if cls else ("", "")
+    api_version = kind = None
+    if default_kind is not None:
+        api_version, kind = object_class(default_kind)._identity
+        if not kind:
+            raise TypeError(f"{default_kind.__name__} is the class of no single kind")
     return options(
         "parse",
         max_bytes=max_bytes,
         file=c_path(file),
-        api_version=api_version or None,
-        kind=kind or None,
+        api_version=api_version,
+        kind=kind,
         unwrap_lists=unwrap,
     )
 
 
-@overload
-def parse(text: Text, *, file: StrPath | None = ..., max_bytes: int | None = ...) -> Object: ...
+def object_class(cls: type[T]) -> type[T]:
+    if not (isinstance(cls, type) and issubclass(cls, Object)):
+        raise wrong_argument("a class such as v1.Infrastructure", cls)
+    return cls
+
+
 @overload
 def parse(
-    text: Text, kind: type[T], *, file: StrPath | None = ..., max_bytes: int | None = ...
+    text: Text,
+    *,
+    default_kind: type[Object] | None = ...,
+    file: StrPath | None = ...,
+    max_bytes: int | None = ...,
+) -> Object: ...
+@overload
+def parse(
+    text: Text,
+    kind: type[T],
+    *,
+    default_kind: type[Object] | None = ...,
+    file: StrPath | None = ...,
+    max_bytes: int | None = ...,
 ) -> T: ...
 def parse(
     text: Text,
     kind: type[Object] | None = None,
     *,
+    default_kind: type[Object] | None = None,
     file: StrPath | None = None,
     max_bytes: int | None = None,
 ) -> Object:
     """The object in JSON or YAML text that holds exactly one document, as its kind's class.
 
-    With `kind`, any other is a KindError, and a document that names no kind is given that one.
-    `file` names the text in errors.
+    With `kind`, a document of another kind, or of none, is a KindError. `default_kind` fills in a
+    missing apiVersion and kind first. `file` names the text in errors.
     """
     data = text if type(text) is bytes else as_bytes(text)
-    settings = parse_options(kind, file, max_bytes) if kind or file or max_bytes else NULL
+    has_options = default_kind or file or max_bytes
+    settings = parse_options(default_kind, file, max_bytes) if has_options else NULL
     slot = ffi.new(OBJECT_SLOT)
     # call() would take longer than the parse, so it is kept for finding out what went wrong.
     if lib.occonfig_parse(slot, data, len(data), settings, NULL):
         call(lib.occonfig_parse, slot, ffi.from_buffer(data), len(data), settings)
     found = wrap(own(slot[0], lib.occonfig_object_unref))
-    return expect(kind, found) if kind else found
+    return expect(object_class(kind), found) if kind else found
 
 
-def read_file(function: Any, path: StrPath, settings: Pointer) -> Pointer:
+def read_path(function: Any, path: StrPath, settings: Pointer) -> Pointer:
     if os.path.isfile(os.fspath(path)):
         return owned(function, c_path(path), settings)
     return Task().run(lambda: owned(function, c_path(path), settings))  # a pipe can block for ever
 
 
+def read_stream(stream: Stream, max_bytes: int | None) -> bytes:
+    """Stops once past the limit, which parsing then reports: a stream may have no end."""
+    if not hasattr(stream, "read"):
+        raise wrong_argument("a path or an open file", stream)
+    chunks, left = [], (max_bytes or DEFAULT_MAX_BYTES) + 1
+    while left > 0 and (chunk := as_bytes(stream.read(min(left, CHUNK_BYTES)))):
+        chunks.append(chunk)
+        left -= len(chunk)
+    return b"".join(chunks)
+
+
+def stream_name(stream: Stream) -> StrPath | None:
+    name = getattr(stream, "name", None)  # a number if it was opened by descriptor
+    return os.fsdecode(name) if isinstance(name, PATH_TYPES) else None
+
+
 @overload
-def load(path: StrPath, *, max_bytes: int | None = ...) -> Object: ...
-@overload
-def load(path: StrPath, kind: type[T], *, max_bytes: int | None = ...) -> T: ...
 def load(
-    path: StrPath, kind: type[Object] | None = None, *, max_bytes: int | None = None
+    source: StrPath | Stream,
+    *,
+    default_kind: type[Object] | None = ...,
+    max_bytes: int | None = ...,
+) -> Object: ...
+@overload
+def load(
+    source: StrPath | Stream,
+    kind: type[T],
+    *,
+    default_kind: type[Object] | None = ...,
+    max_bytes: int | None = ...,
+) -> T: ...
+def load(
+    source: StrPath | Stream,
+    kind: type[Object] | None = None,
+    *,
+    default_kind: type[Object] | None = None,
+    max_bytes: int | None = None,
 ) -> Object:
-    """As parse(), from a file."""
-    pointer = read_file(lib.occonfig_load, path, parse_options(kind, None, max_bytes))
-    return expect(kind or Object, wrap(pointer))
+    """As parse(), from a path or from the rest of an open file, which is left open."""
+    wanted = object_class(kind or Object)
+    if isinstance(source, PATH_TYPES):
+        settings = parse_options(default_kind, None, max_bytes)
+        return expect(wanted, wrap(read_path(lib.occonfig_load, source, settings)))
+    text, file = read_stream(source, max_bytes), stream_name(source)
+    return parse(text, wanted, default_kind=default_kind, file=file, max_bytes=max_bytes)
 
 
 def share_all(objects: Pointer) -> list[Object]:
@@ -417,17 +480,30 @@ def parse_all(
     text: Text,
     *,
     unwrap_lists: bool = False,
+    default_kind: type[Object] | None = None,
     file: StrPath | None = None,
     max_bytes: int | None = None,
 ) -> list[Object]:
     """Every document that is not empty; with `unwrap_lists`, a list's items in its place."""
-    data, settings = as_bytes(text), parse_options(None, file, max_bytes, unwrap_lists)
+    data, settings = as_bytes(text), parse_options(default_kind, file, max_bytes, unwrap_lists)
     return share_all(owned(lib.occonfig_parse_all, ffi.from_buffer(data), len(data), settings))
 
 
 def load_all(
-    path: StrPath, *, unwrap_lists: bool = False, max_bytes: int | None = None
+    source: StrPath | Stream,
+    *,
+    unwrap_lists: bool = False,
+    default_kind: type[Object] | None = None,
+    max_bytes: int | None = None,
 ) -> list[Object]:
-    """As parse_all(), from a file."""
-    settings = parse_options(None, None, max_bytes, unwrap_lists)
-    return share_all(read_file(lib.occonfig_load_all, path, settings))
+    """As parse_all(), from a path or an open file."""
+    if isinstance(source, PATH_TYPES):
+        settings = parse_options(default_kind, None, max_bytes, unwrap_lists)
+        return share_all(read_path(lib.occonfig_load_all, source, settings))
+    return parse_all(
+        read_stream(source, max_bytes),
+        unwrap_lists=unwrap_lists,
+        default_kind=default_kind,
+        file=stream_name(source),
+        max_bytes=max_bytes,
+    )

@@ -89,6 +89,7 @@ class Verdict(Struct):
     """True if the object is valid."""
 
     file: str
+    item: str | None
     kind: str
     name: str
     valid: bool
@@ -113,13 +114,18 @@ def validate(
     *,
     request: Literal["stored", "create", "update", "status"] = "stored",
     old: ObjectLike | None = None,
+    item: str | None = None,
     part: Literal["all", "spec", "status"] = "all",
     allow_unknown_fields: bool = False,
 ) -> Verdict:
-    """Judges one object. An invalid one raises nothing. An update or status request needs `old`."""
+    """Judges one object. An invalid one raises nothing. An update or status request needs `old`.
+
+    Judge a list item by item, with `item` as each one's place, such as "items[2]".
+    """
     settings = options(
         "validate",
         old=old,
+        item=item,
         request=choice(request, ("stored", "create", "update", "status")),
         part=choice(part, ("all", "spec", "status")),
         allow_unknown_fields=allow_unknown_fields,
