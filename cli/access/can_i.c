@@ -4,23 +4,6 @@
 #include "cluster/source.h"
 #include "commands.h"
 
-static occonfig_code review_offline(const occonfig_access **access, occonfig_reader *reader,
-                                    const occonfig_need *need, const cli_args *args,
-                                    occonfig_error **error)
-{
-    occonfig_strings groups = cli_values(args, "as-group");
-    const occonfig_policy *policy = NULL;
-    occonfig_code code = groups.items ? occonfig_policy_read(&policy, reader, error)
-                                      : occonfig_error_set(error, OCCONFIG_ENOMEM, "out of memory");
-
-    if (code == OCCONFIG_OK)
-        code =
-            occonfig_policy_review(access, policy, cli_value(args, "as"), &groups, need, 1, error);
-    occonfig_policy_free(policy);
-    free((void *)groups.items);
-    return code;
-}
-
 static cli_exit print_answer(const occonfig_access *access, const cli_args *args)
 {
     if (cli_switch(args, "quiet"))
@@ -65,8 +48,9 @@ static cli_exit answer(occonfig_need *need, const cli_args *args)
     if (need->namespace_ == current_namespace)
         need->namespace_ = occonfig_reader_namespace(reader);
 
-    occonfig_code code = offline ? review_offline(&access, reader, need, args, &error)
+    occonfig_code code = offline ? cli_review_manifests(&access, reader, need, args, &error)
                                  : occonfig_rbac_review(&access, reader, need, 1, &error);
+    bool partial = offline && cli_may_lack_manifests(reader);
     occonfig_reader_close(reader);
     if (code != OCCONFIG_OK) {
         /* A refused review is no answer to the question. */
@@ -75,6 +59,10 @@ static cli_exit answer(occonfig_need *need, const cli_args *args)
     }
     cli_exit status = print_answer(access, args);
     occonfig_access_free(access);
+
+    /* Rules only add rights, so a yes stands whatever else the files hold. */
+    if (status == CLI_NO && partial)
+        return cli_error("the answer is not known: a file that could not be read may allow this");
     return status;
 }
 
@@ -129,7 +117,8 @@ const cli_command cli_can_i = {
     .summary = "Say whether a request is allowed, by a cluster or by RBAC manifests",
     .description =
         "Print yes, or print no with the rule that is missing and exit with 1. With -f,\n"
-        "the roles and bindings in the files decide for the user of --as.\n"
+        "the roles and bindings in the files decide for the user of --as, and a no exits\n"
+        "with 2 if one of them could not be read.\n"
         "\n"
         "A create has no name when it is authorized, so NAME is left out of the question.",
     .examples = "occonfig can-i watch infrastructures cluster\n"

@@ -7,6 +7,16 @@
 
 extern const cli_command cli_can_i, cli_rbac;
 
+/* manifests.c. `reader` is an archive. */
+
+/* Decides for the user of --as, with a warning of roles that the files lack. */
+occonfig_code cli_review_manifests(const occonfig_access **access, occonfig_reader *reader,
+                                   const occonfig_need *need, const cli_args *args,
+                                   occonfig_error **error);
+
+/* Whether a file that could not be read may hold a role or a binding. */
+bool cli_may_lack_manifests(const occonfig_reader *reader);
+
 /* resource.c */
 
 /* Cuts `text` at the first `separator`. Returns what followed it, or NULL if there is none. */

@@ -1,1 +1,1 @@
-cli_sources += files('can_i.c', 'group.c', 'rbac.c', 'resource.c')
+cli_sources += files('can_i.c', 'group.c', 'manifests.c', 'rbac.c', 'resource.c')

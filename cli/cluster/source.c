@@ -103,6 +103,16 @@ static bool take_standard_input(occonfig_strings *paths)
     return paths->len < given;
 }
 
+/* A command that failed earlier in the pipe must not pass for an empty cluster. */
+static occonfig_code load_standard_input(const occonfig_objects **objects, occonfig_error **error)
+{
+    occonfig_code code = cli_load_all(objects, "-", NULL, error);
+
+    if (code == OCCONFIG_OK && !(*objects)->len)
+        return occonfig_error_set(error, OCCONFIG_ESYNTAX, "standard input is empty");
+    return code;
+}
+
 static void warn_of_files(const occonfig_archive_summary *summary)
 {
     for (size_t i = 0; i < summary->faults->len; i++)
@@ -130,7 +140,7 @@ cli_exit cli_open_files(occonfig_reader **reader, const cli_args *args, const ch
     if (!paths.items)
         return cli_error("out of memory");
     if (take_standard_input(&paths))
-        code = cli_load_all(&options.objects, "-", NULL, &error);
+        code = load_standard_input(&options.objects, &error);
     if (code == OCCONFIG_OK)
         code = occonfig_archive_open(reader, NULL, &options, &error);
     occonfig_objects_free(options.objects);
@@ -149,5 +159,8 @@ cli_exit cli_open_source(occonfig_reader **reader, const cli_args *args)
     *reader = NULL;
     if (!cli_value(args, "filename"))
         return cli_open_cluster(reader, args);
+    if (cli_value(args, "as") || cli_value(args, "as-group"))
+        return cli_usage_error(args, "-f cannot go with --as or --as-group: files have no users. "
+                                     "To ask what RBAC manifests allow, use can-i");
     return cli_open_files(reader, args, NULL);
 }

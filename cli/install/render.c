@@ -109,8 +109,19 @@ static cli_exit render(const cli_args *args, const occonfig_object *install_conf
     return status;
 }
 
+static bool reads_standard_input_twice(const cli_args *args)
+{
+    for (size_t i = 0; cli_value_at(args, "filename", i); i++) {
+        if (equals(cli_value_at(args, "filename", i), "-"))
+            return equals(cli_operand(args, 0), "-");
+    }
+    return false;
+}
+
 static cli_exit check_usage(const cli_args *args)
 {
+    if (reads_standard_input_twice(args))
+        return cli_usage_error(args, "standard input can be read only once");
     if (cli_switch(args, "diff"))
         return cli_value(args, "out-dir") ? cli_usage_error(args, "--out-dir cannot go with --diff")
                                           : CLI_YES;

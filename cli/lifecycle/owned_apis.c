@@ -112,6 +112,8 @@ static cli_exit run_command(const cli_args *args)
 
     if (creatable || !cli_operand_count(args))
         record(&run, cli_open_cluster(&reader, args));
+    else if (cli_value(args, "as") || cli_value(args, "as-group"))
+        return cli_usage_error(args, "with FILE, --as and --as-group need --creatable");
     if (run.status != CLI_YES)
         return run.status;
     run.options.reader = creatable ? reader : NULL;

@@ -1,5 +1,6 @@
 #include <string.h>
 
+#include <occonfig/archive.h>
 #include <occonfig/status.h>
 
 #include "cluster/source.h"
@@ -34,13 +35,13 @@ static void print_count(const occonfig_strings *names, const char *label)
         printf(", %zu %s", names->len, label);
 }
 
-static void print_health(const occonfig_status *status)
+static void print_health(const occonfig_status *status, bool partial)
 {
     fputs("Health:     ", stdout);
     cli_set_style(stdout, status->healthy ? CLI_GREEN : CLI_RED);
     fputs(status->healthy ? "healthy" : "unhealthy", stdout);
     cli_set_style(stdout, CLI_PLAIN);
-    puts(status->healthy && status->missing->len ? ", as far as is known" : "");
+    puts(status->healthy && (partial || status->missing->len) ? ", as far as is known" : "");
 
     if (!status->total) {
         puts("Operators:  unknown");
@@ -97,13 +98,13 @@ static void print_problem(const occonfig_problem *problem, bool whole)
         print_message(problem->message, whole);
 }
 
-static void print_status(const occonfig_status *status, bool wide)
+static void print_status(const occonfig_status *status, bool wide, bool partial)
 {
     /* Early in an update nearly every operator is behind, and they are the last problems. */
     size_t shown = status->problems->len - (wide ? 0 : status->behind->len);
 
     print_version(status);
-    print_health(status);
+    print_health(status, partial);
     if (status->problems->len)
         putchar('\n');
     for (size_t i = 0; i < shown; i++)
@@ -114,17 +115,69 @@ static void print_status(const occonfig_status *status, bool wide)
     }
 }
 
-static cli_exit show(const cli_args *args, const occonfig_status *status)
+static cli_exit show(const cli_args *args, const occonfig_status *status, bool partial)
 {
     bool wide = cli_output_is(args, "wide");
 
     for (size_t i = 0; i < status->missing->len; i++)
         cli_warn("found no %s, so this is half of the picture", status->missing->items[i]);
     if (wide || !cli_value(args, "output"))
-        print_status(status, wide);
+        print_status(status, wide, partial);
     else if (cli_print_raw(args, status->raw) != CLI_YES)
         return CLI_TROUBLE;
-    return status->healthy ? CLI_YES : CLI_NO;
+
+    /* Nothing in a bad file could make up for a problem that is known. */
+    if (!status->healthy)
+        return CLI_NO;
+    return partial ? cli_error("the health is not known: a file that could not be read may hold an "
+                               "operator or the ClusterVersion")
+                   : CLI_YES;
+}
+
+static bool is_fault(occonfig_code code)
+{
+    return code != OCCONFIG_OK && code != OCCONFIG_ENOTFOUND && code != OCCONFIG_ENOTSERVED;
+}
+
+/* Whether a bad file may hold an operator. An archive tells so by failing a list that is empty. */
+static bool may_lack_operators(occonfig_reader *archive)
+{
+    const occonfig_archive_faults *faults = occonfig_archive_describe(archive)->faults;
+    occonfig_request_options none = {.size = sizeof none, .label_selector = "a,!a"};
+    const occonfig_object *list;
+
+    /* What could not be opened has no text to judge it by. */
+    for (size_t i = 0; i < faults->len; i++) {
+        if (occonfig_error_code(faults->items[i]) == OCCONFIG_EIO)
+            return true;
+    }
+    occonfig_code code =
+        occonfig_reader_list(&list, archive, CLI_CONFIG_V1, "clusteroperators", &none, NULL);
+    occonfig_object_unref(list);
+    return is_fault(code);
+}
+
+/* As occonfig_status_read(), but makes do with what is left of an archive that has bad files. */
+static occonfig_code read_status(const occonfig_status **status, bool *partial,
+                                 occonfig_reader *reader, occonfig_error **error)
+{
+    const occonfig_archive_summary *summary = occonfig_archive_describe(reader);
+    const occonfig_object *version = NULL, *operators = NULL;
+
+    *partial = false;
+    if (summary && summary->partial) {
+        *partial = is_fault(occonfig_reader_get(&version, reader, CLI_CONFIG_V1, "clusterversions",
+                                                "version", NULL, NULL));
+        *partial |= is_fault(occonfig_reader_list(&operators, reader, CLI_CONFIG_V1,
+                                                  "clusteroperators", NULL, NULL)) ||
+                    may_lack_operators(reader);
+    }
+    occonfig_code code = version || occonfig_object_item_count(operators)
+                             ? occonfig_status_of(status, version, operators, error)
+                             : occonfig_status_read(status, reader, error);
+    occonfig_object_unref(version);
+    occonfig_object_unref(operators);
+    return code;
 }
 
 static cli_exit run(const cli_args *args)
@@ -132,14 +185,17 @@ static cli_exit run(const cli_args *args)
     const occonfig_status *status;
     occonfig_reader *reader;
     occonfig_error *error;
+    bool partial;
     cli_exit result = cli_open_source(&reader, args);
 
     if (result != CLI_YES)
         return result;
-    if (occonfig_status_read(&status, reader, &error) == OCCONFIG_OK)
-        result = show(args, status);
-    else
-        result = cli_fail(error);
+    if (read_status(&status, &partial, reader, &error) == OCCONFIG_OK) {
+        result = show(args, status, partial);
+    } else {
+        cli_fail(error);
+        result = CLI_TROUBLE; /* 1 would say that the cluster is unhealthy */
+    }
     occonfig_status_free(status);
     occonfig_reader_close(reader);
     return result;
@@ -149,8 +205,9 @@ const cli_command cli_status = {
     .name = "status",
     .summary = "Show the cluster's version and what ails it, worst first",
     .description = "Sum up the ClusterVersion and the ClusterOperators. Exits 1 if an operator is\n"
-                   "unavailable or degraded, or the version is Failing. -o wide prints whole\n"
-                   "messages.",
+                   "unavailable or degraded, or the version is Failing. Exits 2 if neither can be\n"
+                   "read, or if all seems well but a bad file may hide a problem. -o wide prints\n"
+                   "whole messages.",
     .examples = "occonfig status\n"
                 "occonfig status -f must-gather/ -o wide",
     .outputs = "json|yaml|wide",

@@ -45,7 +45,7 @@ typedef struct occonfig_archive_summary {
     size_t skipped; /* documents of other groups, in the files that were opened */
     bool partial;   /* there are faults, so objects may be missing */
     const occonfig_archive_faults *faults;
-    const occonfig_strings *warnings; /* copies that differ, where only their order decided */
+    const occonfig_strings *warnings; /* copies that differ in uid, or that order decided */
 } occonfig_archive_summary;
 
 /* What was found. It lives as long as the reader, and is NULL for a reader that is no archive. */

@@ -151,6 +151,21 @@ TEST(the_higher_resource_version_wins_and_then_the_later_file)
     ck_assert_str_eq(channel(open_with(NULL, options)), "memory");
 }
 
+TEST(copies_from_two_clusters_get_a_warning)
+{
+    test_write("a.yaml", VERSION("east", ", uid: e, resourceVersion: '1'"));
+    test_write("b.yaml", VERSION("west", ", uid: w, resourceVersion: '2'"));
+    test_write("c.yaml", VERSION("later", ", uid: w, resourceVersion: '3'"));
+    const occonfig_strings *warnings = occonfig_archive_describe(open_path(test_dir()))->warnings;
+
+    ck_assert_uint_eq(warnings->len, 1);
+    ASSERT_CONTAINS(warnings->items[0], "a.yaml:1 and ");
+    ASSERT_CONTAINS(warnings->items[0], "c.yaml:1 in its uid, so they may be of two clusters");
+
+    test_write("a.yaml", VERSION("manifest", ""));
+    ck_assert_uint_eq(occonfig_archive_describe(open_path(test_dir()))->warnings->len, 0);
+}
+
 TEST(what_a_must_gather_holds_besides_is_left_unread)
 {
     test_write(GATHERED "clusterversions.yaml", VERSIONS(VERSION("fast", "")));

@@ -1,5 +1,6 @@
 """`-f`, `rbac` and offline `can-i`, with no server."""
 
+import json
 import tarfile
 from pathlib import Path
 
@@ -160,3 +161,70 @@ def test_a_default_name_never_overwrites_a_built_in_role(occonfig, subject):
 def test_the_user_of_a_service_account_names_its_role(occonfig):
     role, _ = occonfig("rbac", "--user", AS_ACCOUNT[1], "--need=get:co", "-ojson").json_stream()
     assert role["metadata"]["name"] == AS_ACCOUNT[1]
+
+
+def test_a_bad_manifest_leaves_a_no_in_doubt(occonfig, tmp_path):
+    (tmp_path / "good.yaml").write_text(occonfig("rbac", *ACCOUNT, "--need", "get:co").stdout)
+    (tmp_path / "pattern.yaml").write_text("apiVersion: config.openshift.io/v1\nkind: ImagePolicy")
+    source = ["-f", tmp_path, *AS_ACCOUNT]
+    occonfig("can-i", "list", "co", *source, status=1)
+
+    (tmp_path / "bad.yaml").write_text("rules: [")
+    run = occonfig("can-i", "list", "co", *source, status=2)
+    assert run.stdout == "no\n" and "bad.yaml" in run.stderr and "not known" in run.stderr
+    occonfig("can-i", "list", "co", "-q", *source, status=2)
+    assert occonfig("can-i", "get", "co", *source).stdout == "yes\n"
+
+
+def test_can_i_warns_of_files_with_no_roles(occonfig):
+    run = occonfig("can-i", "get", "co", "-f", SAMPLE, *AS_ACCOUNT, status=1)
+    assert "warning: the files hold no Role or ClusterRole" in run.stderr
+
+
+@pytest.mark.parametrize("in_list", [False, True])
+def test_can_i_warns_of_a_missing_role_that_would_count(occonfig, in_list):
+    rbac = {"apiVersion": "rbac.authorization.k8s.io/v1"}
+
+    def binding(name, role, user="ann", role_kind="ClusterRole", **scope):
+        kind = "RoleBinding" if scope else "ClusterRoleBinding"
+        members = {
+            "metadata": {"name": name, **scope},
+            "roleRef": {"kind": role_kind, "name": role},
+            "subjects": [{"kind": "User", "name": user}],
+        }
+        wrapped = {"kind": f"{kind}List", "items": [members]}
+        return rbac | (wrapped if in_list else {"kind": kind, **members})
+
+    manifests = [
+        rbac | {"kind": "ClusterRole", "metadata": {"name": "idle"}},
+        binding("whole", "idle"),
+        binding("wide", "view"),
+        binding("local", "idle", role_kind="Role", namespace="web"),
+        binding("elsewhere", "view", namespace="shop"),
+        binding("foreign", "view", user="bob"),
+    ]
+    command = ["can-i", "get", "pods", "-n", "web", "-f", "-", "--as", "ann"]
+    text = "\n".join(map(json.dumps, manifests))
+    lines = occonfig(*command, stdin=text, status=1).stderr.splitlines()
+    assert [line.split(",")[0] for line in lines if "warning" in line] == [
+        'warning: ClusterRoleBinding "wide" gives the user the ClusterRole "view"',
+        'warning: RoleBinding "local" gives the user the Role "idle"',
+    ]
+    assert not occonfig(*command, "--as-group", "system:masters", stdin=text).stderr
+
+
+READERS = ["get co", "status", "vips", "upgrade --to-latest --dry-run", "render --diff"]
+
+
+@pytest.mark.parametrize("line", [*READERS, "can-i get co --as ann"])
+def test_empty_standard_input_is_not_an_empty_cluster(occonfig, line):
+    for text, more in [("", []), ("# a\n---\n", []), ("", ["-f", SAMPLE])]:
+        run = occonfig(*line.split(), "-f", "-", *more, stdin=text, status=2)
+        assert (run.stdout, run.stderr) == ("", "error: standard input is empty\n")
+
+
+@pytest.mark.parametrize("line", [*(f"{line} -f" for line in READERS), "owned-apis"])
+@pytest.mark.parametrize("flag", ["--as", "--as-group"])
+def test_files_have_no_users(occonfig, line, flag):
+    run = occonfig(*line.split(), SAMPLE, flag, "ann", status=2)
+    assert flag in run.stderr and not run.stdout

@@ -275,3 +275,42 @@ def test_owned_apis_for_a_user_who_cannot_list_crds(occonfig, cluster):
     apis = occonfig(*command, "-n", "shop", "--creatable").json()
     assert (apis["visible"], apis["forbidden"]) == (["carts.shop.example"], ["tills.shop.example"])
     assert "in namespace default" in occonfig(*command).stderr
+
+
+CUT_OPERATOR = "apiVersion: config.openshift.io/v1\nkind: ClusterOperator\nmetadata:\n  labels: {"
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        ("clusteroperators/etcd.yaml", ""),
+        ("config/clusteroperator/etcd.json", "{"),
+        ("etcd.yaml", CUT_OPERATOR),
+        ("etcd.yaml", CUT_OPERATOR + "}"),
+        ("operators/ingress.yaml", CUT_OPERATOR),
+        ("all.yaml", "apiVersion: config.openshift.io/v1\nitems:\n- kind: ClusterOperator"),
+    ],
+)
+def test_a_bad_operator_file_leaves_the_health_unknown(occonfig, tmp_path, path, text):
+    (tmp_path / path).parent.mkdir(parents=True, exist_ok=True)
+    (tmp_path / path).write_text(text)
+    for known in [[cluster_version()], [cluster_version(), operator("dns")]]:
+        (tmp_path / "good.json").write_text(stream(*known))
+        run = occonfig("status", "-f", tmp_path, status=2)
+        assert "4.18.5" in run.stdout and "healthy, as far as is known" in run.stdout
+        assert path in run.stderr and "the health is not known" in run.stderr
+    (tmp_path / "good.json").write_text(stream(operator("dns", Degraded=True)))
+    assert "Degraded: dns" in occonfig("status", "-f", tmp_path, status=1).stdout
+
+
+def test_status_minds_only_the_bad_files_that_it_may_need(occonfig, tmp_path):
+    (tmp_path / "good.json").write_text(stream(operator("dns")))
+    (tmp_path / "oauths.yaml").write_text(CUT_OPERATOR.replace("ClusterOperator", "OAuth"))
+    assert "oauths.yaml" in occonfig("status", "-f", tmp_path).stderr
+    (tmp_path / "clusterversions.yaml").write_text("{")
+    assert "Operators:  1" in occonfig("status", "-f", tmp_path, status=2).stdout
+
+
+def test_status_of_nothing_is_not_unhealthy(occonfig):
+    run = occonfig("status", "-f", "-", stdin=openstack(), status=2)
+    assert "no ClusterOperators" in run.stderr and not run.stdout

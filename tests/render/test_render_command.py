@@ -189,6 +189,7 @@ def test_diff_of_files(occonfig, tmp_path):
         ([], "", "FILE is needed"),
         (["-", "-f", "x"], PLAIN, "needs --diff"),
         (["-", "--diff", "--out-dir", "x"], PLAIN, "cannot go with"),
+        (["-", "--diff", "-f", "-"], PLAIN, "standard input can be read only once"),
         (["-", "--cluster-id", "7"], PLAIN, "must be a UUID"),
         (["-", "--out-dir", ""], PLAIN, "cannot make the directory"),
         (["-"], "", "has 0 documents"),

@@ -38,8 +38,7 @@ static const occonfig_error *fault_behind(const archive *self, const occ_request
         if (is_named_for(occonfig_error_file(self->faults.items[i]), request))
             return self->faults.items[i];
     for (size_t i = 0; i < self->scan.lost.len / sizeof *lost; i++)
-        if (occ_streq(lost[i].plural, request->resource) &&
-            !occ_kind_named_by(occonfig_error_file(lost[i].fault)))
+        if (occ_streq(lost[i].plural, request->resource))
             return lost[i].fault;
     return NULL;
 }

@@ -57,6 +57,13 @@ static occonfig_code note(occ_scan *scan, occonfig_error *fault, occonfig_error 
     return OCCONFIG_OK;
 }
 
+static occonfig_code note_lost(occ_scan *scan, const occonfig_error *fault,
+                               const occonfig_kind *kind, occonfig_error **error)
+{
+    occ_lost_kind lost = {fault, kind->plural};
+    return occ_append(&scan->lost, &lost, sizeof lost, error);
+}
+
 /* Objects */
 
 /* Replaces the reference `*object` by one to a copy with that member, if it has none. */
@@ -149,10 +156,24 @@ static occonfig_code admit(occ_scan *scan, const occonfig_object *object, occonf
     if (occ_is_empty(name) && kind &&
         (occ_is_nothing(metadata) || occ_is(metadata, OCCONFIG_TYPE_MAP)))
         name = kind->singleton;
+    if (occ_is_empty(name) && metadata)
+        return occ_fail_at(error, OCCONFIG_ESYNTAX, &place,
+                           "the %s has no metadata.name; the file may be cut short", object->kind);
     if (occ_is_empty(name))
         return occ_fail_at(error, OCCONFIG_EABSENT, &place, "the %s has no metadata.name",
                            object->kind);
     return keep(scan, object, name, error);
+}
+
+/* The kind of ours that a refused document was meant to be or to list. One with no metadata is a
+ * pattern, and stands for no object. */
+static const occonfig_kind *kind_meant(const occonfig_object *object, const occonfig_error *fault)
+{
+    if (occonfig_error_code(fault) == OCCONFIG_EABSENT ||
+        !occ_in_group(object->api_version, OCCONFIG_GROUP))
+        return NULL;
+    return occonfig_kind_find(
+        occ_is_empty(object->kind) ? occ_string_at(object->root, "/items/0/kind") : object->kind);
 }
 
 static occonfig_code add_object(occ_scan *scan, const occonfig_object *object,
@@ -168,7 +189,10 @@ static occonfig_code add_object(occ_scan *scan, const occonfig_object *object,
     } else {
         scan->skipped++;
     }
-    return note(scan, fault, error);
+    OCC_TRY(note(scan, fault, error));
+
+    const occonfig_kind *meant = fault ? kind_meant(object, fault) : NULL;
+    return meant ? note_lost(scan, fault, meant, error) : OCCONFIG_OK;
 }
 
 static occonfig_code add_objects(occ_scan *scan, const occonfig_objects *objects,
@@ -241,8 +265,16 @@ static bool mentions_our_group(const occ_buffer *text)
            memmem(text->data, text->len, OCCONFIG_GROUP "/v", sizeof OCCONFIG_GROUP + 1);
 }
 
+/* Whether the text before `at` ends in the key `kind`, in YAML or JSON. */
+static bool follows_kind_key(const char *start, const char *at)
+{
+    while (at > start && at[-1] && strchr(" :\"'", at[-1]))
+        at--;
+    return at - start >= 4 && memcmp(at - 4, "kind", 4) == 0;
+}
+
 /* Whether the kind's name stands in the text as a whole word, or as that of its list. */
-static bool mentions_kind(const occ_buffer *text, const char *kind)
+static bool mentions_kind(const occ_buffer *text, const char *kind, bool as_kind)
 {
     const char *end = text->data + text->len;
     size_t len = strlen(kind);
@@ -251,23 +283,26 @@ static bool mentions_kind(const occ_buffer *text, const char *kind)
         const char *rest = at + len;
 
         rest += end - rest >= 4 && memcmp(rest, "List", 4) == 0 ? 4 : 0;
-        if ((at == text->data || !occ_is_letter(at[-1])) && (rest == end || !occ_is_letter(*rest)))
+        if ((at == text->data || !occ_is_letter(at[-1])) &&
+            (rest == end || !occ_is_letter(*rest)) &&
+            (!as_kind || follows_kind_key(text->data, at)))
             return true;
     }
     return false;
 }
 
+/* A file is taken for what its name says if its text agrees: dns.yaml may hold an operator. */
 static occonfig_code note_lost_kinds(occ_scan *scan, const occonfig_error *fault,
                                      const occ_buffer *text, occonfig_error **error)
 {
-    if (!mentions_our_group(text))
-        return OCCONFIG_OK;
-    for (size_t i = 0; i < occonfig_kind_count(); i++) {
-        occ_lost_kind lost = {fault, occonfig_kind_at(i)->plural};
+    const char *file = occonfig_error_file(fault);
+    const occonfig_kind *named = file ? occ_kind_named_by(file) : NULL;
 
-        if (mentions_kind(text, occonfig_kind_at(i)->kind))
-            OCC_TRY(occ_append(&scan->lost, &lost, sizeof lost, error));
-    }
+    if (!mentions_our_group(text) || (named && mentions_kind(text, named->kind, true)))
+        return OCCONFIG_OK;
+    for (size_t i = 0; i < occonfig_kind_count(); i++)
+        if (mentions_kind(text, occonfig_kind_at(i)->kind, named != NULL))
+            OCC_TRY(note_lost(scan, fault, occonfig_kind_at(i), error));
     return OCCONFIG_OK;
 }
 
@@ -394,20 +429,16 @@ static const char *origin(const copy *found)
     return found->entry.object->file ? found->entry.object->file : "memory";
 }
 
-static occonfig_code warn_of_tie(occ_scan *scan, const copy *loser, const copy *winner,
-                                 occonfig_error **error)
+static occonfig_code warn(occ_scan *scan, const copy *loser, const copy *winner, const char *how,
+                          occonfig_error **error)
 {
     const occonfig_object *lost = loser->entry.object, *used = winner->entry.object;
-
-    if (loser->source != winner->source || loser->version != winner->version ||
-        occonfig_object_equal(lost, used))
-        return OCCONFIG_OK;
-
     occ_buffer plain = {0}, printable = {0};
-    occ_buffer_printf(&plain, "%s \"%s\" differs between %s:%zu and %s:%zu; the second is used",
+
+    occ_buffer_printf(&plain, "%s \"%s\" differs between %s:%zu and %s:%zu%s; the second is used",
                       used->kind, winner->entry.name, origin(loser),
                       occonfig_value_line(lost->root), origin(winner),
-                      occonfig_value_line(used->root));
+                      occonfig_value_line(used->root), how);
     occ_add_printable(&printable, plain.data, plain.len);
     const char *warning = occ_strdup(scan->arena, occ_buffer_text(&printable));
     occ_buffer_add(&scan->warnings, &warning, sizeof warning);
@@ -416,6 +447,30 @@ static occonfig_code warn_of_tie(occ_scan *scan, const copy *loser, const copy *
     occ_buffer_free(&plain);
     occ_buffer_free(&printable);
     return failed ? occ_fail_nomem(error) : OCCONFIG_OK;
+}
+
+static bool uids_differ(const copy *a, const copy *b)
+{
+    const char *x = occ_string_at(a->entry.object->root, "/metadata/uid");
+    const char *y = occ_string_at(b->entry.object->root, "/metadata/uid");
+
+    return !occ_is_empty(x) && !occ_is_empty(y) && !occ_streq(x, y);
+}
+
+/* The copies from `first` to `winner` are of one name. The versions of two clusters have no order,
+ * so a choice by them is as arbitrary as a tie. */
+static occonfig_code warn_of_choice(occ_scan *scan, const copy *first, const copy *winner,
+                                    occonfig_error **error)
+{
+    for (const copy *other = first; other < winner; other++)
+        if (uids_differ(other, winner))
+            return warn(scan, other, winner, " in its uid, so they may be of two clusters", error);
+
+    const copy *next = winner > first ? winner - 1 : NULL;
+    if (!next || next->source != winner->source || next->version != winner->version ||
+        occonfig_object_equal(next->entry.object, winner->entry.object))
+        return OCCONFIG_OK;
+    return warn(scan, next, winner, "", error);
 }
 
 occonfig_code occ_scan_finish(occ_scan *scan, occonfig_error **error)
@@ -429,11 +484,11 @@ occonfig_code occ_scan_finish(occ_scan *scan, occonfig_error **error)
         return scan->packed ? fail_packed(scan->packed, error) : OCCONFIG_OK;
 
     qsort(all, count, sizeof *all, compare_copies);
-    for (size_t i = 0; i < count; i++) {
+    for (size_t first = 0, i = 0; i < count; i++) {
         if (i + 1 < count && compare_keys(&all[i], &all[i + 1]) == 0)
             continue;
-        if (i && compare_keys(&all[i - 1], &all[i]) == 0)
-            OCC_TRY(warn_of_tie(scan, &all[i - 1], &all[i], error));
+        OCC_TRY(warn_of_choice(scan, &all[first], &all[i], error));
+        first = i + 1;
         OCC_TRY(occ_shelf_put(all[i].shelf, all[i].entry.object, error));
         scan->objects++;
     }
