@@ -78,6 +78,10 @@ static cli_exit refuse_flag(const cli_args *args, const char *word)
     const char *operands = args->command->operands;
     bool wants_operand = strcmp(word, "-f") == 0 && operands && strstr(operands, "FILE");
 
+    if (strncmp(word, "--dry-run", strlen("--dry-run")) == 0)
+        return cli_usage_error(args, "unknown flag --dry-run; only upgrade and operand apply "
+                                     "change a cluster, and the latter's dry run is operand plan");
+
     /* What follows "=" is left out of the message: it may be a token. */
     return cli_usage_error(args, "unknown flag %.*s%s", (int)strcspn(word, "="), word,
                            wants_operand ? "; give the file without it" : "");
@@ -95,6 +99,16 @@ static cli_exit take_flag(cli_args *args, char **words, size_t count, size_t *in
         return cli_usage_error(args, "%s needs a value (%s)", word, flag.value);
     if (!value)
         value = flag.value ? words[++*index] : "true";
+
+    /* kubectl's words for this switch. */
+    if (strcmp(flag.name, "dry-run") == 0) {
+        if (strcmp(value, "server") == 0)
+            return cli_usage_error(args, "there is no dry run on the server; --dry-run checks "
+                                         "what it reads, and sends no change");
+        value = strcmp(value, "client") == 0 ? "true"
+                : strcmp(value, "none") == 0 ? "false"
+                                             : value;
+    }
 
     const char *choices = flag.value ? flag.value : "true|false";
     if (lists_choices(choices) && !is_choice(value, choices))

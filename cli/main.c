@@ -1,4 +1,5 @@
 #include <errno.h>
+#include <poll.h>
 #include <signal.h>
 #include <string.h>
 
@@ -82,14 +83,26 @@ static cli_exit run(char **words, size_t count)
     return CLI_YES;
 }
 
+/* A reader such as head leaves on purpose, so that is nothing to tell of. The pipe is asked too,
+ * since later calls may have overwritten the errno of the write. */
+static cli_exit fail_to_write(int fault)
+{
+    struct pollfd output = {.fd = fileno(stdout)};
+
+    if (fault == EPIPE || (poll(&output, 1, 0) > 0 && output.revents & POLLERR))
+        return CLI_TROUBLE;
+    return cli_error("cannot write to standard output: %s", strerror(fault));
+}
+
 int main(int argc, char **argv)
 {
-    /* A closed pipe or a file size limit is then a failed write, which is reported below. */
+    /* A closed pipe or a file size limit is then a failed write, so no file is left half written.
+     */
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
 
     cli_exit status = run(argv + 1, argc > 0 ? (size_t)argc - 1 : 0);
     if (fflush(stdout) != 0 || ferror(stdout))
-        return cli_error("cannot write to standard output: %s", strerror(errno));
+        return fail_to_write(errno);
     return status;
 }

@@ -17,7 +17,8 @@ typedef struct query {
     occonfig_reader *reader;
     const occonfig_kind *kind;
     bool any_version; /* none was named, so a less stable one will do */
-    const char *name;
+    size_t name_count;
+    const char *name; /* the one being read; NULL for a list */
     const char *namespace_;
     cli_listing listing;
     cli_exit status; /* of printing */
@@ -26,6 +27,14 @@ typedef struct query {
 static bool from_files(const query *get)
 {
     return cli_value(get->args, "filename");
+}
+
+/* The operands are RESOURCE NAME..., or RESOURCE/NAME... */
+static const char *name_at(const query *get, size_t index)
+{
+    if (!strchr(cli_operand(get->args, 0), '/'))
+        return cli_operand(get->args, index + 1);
+    return strchr(cli_operand(get->args, index), '/') + 1;
 }
 
 /* Printing */
@@ -84,7 +93,7 @@ static cli_exit print_found(query *get, occonfig_objects found)
     occonfig_format format = cli_format(get->args, OCCONFIG_FORMAT_JSON);
     bool quiet = cli_output_is(get->args, "name") || cli_switch(get->args, "ignore-not-found");
 
-    if (prints_documents(get) && get->name)
+    if (prints_documents(get) && get->name_count == 1)
         return cli_print_value(occonfig_object_value(found.items[0]), format);
     if (prints_documents(get))
         return print_within("{\"apiVersion\":\"v1\",\"items\":[", found,
@@ -164,8 +173,9 @@ static occonfig_code read_version(const occonfig_object **result, const query *g
 }
 
 /* A cluster shows every object in any version that it serves. Files hold each in only one, so
- * there all versions are read. Returns the most telling error, or NULL. */
-static occonfig_error *read_versions(const occonfig_object *results[MOST_VERSIONS], size_t *count,
+ * there all versions are read. `results` gets one object, or up to MOST_VERSIONS lists. Returns the
+ * most telling error, or NULL. */
+static occonfig_error *read_versions(const occonfig_object **results, size_t *count,
                                      const query *get)
 {
     occonfig_error *kept = NULL;
@@ -189,24 +199,98 @@ static occonfig_error *read_versions(const occonfig_object *results[MOST_VERSION
     return kept;
 }
 
-static cli_exit get_once(query *get)
+/* The namespace of the only object of that name, which lives as long as `*list`; or NULL. */
+static const char *only_namespace(const occonfig_object **list, const query *get)
 {
-    const occonfig_object *results[MOST_VERSIONS];
+    const char *found = NULL;
+
+    for (const occonfig_kind *kind = get->kind; kind && !*list; kind = kind->next_version)
+        occonfig_reader_list(list, get->reader, kind->api_version, kind->plural, NULL, NULL);
+    for (size_t i = 0; i < occonfig_object_item_count(*list); i++) {
+        const occonfig_object *item = occonfig_object_item(*list, i);
+
+        if (strcmp(occonfig_object_name(item), get->name) != 0)
+            continue;
+        if (found)
+            return NULL;
+        found = occonfig_object_namespace(item);
+    }
+    return found;
+}
+
+/* Files have no current namespace, so all of them are looked in. */
+static const char *choose_namespace(const occonfig_object **owner, const query *get)
+{
+    const char *given = cli_value(get->args, "namespace");
+
+    if (!get->kind->namespaced || cli_switch(get->args, "all-namespaces"))
+        return NULL;
+    if (given && *given)
+        return given;
+    if (from_files(get) && !get->name)
+        return NULL;
+    const char *only = from_files(get) ? only_namespace(owner, get) : NULL;
+    return only ? only : occonfig_reader_namespace(get->reader);
+}
+
+static cli_exit get_all(query *get)
+{
+    const occonfig_object *lists[MOST_VERSIONS];
     size_t count = 0;
-    occonfig_error *error = read_versions(results, &count, get);
+    occonfig_error *error = read_versions(lists, &count, get);
     occonfig_code code = occonfig_error_code(error);
-    cli_exit status = CLI_YES;
+    cli_exit status;
 
     if (count && (code == OCCONFIG_OK || code == OCCONFIG_ENOTSERVED)) {
-        status = get->name ? print_found(get, (occonfig_objects){1, results})
-                           : print_lists(get, results, count);
-    } else if (code != OCCONFIG_ENOTFOUND || !cli_switch(get->args, "ignore-not-found")) {
+        occonfig_error_free(error);
+        status = print_lists(get, lists, count);
+    } else {
         status = cli_fail(error);
-        error = NULL;
     }
-    occonfig_error_free(error);
     while (count)
-        occonfig_object_unref(results[--count]);
+        occonfig_object_unref(lists[--count]);
+    return status;
+}
+
+/* Adds the object to `found`, or says why not. */
+static cli_exit read_named(const occonfig_object **found, size_t *count, query get,
+                           const char *name)
+{
+    const occonfig_object *namespace_owner = NULL;
+    size_t added = 0;
+
+    get.name = name;
+    get.namespace_ = choose_namespace(&namespace_owner, &get);
+    occonfig_error *error = read_versions(found + *count, &added, &get);
+    occonfig_object_unref(namespace_owner);
+    *count += added;
+
+    if (!added && (occonfig_error_code(error) != OCCONFIG_ENOTFOUND ||
+                   !cli_switch(get.args, "ignore-not-found")))
+        return cli_fail(error);
+    occonfig_error_free(error);
+    return CLI_YES;
+}
+
+/* As in kubectl, a name that is not found does not keep the others from being printed. */
+static cli_exit get_named(query *get)
+{
+    const occonfig_object **found = calloc(get->name_count, sizeof(occonfig_object *));
+    cli_exit status = CLI_YES;
+    size_t count = 0;
+
+    if (!found)
+        return cli_error("out of memory");
+    /* A cluster that does not answer would keep each name waiting as long. */
+    for (size_t i = 0; i < get->name_count && (status != CLI_TROUBLE || from_files(get)); i++) {
+        cli_exit own = read_named(found, &count, *get, name_at(get, i));
+        status = own > status ? own : status;
+    }
+    if (count && print_found(get, (occonfig_objects){count, found}) != CLI_YES)
+        status = CLI_TROUBLE;
+    while (count)
+        occonfig_object_unref(found[--count]);
+    free((void *)found);
     return status;
 }
 
@@ -277,10 +361,28 @@ static cli_exit get_changes(query *get)
 
 /* Arguments */
 
+static cli_exit count_names(query *get)
+{
+    const cli_args *args = get->args;
+    const char *first = cli_operand(args, 0);
+    size_t len = strcspn(first, "/");
+
+    for (size_t i = 1; i < cli_operand_count(args); i++) {
+        const char *operand = cli_operand(args, i);
+
+        if (!first[len] != !strchr(operand, '/'))
+            return cli_usage_error(args, "give RESOURCE NAME or RESOURCE/NAME, not both");
+        if (first[len] && strncmp(operand, first, len + 1) != 0)
+            return cli_usage_error(args, "get takes one resource at a time, spelt one way");
+    }
+    get->name_count = cli_operand_count(args) - !first[len];
+    return CLI_YES;
+}
+
 static cli_exit read_operands(query *get)
 {
     const cli_args *args = get->args;
-    const char *operand = cli_operand(args, 0), *slash = strchr(operand, '/');
+    const char *operand = cli_operand(args, 0);
     char resource[128];
 
     snprintf(resource, sizeof resource, "%.*s", (int)strcspn(operand, "/"), operand);
@@ -292,48 +394,16 @@ static cli_exit read_operands(query *get)
     const char *dot = strchr(resource, '.');
     get->any_version = !dot || strlen(dot + 1) <= strlen(OCCONFIG_GROUP);
 
-    get->name = slash ? slash + 1 : cli_operand(args, 1);
-    if (slash && cli_operand(args, 1))
-        return cli_usage_error(args, "give RESOURCE NAME or RESOURCE/NAME, not both");
+    if (count_names(get) != CLI_YES)
+        return CLI_TROUBLE;
+    get->name = name_at(get, 0);
+    if (get->name_count > 1 && cli_switch(args, "watch"))
+        return cli_usage_error(args, "--watch takes one name, or none");
     if (get->name && (cli_value(args, "selector") || cli_value(args, "field-selector")))
         return cli_usage_error(args, "a name cannot go with a selector");
     if (get->name && get->kind->namespaced && cli_switch(args, "all-namespaces"))
         return cli_usage_error(args, "a name cannot go with --all-namespaces");
     return CLI_YES;
-}
-
-/* The namespace of the only object of that name, which lives as long as `*list`; or NULL. */
-static const char *only_namespace(const occonfig_object **list, const query *get)
-{
-    const char *found = NULL;
-
-    for (const occonfig_kind *kind = get->kind; kind && !*list; kind = kind->next_version)
-        occonfig_reader_list(list, get->reader, kind->api_version, kind->plural, NULL, NULL);
-    for (size_t i = 0; i < occonfig_object_item_count(*list); i++) {
-        const occonfig_object *item = occonfig_object_item(*list, i);
-
-        if (strcmp(occonfig_object_name(item), get->name) != 0)
-            continue;
-        if (found)
-            return NULL;
-        found = occonfig_object_namespace(item);
-    }
-    return found;
-}
-
-/* Files have no current namespace, so all of them are looked in. */
-static const char *choose_namespace(const occonfig_object **owner, const query *get)
-{
-    const char *given = cli_value(get->args, "namespace");
-
-    if (!get->kind->namespaced || cli_switch(get->args, "all-namespaces"))
-        return NULL;
-    if (given && *given)
-        return given;
-    if (from_files(get) && !get->name)
-        return NULL;
-    const char *only = from_files(get) ? only_namespace(owner, get) : NULL;
-    return only ? only : occonfig_reader_namespace(get->reader);
 }
 
 static cli_exit run(const cli_args *args)
@@ -351,7 +421,10 @@ static cli_exit run(const cli_args *args)
     get.listing.with_namespace = get.kind->namespaced && !get.namespace_;
     get.listing.headers_due = !cli_switch(args, "no-headers");
     get.listing.streams = cli_switch(args, "watch");
-    status = cli_switch(args, "watch") ? get_changes(&get) : get_once(&get);
+    if (cli_switch(args, "watch"))
+        status = get_changes(&get);
+    else
+        status = get.name ? get_named(&get) : get_all(&get);
     occonfig_object_unref(namespace_owner);
     occonfig_reader_close(get.reader);
     return status;
@@ -371,15 +444,16 @@ static const cli_flag flags[] = {
 
 const cli_command cli_get = {
     .name = "get",
-    .operands = "RESOURCE [NAME]",
+    .operands = "RESOURCE [NAME...]",
     .min_operands = 1,
-    .max_operands = 2,
-    .summary = "Show one config object, or all of a kind",
+    .max_operands = CLI_UNLIMITED,
+    .summary = "Show config objects by name, or all of a kind",
     .description =
         "Print the table that oc prints, or with -o the objects or their names. RESOURCE is a\n"
         "kind, a plural or a short name. With --watch and -o json, each change is one line:\n"
         "{\"type\": \"ADDED\", \"MODIFIED\" or \"DELETED\", \"object\": ...}.",
     .examples = "occonfig get co\n"
+                "occonfig get co dns etcd\n"
                 "occonfig get infrastructure cluster -o yaml\n"
                 "occonfig get clusterversion -f must-gather/\n"
                 "occonfig get proxy cluster --watch -o json",

@@ -6,6 +6,7 @@
 #endif
 
 #include "commands.h"
+#include "result.h"
 
 static occonfig_code load_graph(const occonfig_object **graph, const char *place,
                                 occonfig_error **error)
@@ -68,26 +69,49 @@ static cli_exit print_updates(const occonfig_update_list *updates)
     return status;
 }
 
+/* The keys mean the same with and without --to, so the route is a key of its own. */
+static cli_exit print_with_path(const cli_args *args, const occonfig_updates *near,
+                                const occonfig_updates *path)
+{
+    json_object *document, *steps = NULL;
+    occonfig_error *error;
+
+    if (occonfig_value_to_json_c(&document, near->raw, &error) != OCCONFIG_OK)
+        return cli_fail(error);
+    if (occonfig_value_to_json_c(&steps, occonfig_value_get(path->raw, "updates"), &error) !=
+        OCCONFIG_OK) {
+        json_object_put(document);
+        return cli_fail(error);
+    }
+    cli_json_add(&document, "path", steps);
+    return cli_print_json(document, cli_format(args, OCCONFIG_FORMAT_JSON_INDENTED));
+}
+
 static cli_exit show(const cli_args *args, const occonfig_object *graph)
 {
     const char *from = cli_value(args, "from"), *to = cli_value(args, "to");
+    bool prints_data = cli_value(args, "output");
     occonfig_updates_options options = {
         .size = sizeof options,
         .allow_not_recommended = cli_switch(args, "allow-not-recommended"),
     };
-    const occonfig_updates *updates;
+    const occonfig_updates *near = NULL, *path = NULL;
     occonfig_error *error;
-    occonfig_code code = to ? occonfig_updates_path(&updates, graph, from, to, &options, &error)
-                            : occonfig_updates_from(&updates, graph, from, &options, &error);
+    occonfig_code code =
+        to ? occonfig_updates_path(&path, graph, from, to, &options, &error) : OCCONFIG_OK;
+    cli_exit status;
 
-    if (code != OCCONFIG_OK) {
-        cli_exit status = cli_fail(error);
-        return code == OCCONFIG_EINVALID ? CLI_TROUBLE : status; /* a broken graph is no "no" */
-    }
-    cli_exit status = cli_value(args, "output") ? cli_print_raw(args, updates->raw)
-                                                : print_updates(updates->updates);
-    occonfig_updates_free(updates);
-    return status;
+    if (code == OCCONFIG_OK && (!to || prints_data))
+        code = occonfig_updates_from(&near, graph, from, &options, &error);
+    if (code != OCCONFIG_OK)
+        status = cli_fail(error);
+    else if (!prints_data)
+        status = print_updates((to ? path : near)->updates);
+    else
+        status = to ? print_with_path(args, near, path) : cli_print_raw(args, near->raw);
+    occonfig_updates_free(near);
+    occonfig_updates_free(path);
+    return code == OCCONFIG_EINVALID ? CLI_TROUBLE : status; /* a broken graph is no "no" */
 }
 
 static cli_exit run(const cli_args *args)

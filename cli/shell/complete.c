@@ -137,8 +137,9 @@ static void complete_operand(const char *typed, const cli_command *command, size
     }
     complete_value(typed, placeholder);
 
-    const occonfig_kind *kind = occonfig_kind_find(previous);
-    if (strcmp(placeholder, "[NAME]") == 0 && kind && kind->singleton)
+    /* Past the first name, `previous` is a name too. */
+    const occonfig_kind *kind = position ? NULL : occonfig_kind_find(previous);
+    if (strncmp(placeholder, "[NAME", strlen("[NAME")) == 0 && kind && kind->singleton)
         offer(typed, kind->singleton, NULL);
 }
 

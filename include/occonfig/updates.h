@@ -1,8 +1,9 @@
 /* Where a cluster can go, by the graph that an update service returns. Read the graph with
  * occonfig_parse() or occonfig_load().
  *
- * Both calls fail with OCCONFIG_EABSENT for a version that is not in the graph, and with
- * OCCONFIG_EINVALID or OCCONFIG_ETYPE for a graph that is malformed.
+ * Both calls fail with OCCONFIG_EARGUMENT for text that is no version, with OCCONFIG_EABSENT for a
+ * version that is not in the graph, and with OCCONFIG_EINVALID or OCCONFIG_ETYPE for a graph that
+ * is malformed.
  */
 #ifndef OCCONFIG_UPDATES_H
 #define OCCONFIG_UPDATES_H

@@ -144,7 +144,9 @@ static occ_node *require_node(const occ_graph *graph, const char *name)
 {
     occ_node *node = graph->task->code == OCCONFIG_OK ? occ_graph_find(graph, name) : NULL;
 
-    if (!node)
+    if (!node && !occ_semver_parse(&(occ_semver){0}, name))
+        occ_task_fail(graph->task, OCCONFIG_EARGUMENT, NULL, OCC_NOT_SEMVER, name);
+    else if (!node)
         occ_task_fail(graph->task, OCCONFIG_EABSENT, NULL,
                       "version \"%s\" is not in the graph; is this the right channel?", name);
     return node;

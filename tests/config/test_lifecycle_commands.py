@@ -155,7 +155,12 @@ def test_updates(occonfig):
     assert (found["available"], found["conditional"]) == (["4.1.1"], ["4.2.0"])
     assert "Leak (applies): Drips" in updates("--from", "4.1.0").stdout
     path = updates("--from", "4.1.0", "--to", "4.2.0", "-o", "json").json()
-    assert path["available"] == ["4.1.1", "4.2.0"]
+    steps = path.pop("path")
+    assert [step["version"] for step in steps] == ["4.1.1", "4.2.0"]
+    assert path == found and steps[0] in found["updates"]
+    assert updates("--from", "4.1.0", "--to", "4.1.0", "-o", "json").json()["path"] == []
+    for flags in [["--from", "v4.1.0"], ["--from", "4.1"], ["--from", "4.1.0", "--to", "4.x.y"]]:
+        assert f'"{flags[-1]}" is not a version such as' in updates(*flags, status=2).stderr
     assert not updates("--from", "4.2.0").stdout
     assert "not in the graph" in updates("--from", "4.9.0", status=1).stderr
     assert "no recommended" in updates("--from", "4.2.0", "--to", "4.1.0", status=1).stderr
@@ -221,6 +226,9 @@ def test_upgrade_on_files(occonfig):
     assert "not a version" in upgrade("--to", "4.19", status=2).stderr
     upgrade("--to", "4.18.6", "--to-latest", status=2)
     upgrade("--to-image", "4.18.6", status=2)
+    assert "(dry run)" in upgrade("--to", "4.18.6", "--dry-run=client", status=0).stdout
+    assert "read-only" in upgrade("--to", "4.18.6", "--dry-run=none", status=2).stderr
+    assert "no dry run on the server" in upgrade("--to-latest", "--dry-run=server", status=2).stderr
     assert "--to-latest" in upgrade("--to", "latest", "--dry-run", status=2).stderr
 
 

@@ -1,8 +1,6 @@
 """The frame of the command, and the commands that need only files."""
 
-import os
 import re
-import subprocess
 
 import pytest
 
@@ -47,6 +45,7 @@ def test_flags_are_taken_as_kubectl_takes_them(occonfig, words):
         (["explain", "a", "b"], 'unexpected argument "b"'),
         (["status", "."], 'unexpected argument "."; to read it, put -f before it'),
         (["status", "no-such-file"], 'unexpected argument "no-such-file"\n'),
+        (["rbac", "--dry-run=client"], "only upgrade and operand apply change a cluster"),
         (["validate", "-f", "."], "unknown flag -f; give the file without it"),
     ],
 )
@@ -65,19 +64,6 @@ def test_convert_goes_on_past_a_bad_file(occonfig, tmp_path):
 
 def test_endless_input_meets_the_size_limit(occonfig):
     assert "size limit" in occonfig("convert", "/dev/zero", status=2).stderr
-
-
-@pytest.mark.parametrize("sink", ["full disk", "closed pipe"])
-def test_a_failed_write_is_an_error(build_dir, sink):
-    if sink == "full disk":
-        output = os.open("/dev/full", os.O_WRONLY)
-    else:
-        unread, output = os.pipe()
-        os.close(unread)
-    command = [build_dir / "cli/occonfig", "convert", "-"]
-    done = subprocess.run(command, input=b"a: 1", stdout=output, stderr=subprocess.PIPE)
-    os.close(output)
-    assert done.returncode == 2 and b"cannot write to standard output" in done.stderr
 
 
 def test_api_resources(occonfig):

@@ -103,13 +103,36 @@ def test_a_full_disk_is_an_error(build_dir, command, mock, tmp_path):
     assert done.returncode == 2 and b"standard output: No space left" in done.stderr
 
 
-def test_a_watch_ends_when_its_reader_leaves(build_dir):
+def into_closed_pipe(build_dir, *arguments):
     unread, output = os.pipe()
     os.close(unread)
-    line = [build_dir / "cli/occonfig", "get", "co", "--watch", "-f", ROOT / CLUSTER]
+    line = [build_dir / "cli/occonfig", *arguments]
     done = subprocess.run(line, stdout=output, stderr=subprocess.PIPE, timeout=60)
     os.close(output)
-    assert done.returncode == 2 and b"standard output: Broken pipe" in done.stderr
+    return done.returncode, done.stderr.decode()
+
+
+@every_command
+def test_a_closed_pipe_gets_no_message(occonfig, build_dir, command, mock, tmp_path):
+    (tmp_path / "input.yaml").write_text(command.text(mock))
+    arguments = command.arguments(tmp_path / "input.yaml", mock)
+    usual = occonfig(*arguments, status=command.status).stderr
+    assert into_closed_pipe(build_dir, *arguments) == (2, usual)
+
+
+def test_a_watch_ends_when_its_reader_leaves(build_dir):
+    assert into_closed_pipe(build_dir, "get", "co", "--watch", "-f", ROOT / CLUSTER) == (2, "")
+
+
+def test_a_closed_pipe_cuts_no_file_short(occonfig, build_dir, tmp_path):
+    render = ["render", ROOT / "tests/fixtures/render/baremetal.yaml", *IDS.split(), "--out-dir"]
+    occonfig(*render, tmp_path / "usual")
+    assert into_closed_pipe(build_dir, *render, tmp_path / "piped")[0] == 2
+    usual, piped = (
+        {path.name: path.read_text() for path in (tmp_path / name).iterdir()}
+        for name in ["usual", "piped"]
+    )
+    assert usual and piped == usual
 
 
 def test_a_disk_that_fills_leaves_no_half_written_file(build_dir, tmp_path):

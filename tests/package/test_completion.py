@@ -21,6 +21,7 @@ import pytest
         ("--context prod get prox", "words proxies"),
         ("get clusterversion ", "words version"),
         ("get co ", "words"),
+        ("get co dns ", "words"),
         ("get proxy cluster ", "words"),
         ("get --no", "words --no-headers"),
         ("convert -o ", "words json yaml"),

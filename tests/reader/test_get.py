@@ -158,6 +158,22 @@ def test_files_print_as_a_cluster_does(occonfig):
     occonfig("get", "co", "etcd", "-f", "-", stdin=text, status=1)
 
 
+def test_several_names_are_as_in_kubectl(get, cluster):
+    for name in ["dns", "etcd", "ingress"]:
+        cluster.seed(operator(name, condition("Available", "True")))
+    for names in [["co", "etcd", "dns"], ["co/etcd", "co/dns"]]:
+        assert [row[:-1] for row in cells(get(*names).stdout)] == cells(
+            cluster.kubectl("get", *names)
+        )
+        assert get(*names, "-o", "json").json() == get_json(cluster, *names)
+
+    run = get("co", "gone", "dns", "-o", "json", status=1)
+    assert len(run.json()["items"]) == 1 and '"gone" not found' in run.stderr
+    assert not get("co", "gone", "dns", "--ignore-not-found").stderr
+    for usage in [["co", "dns", "etcd", "-w"], ["co/dns", "proxy/cluster"], ["co", "a", "co/b"]]:
+        assert get(*usage, status=2).stdout == ""
+
+
 def test_files_are_searched_in_every_version_and_namespace(occonfig):
     old = {**thing("ClusterImagePolicy", "old"), "apiVersion": "config.openshift.io/v1alpha1"}
     policies = [
@@ -178,7 +194,7 @@ def test_files_are_searched_in_every_version_and_namespace(occonfig):
     assert "not found" in get("clusterimagepolicy", "other", status=1).stderr
     assert get("imagepolicy", "once").json() == policies[0]
     assert get("imagepolicy", "twice", "-n", "shop").json() == policies[2]
-    get("imagepolicy", "twice", status=1)
+    assert get("imagepolicy", "twice", "once", status=1).json()["items"] == [policies[0]]
     assert get("imagepolicy", "never", "--ignore-not-found").stdout == ""
 
 
