@@ -137,6 +137,8 @@ def test_a_watch_starts_with_what_exists(reader):
         ]
         assert watch.next(timeout=0.01) is None
         assert names(watch.list()) == "a b" and watch.get("b") == changes[1].object
+        with pytest.raises(TypeError, match="positional"):
+            watch.get("namespace", "b")
         watch.check()
 
 

@@ -1,5 +1,6 @@
 """The binding gives what the command gives, and its classes show all of each result."""
 
+import copy
 import http.server
 import json
 import re
@@ -56,7 +57,7 @@ def test_every_function_of_the_library_is_used():
     source = "".join(path.read_text() for path in ROOT.glob("bindings/python/occonfig/*.py"))
     has_python_form = re.compile(
         r".*_(free|unref|close|ref|json_c|map_get)|occonfig_(abi_level|typed|value|json_c)_.*"
-        r"|occonfig_(code_name|error_(code|set)|watch_(run|dispatch))"
+        r"|occonfig_(code_name|error_(code|set)|watch_(run|dispatch)|features_(get|format))"
         r"|occonfig_object_(from_value|patch|set|set_(bool|int|string))"
     )
     unused = declared - set(re.findall(r"occonfig_\w+", source))
@@ -208,6 +209,27 @@ def test_helpers(archive):
     assert [gates.get(g) for g in ["NewOLM", "MachineAPIMigration", "X"]] == [True, False, None]
     assert gates.format(["NewOLM"]) == "NewOLM=true"
     assert oc.capabilities(sample("clusterversion")).disabled == ["Build"]
+
+
+def test_features_are_plain_data(archive):
+    gates = oc.read_feature_gates(archive)
+    in_c = oc._native.text_result(oc._native.lib.occonfig_features_format, gates._origin, None)
+    assert copy.copy(gates) == gates and copy.copy(gates).format() == in_c
+
+    mine = oc.Features(enabled=["B", "A"]).evolve(disabled=["A1"])
+    assert [mine.get(name) for name in ["A", "A1", "C"]] == [True, False, None]
+    assert (mine.format(), mine.format(["B", "B"])) == ("A1=false,A=true,B=true", "B=true")
+    assert {mine} == {oc.Features(enabled=["A", "B"], disabled=["A1"])} != {gates}
+    assert oc.Features(disabled=[]) == oc.Features()
+    with pytest.raises(oc.AbsentError, match="Typo"):
+        mine.format(["Typo"])
+
+
+def test_printing_proxy_settings_hides_the_password():
+    url = "http://me:secret@proxy.example.com"
+    settings = oc.proxy_settings(v1.Proxy(status=v1.ProxyStatus(http_proxy=url)))
+    assert settings.http_proxy == url
+    assert "secret" not in f"{settings} {settings!r} {[settings]}"
 
 
 def test_conditions(fake):
@@ -366,7 +388,7 @@ def test_an_operand_on_a_live_server(occonfig, cluster, tmp_path):
     plan = oc.plan_operand(reader, resource, catalog=tmp_path)
     assert whole(plan) == occonfig("operand", "plan", *flags, "--catalog", tmp_path).json()
     assert (plan.from_, plan.to) == ("1.0.0", "1.1.0")
-    oc.apply_operand(reader, plan, progress=events.append)
+    oc.apply_operand(reader, plan, no_wait=True, progress=events.append)
     changes = [(e["event"], e["resource"]["name"]) for e in whole(events) if "resource" in e]
     assert changes == [("Applied", "at-1.1.0"), ("Deleted", "at-1.0.0")]
     printed = occonfig("operand", "status", *flags).json()

@@ -101,9 +101,8 @@ def test_handles_are_not_copied_or_made_up(fake):
     for attempt in [oc.Reader, oc.Watch, lambda: copy.copy(fake.open())]:
         with pytest.raises(TypeError):
             attempt()
-    gates = oc.read_feature_gates(fake.open())
     with pytest.raises(TypeError, match="copy"):
-        copy.copy(gates).get("NewOLM")
+        oc.apply_operand(fake.open(), oc.OperandPlan(to="1.0.0"))
 
 
 def test_close_races_with_calls(fake):

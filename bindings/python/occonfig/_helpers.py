@@ -10,10 +10,11 @@ from collections.abc import Iterable, Sequence
 from typing import Literal
 
 from ._blocking import blocking
-from ._native import c_text, lib, milliseconds, options, result, text_result
+from ._errors import AbsentError
+from ._native import lib, milliseconds, options, result, wrong_argument
 from ._objects import ObjectLike
 from ._reader import Reader
-from ._struct import Struct, decoded, original
+from ._struct import Struct, decoded
 
 
 class Platform(Struct):
@@ -126,7 +127,7 @@ def ip_families(network: ObjectLike) -> list[Literal["IPv4", "IPv6"]]:
 
 
 class Features(Struct):
-    """Feature gates, or capabilities."""
+    """Feature gates, or capabilities. A test can make its own: Features(enabled=["NewOLM"])."""
 
     version: str | None
     enabled: Sequence[str]
@@ -134,12 +135,31 @@ class Features(Struct):
 
     def get(self, name: str) -> bool | None:
         """Whether it is on, or None if the cluster does not know the name."""
-        state = lib.occonfig_features_get(original(self), c_text(name))
-        return None if state == lib.OCCONFIG_FEATURE_UNKNOWN else state == lib.OCCONFIG_FEATURE_ON
+        if not isinstance(name, str):
+            raise wrong_argument("str", name)
+        return True if name in self.enabled else False if name in self.disabled else None
 
     def format(self, names: Iterable[str] | None = None) -> str:
         """The value of an operand's --feature-gates: of `names`, or of all."""
-        return text_result(lib.occonfig_features_format, original(self), names)
+        if isinstance(names, str):
+            raise wrong_argument("a list", names)
+        settings = set()
+        for name in [*self.enabled, *self.disabled] if names is None else names:
+            if (is_on := self.get(name)) is None:
+                raise AbsentError(f'the cluster does not know "{name}"')
+            settings.add(f"{name}={str(is_on).lower()}")
+        return ",".join(sorted(settings))
+
+    def _key(self) -> tuple[object, ...]:
+        return self.version, frozenset(self.enabled), frozenset(self.disabled)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Features):
+            return NotImplemented
+        return self._key() == other._key()
+
+    def __hash__(self) -> int:
+        return hash(self._key())
 
 
 def feature_gates(feature_gate: ObjectLike, version: str) -> Features:

@@ -93,7 +93,9 @@ class Risk(Struct):
     exposure: str  # "Unknown", "Clear" or "Exposed"
 
 
-class Update(Struct):
+class UpdateTarget(Struct):
+    """A release that a cluster can update to."""
+
     version: str
     image: str | None
     url: str | None
@@ -107,7 +109,7 @@ class Update(Struct):
 class Updates(Struct):
     available: Sequence[str]  # a conditional update that is recommended is in both
     conditional: Sequence[str]
-    updates: Sequence[Update]
+    updates: Sequence[UpdateTarget]
 
 
 Evaluator = Callable[[str], bool | None]

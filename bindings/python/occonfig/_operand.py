@@ -89,12 +89,13 @@ def apply_operand(
     plan: OperandPlan,
     *,
     timeout: float | None = None,
-    wait: bool = True,
+    no_wait: bool = False,
     progress: Callable[[OperandProgress], object] | None = None,
 ) -> None:
     """Carries out a plan. After any failure, a new plan takes up from what was done.
 
-    `timeout` is that of each wait for CRDs, Deployments or webhooks.
+    `timeout` is that of each wait for CRDs, Deployments or webhooks. `no_wait` leaves out the
+    waits for the last two.
     """
 
     def report(event: Pointer, _: Pointer) -> None:
@@ -105,7 +106,7 @@ def apply_operand(
     settings = options(
         "operand_apply",
         timeout_ms=milliseconds(timeout),
-        no_wait=not wait,
+        no_wait=no_wait,
         progress=None if progress is None else task.callback(ctype, report, None),
     )
     function, steps = operand_library().occonfig_operand_apply, original(plan)

@@ -116,7 +116,7 @@ class Watch(Closing, Generic[T]):
             known = self._current = wrap(held) if held else None
         return known
 
-    def get(self, name: str, namespace: str | None = None) -> T:
+    def get(self, name: str, *, namespace: str | None = None) -> T:
         """One cached object, or NotFoundError."""
         return object_result(lib.occonfig_watch_get, self._use(), namespace, name)
 
