@@ -8,7 +8,7 @@ import "unsafe"
 type ArchiveOptions struct {
 	Paths   []string // more files and directories, read after the first
 	Objects []any    // already in memory; they count as the last path
-	Groups  []string // to serve besides config.openshift.io: "" is the core group, "*" every group
+	Groups  []string // to serve besides config.openshift.io: CoreGroup is one, and "*" every group
 }
 
 // OpenArchive makes a read-only reader of a file, a directory of manifests, a must-gather or an
@@ -22,9 +22,16 @@ func OpenArchive(path string, options *ArchiveOptions) (_ *Reader, err error) {
 			size:    C.sizeof_occonfig_archive_options,
 			paths:   c.texts(options.Paths),
 			objects: c.objects(options.Objects),
-			groups:  c.texts(options.Groups),
+			groups:  c.texts(each(options.Groups, serverGroup)),
 		}, c.error)
 	})}, nil
+}
+
+func serverGroup(group string) string {
+	if group == CoreGroup {
+		return ""
+	}
+	return group
 }
 
 // ArchiveSummary is what was found in an archive.

@@ -5,6 +5,8 @@ package occonfig
 import "C"
 
 import (
+	"cmp"
+	"fmt"
 	"path"
 	"reflect"
 	"strings"
@@ -60,7 +62,7 @@ func (c *call) object(object any) *C.occonfig_object {
 
 // optionalObject is NULL for nil.
 func (c *call) optionalObject(object any) *C.occonfig_object {
-	v := reflect.Indirect(reflect.ValueOf(object))
+	v := indirect(object)
 	if !v.IsValid() {
 		return nil
 	}
@@ -84,6 +86,19 @@ func (c *call) optionalObject(object any) *C.occonfig_object {
 	return c.parseJSON(text, c.typeMetaOf(v.Type()))
 }
 
+// indirect is what an argument's pointers lead to, whose type tells the kind; invalid for nil.
+func indirect(object any) reflect.Value {
+	const maxDepth = 8 // pointers can form a ring
+	v := reflect.ValueOf(object)
+	for depth := 0; v.Kind() == reflect.Pointer || v.Kind() == reflect.Interface; depth++ {
+		if depth == maxDepth {
+			fail(errorf(ErrArgument, "a %T leads to no object", object))
+		}
+		v = v.Elem()
+	}
+	return v
+}
+
 func isList(v reflect.Value) bool {
 	return v.Kind() == reflect.Slice && v.Type().Elem().Kind() != reflect.Uint8
 }
@@ -91,10 +106,10 @@ func isList(v reflect.Value) bool {
 // flatten converts objects, and the items of those that are slices.
 func (c *call) flatten(objects ...any) (trees []*C.occonfig_object) {
 	for _, object := range objects {
-		if v := reflect.Indirect(reflect.ValueOf(object)); isList(v) {
+		if v := indirect(object); isList(v) {
 			for i := range v.Len() {
 				item := v.Index(i).Interface()
-				if isList(reflect.Indirect(reflect.ValueOf(item))) {
+				if isList(indirect(item)) {
 					fail(errorf(ErrArgument, "item %d is a slice, not an object", i))
 				}
 				trees = append(trees, c.object(item))
@@ -154,10 +169,8 @@ func decode[T any](c *call, tree *C.occonfig_object) (*T, error) {
 		return target, nil
 	}
 
-	wanted, found := c.typeMetaOf(reflect.TypeFor[T]()), typeMeta{apiVersionOf(tree), kindOf(tree)}
-	if wanted != (typeMeta{}) && wanted != found {
-		fail(errorf(ErrKind, "the object's kind is %q of %q, not %s of %s",
-			found.kind, found.apiVersion, wanted.kind, wanted.apiVersion))
+	if wanted := c.typeMetaOf(reflect.TypeFor[T]()); wanted != (typeMeta{}) {
+		checkKind(tree, wanted)
 	}
 	mismatch := c.fill(target, C.occonfig_object_value(tree))
 	if mismatch == nil {
@@ -170,6 +183,27 @@ func decode[T any](c *call, tree *C.occonfig_object) (*T, error) {
 	}
 	mismatch.File = C.GoString(C.occonfig_object_file(tree))
 	return target, mismatch
+}
+
+// checkKind lets a plain List, as `oc get` prints, pass for the typed list of its items.
+func checkKind(tree *C.occonfig_object, wanted typeMeta) {
+	itemKind, wantsList := strings.CutSuffix(wanted.kind, "List")
+	if !wantsList || kindOf(tree) != "List" || !bool(C.occonfig_object_is_list(tree)) {
+		checkTypeMeta(tree, wanted, "")
+	} else if itemKind != "" {
+		for i, item := range itemsOf(tree) {
+			checkTypeMeta(item, typeMeta{wanted.apiVersion, itemKind}, fmt.Sprintf("items[%d]", i))
+		}
+	}
+}
+
+func checkTypeMeta(tree *C.occonfig_object, wanted typeMeta, field string) {
+	if found := (typeMeta{apiVersionOf(tree), kindOf(tree)}); found != wanted {
+		err := errorf(ErrKind, "the kind of %s is %q of %q, not %s of %s", cmp.Or(field, "the object"),
+			found.kind, found.apiVersion, wanted.kind, wanted.apiVersion)
+		err.Field = field
+		fail(err)
+	}
 }
 
 // decodeAll goes on after an ErrType, and returns the first.

@@ -59,7 +59,7 @@ func Diff(from, to any) (_ *Object, err error) {
 //
 // What T has no field for is kept, even if T is not one of this module's types. Where that cannot
 // be done, because an item of a list that has such fields was changed, it fails with ErrMismatch.
-func Edit[T any](object *Object, edit func(*T) error) (_ *Object, err error) {
+func Edit[T any](object any, edit func(*T) error) (_ *Object, err error) {
 	c := begin()
 	defer c.end(&err)
 	return decode[Object](c, edited(c, c.object(object), edit))

@@ -41,8 +41,9 @@ const (
 	ErrServer       Code = C.OCCONFIG_ESERVER       // any other refusal or fault of the server
 )
 
-// ErrClosed is the error of a call on something that was closed, or never opened.
-var ErrClosed = errors.New("occonfig: use after Close")
+// ErrClosed is the error of a call on something that was closed, or never opened. It is an
+// [*Error] whose code is ErrArgument.
+var ErrClosed error = &Error{Code: ErrArgument, Message: "occonfig: use after Close"}
 
 // Error returns the code's name, such as "EFORBIDDEN".
 func (c Code) Error() string { return C.GoString(C.occonfig_code_name(C.occonfig_code(c))) }

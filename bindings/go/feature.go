@@ -5,21 +5,21 @@ import "C"
 
 import (
 	"context"
+	"slices"
+	"strconv"
+	"strings"
 	"time"
 )
 
-// Features are a cluster's feature gates or its capabilities.
+// Features are a cluster's feature gates or its capabilities. A test can make its own.
 type Features struct {
 	Version           string   // that they hold for
-	Enabled, Disabled []string // sorted
-	handle            *handle[*C.occonfig_features]
+	Enabled, Disabled []string // the library returns them sorted
 }
 
 func (c *call) features(made *C.occonfig_features) *Features {
-	handle := own(made, func(made *C.occonfig_features) { C.occonfig_features_free(made) })
-	features := result[Features](c, handle.use(c).raw)
-	features.handle = handle
-	return features
+	defer C.occonfig_features_free(made)
+	return result[Features](c, made.raw)
 }
 
 // FeatureGatesOf returns the gates that a FeatureGate lists for exactly that version, or ErrAbsent.
@@ -51,21 +51,37 @@ func CapabilitiesOf(clusterVersion any) (_ *Features, err error) {
 }
 
 // IsEnabled fails with ErrAbsent for a name that the cluster does not know.
-func (f *Features) IsEnabled(name string) (_ bool, err error) {
-	c := begin()
-	defer c.end(&err)
-	state := C.occonfig_features_get(orZero(f).handle.use(c), c.text(name))
-	if state == C.OCCONFIG_FEATURE_UNKNOWN {
-		return false, errorf(ErrAbsent, "the cluster knows no feature called %q", name)
+func (f *Features) IsEnabled(name string) (bool, error) {
+	f = orZero(f)
+	on := slices.Contains(f.Enabled, name)
+	if !on && !slices.Contains(f.Disabled, name) {
+		return false, errorf(ErrAbsent, "the cluster does not know %q", name)
 	}
-	return state == C.OCCONFIG_FEATURE_ON, nil
+	return on, nil
 }
 
-// Flag returns "A=true,B=false" for an operand's --feature-gates: of the names, or else of all.
-func (f *Features) Flag(names ...string) (_ string, err error) {
-	c := begin()
-	defer c.end(&err)
-	var text *C.char
-	c.check(C.occonfig_features_format(&text, orZero(f).handle.use(c), c.texts(names), c.error))
-	return takeText(text), nil
+// Format returns "A=true,B=false" for an operand's --feature-gates: of the names, or else of all.
+func (f *Features) Format(names ...string) (string, error) {
+	if f = orZero(f); len(names) == 0 {
+		names = slices.Concat(f.Enabled, f.Disabled)
+	}
+	var settings []string
+	for _, name := range names {
+		on, err := f.IsEnabled(name)
+		if err != nil {
+			return "", err
+		}
+		settings = append(settings, name+"="+strconv.FormatBool(on))
+	}
+	return strings.Join(sortedSet(settings), ","), nil
 }
+
+// Equal tells whether both have the same version and the same names on and off, in any order.
+func (f *Features) Equal(other *Features) bool {
+	f, other = orZero(f), orZero(other)
+	return f.Version == other.Version &&
+		slices.Equal(sortedSet(f.Enabled), sortedSet(other.Enabled)) &&
+		slices.Equal(sortedSet(f.Disabled), sortedSet(other.Disabled))
+}
+
+func sortedSet(names []string) []string { return slices.Compact(slices.Sorted(slices.Values(names))) }

@@ -1,7 +1,7 @@
 package occonfig_test
 
 import (
-	"crypto/tls"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -64,8 +64,31 @@ func TestPlatformAndNetwork(t *testing.T) {
 	same(t, strings.Contains(computed.NoProxy, "10.9.0.0/16"), true)
 
 	settings := must(oc.TLSOf(nil, nil))
-	same(t, []any{settings.Profile, settings.MinProtocol}, []any{"Intermediate", uint16(tls.VersionTLS12)})
-	same(t, settings.IANACiphers[0], tls.CipherSuiteName(tls.TLS_AES_128_GCM_SHA256))
+	same(t, []any{settings.Profile, settings.MinProtocol}, []any{"Intermediate", uint16(0x0303)})
+	same(t, settings.IANACiphers[0], "TLS_AES_128_GCM_SHA256")
+}
+
+func TestPrintingProxySettingsHidesPasswords(t *testing.T) {
+	for url, shown := range map[string]string{
+		"http://me:secret@proxy:3128":    "http://me:xxxxx@proxy:3128",
+		"https://me:a@/:secret%@proxy":   "https://me:xxxxx@proxy",
+		"me:secret://secret@proxy:3128":  "me:xxxxx@proxy:3128",
+		"http://me@proxy:3128":           "http://me@proxy:3128",
+		"http://[2001:db8::1]:3128/path": "http://[2001:db8::1]:3128/path",
+	} {
+		settings := must(oc.ProxyOf(v1.Proxy{Status: &v1.ProxyStatus{HTTPProxy: &url, HTTPSProxy: &url}}))
+		for _, verb := range []string{"%v", "%+v", "%#v", "%s", "%q"} {
+			for _, operand := range []any{settings, *settings, []*oc.ProxySettings{settings}} {
+				text := fmt.Sprintf(verb, operand)
+				if strings.Contains(text, "secret") || strings.Count(text, shown) != 2+len(settings.Environment) {
+					t.Errorf("%s gives %s", verb, text)
+				}
+			}
+		}
+		same(t, []string{settings.HTTPProxy, settings.Environment[0]}, []string{url, "HTTP_PROXY=" + url})
+	}
+	same(t, fmt.Sprintf("%#v", oc.ProxySettings{NoProxy: "a"}),
+		`occonfig.ProxySettings{HTTPProxy:"", HTTPSProxy:"", NoProxy:"a", Environment:[]string(nil)}`)
 }
 
 func TestFeatures(t *testing.T) {
@@ -73,8 +96,23 @@ func TestFeatures(t *testing.T) {
 	same(t, gates.Enabled, must(oc.FeatureGatesOf(load(sample+"featuregate.yaml"), "4.20.3")).Enabled)
 	same(t, []bool{must(gates.IsEnabled("NewOLM")), must(gates.IsEnabled("MachineAPIMigration"))}, []bool{true, false})
 	fails(t, errOf(gates.IsEnabled("Typo")), oc.ErrAbsent, "Typo")
-	same(t, must(gates.Flag("NewOLM")), "NewOLM=true")
+	same(t, must(gates.Format("NewOLM")), "NewOLM=true")
 	same(t, must(must(oc.CapabilitiesOf(load(sample+"clusterversion.yaml"))).IsEnabled("Console")), true)
+}
+
+func TestFeaturesArePlainData(t *testing.T) {
+	gates := must(oc.FeatureGatesOf(load(sample+"featuregate.yaml"), "4.20.3"))
+	same(t, gates, &oc.Features{Version: "4.20.3", Enabled: gates.Enabled, Disabled: gates.Disabled})
+
+	mine := &oc.Features{Enabled: []string{"B", "A"}, Disabled: []string{"A1"}}
+	same(t, []string{must(mine.Format()), must(mine.Format("B", "B"))}, []string{"A1=false,A=true,B=true", "B=true"})
+	fails(t, errOf(mine.Format("Typo")), oc.ErrAbsent, "Typo")
+	changed := *mine
+	changed.Enabled = []string{"A", "B"}
+	same(t, mine.Equal(&changed), true)
+	changed.Enabled = []string{"C"}
+	same(t, []bool{mine.Equal(&changed), mine.Equal(nil), must(changed.IsEnabled("C"))}, []bool{false, false, true})
+	fails(t, errOf((*oc.Features)(nil).IsEnabled("A")), oc.ErrAbsent, "")
 }
 
 func TestConditions(t *testing.T) {
@@ -99,6 +137,7 @@ func TestStatusAndUpgrade(t *testing.T) {
 	status := must(oc.StatusOf(version, operators))
 	same(t, status, must(reader.Status(ctx)))
 	same(t, []any{status.Healthy, status.Problems[0].Name}, []any{false, "mine"})
+	same(t, status.Operators.Total, len(operators))
 
 	asked := false
 	version.Status.History[0].State = meta.Ptr("Partial")
@@ -163,6 +202,29 @@ func TestArchives(t *testing.T) {
 	fails(t, errOf(occonfigtest.New(t).Admin().ArchiveSummary()), oc.ErrUnsupported, "")
 }
 
+func TestAnArchiveServesTheCoreGroup(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "map.yaml")
+	ok(oc.Save(parse("{apiVersion: v1, kind: ConfigMap, metadata: {name: a, namespace: web}}"), path, oc.YAML))
+	reader := must(oc.OpenArchive(path, &oc.ArchiveOptions{Groups: []string{oc.CoreGroup}}))
+	maps := &oc.RequestOptions{APIVersion: "v1", Resource: "configmaps", Namespace: "web"}
+	same(t, must(oc.Get[oc.Object](t.Context(), reader, "a", maps)).Name(), "a")
+}
+
+func TestAMissingRightCanBeGranted(t *testing.T) {
+	needs := []oc.Need{
+		{Verbs: "get", Resource: "/metrics"},
+		{Verbs: "update", Resource: "clusteroperators", Name: "dns", Subresource: "status", Group: oc.Group},
+		{Verbs: "list", Resource: "configmaps", Group: oc.CoreGroup, Namespace: "web"},
+	}
+	cluster := occonfigtest.New(t)
+	var missing []oc.Need
+	for _, right := range must(cluster.As("me").Review(t.Context(), needs...)).Missing {
+		missing = append(missing, right.Need())
+	}
+	same(t, missing, needs)
+	ok(cluster.As("me", missing...).Preflight(t.Context(), needs...))
+}
+
 func TestFakeAndPolicy(t *testing.T) {
 	const user = "system:serviceaccount:web:reader"
 	ctx, need := t.Context(), oc.Need{Verbs: "get", Resource: "proxies", Name: "cluster"}
@@ -192,10 +254,10 @@ func TestOperand(t *testing.T) {
 	ctx, shop := t.Context(), load(examples+"shop.yaml")
 	reader := occonfigtest.New(t, examples+"crd.yaml").Admin()
 	fails(t, errOf(reader.OperandStatus(ctx, shop)), oc.ErrNotFound, "")
-	plan := must(reader.PlanOperand(ctx, shop, &oc.PlanOptions{Catalog: examples + "catalog"}))
+	plan := must(reader.PlanOperand(ctx, shop, &oc.OperandPlanOptions{Catalog: examples + "catalog"}))
 
 	var applied []oc.OperandResource
-	ok(reader.ApplyOperand(ctx, plan, &oc.ApplyOptions{Progress: func(progress oc.OperandProgress) {
+	ok(reader.ApplyOperand(ctx, plan, &oc.OperandApplyOptions{Progress: func(progress oc.OperandProgress) {
 		if progress.Event == oc.OperandApplied {
 			applied = append(applied, progress.Resource)
 		}
@@ -207,8 +269,8 @@ func TestOperand(t *testing.T) {
 	same(t, []any{status.Version, status.Manifests}, []any{plan.To, plan.Steps[0].Manifests})
 	fails(t, reader.ApplyOperand(ctx, plan, nil), oc.ErrClosed, "")
 
-	plan = must(reader.PlanOperand(ctx, shop, &oc.PlanOptions{Catalog: examples + "catalog"}))
+	plan = must(reader.PlanOperand(ctx, shop, &oc.OperandPlanOptions{Catalog: examples + "catalog"}))
 	same(t, recovered(func() {
-		reader.ApplyOperand(ctx, plan, &oc.ApplyOptions{Progress: func(oc.OperandProgress) { panic("mine") }})
+		reader.ApplyOperand(ctx, plan, &oc.OperandApplyOptions{Progress: func(oc.OperandProgress) { panic("mine") }})
 	}), "mine")
 }

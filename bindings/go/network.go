@@ -4,10 +4,46 @@ package occonfig
 // #include <occonfig/tls.h>
 import "C"
 
-// ProxySettings may hold a password: keep them out of logs.
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// ProxySettings may hold a password. Package fmt hides it; the fields and their JSON do not.
 type ProxySettings struct {
 	HTTPProxy, HTTPSProxy, NoProxy string
 	Environment                    []string // "HTTP_PROXY=...", of those that are set
+}
+
+// Format prints the settings as any struct, but with "xxxxx" for each password.
+func (p ProxySettings) Format(state fmt.State, verb rune) {
+	p.HTTPProxy, p.HTTPSProxy = hidePassword(p.HTTPProxy), hidePassword(p.HTTPSProxy)
+	p.Environment = slices.Clone(p.Environment)
+	for i, variable := range p.Environment {
+		value := strings.IndexByte(variable, '=') + 1
+		p.Environment[i] = variable[:value] + hidePassword(variable[value:])
+	}
+	type fields ProxySettings
+	type ProxySettings fields // the same name for %#v, without this method
+	fmt.Fprintf(state, fmt.FormatString(state, verb), ProxySettings(p))
+}
+
+// hidePassword does without net/url, which refuses a URL with no scheme or an unescaped password.
+func hidePassword(url string) string {
+	end := strings.LastIndexByte(url, '@')
+	if end < 0 {
+		return url
+	}
+	user := 0
+	if scheme, rest, _ := strings.Cut(url[:end], ":"); strings.HasPrefix(rest, "//") {
+		user = len(scheme) + len("://")
+	}
+	colon := strings.IndexByte(url[user:end], ':')
+	if colon < 0 {
+		return url
+	}
+	return url[:user+colon] + ":xxxxx" + url[end:]
 }
 
 func (c *call) proxy(proxy *C.occonfig_proxy) *ProxySettings {

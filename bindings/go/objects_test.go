@@ -122,6 +122,33 @@ func TestListsAndFiles(t *testing.T) {
 	same(t, names(must(oc.Items[v1.ClusterOperator](list))), "a b")
 }
 
+func TestATypedListTakesAPlainList(t *testing.T) {
+	plain := must(oc.From([]any{operator("name: a"), operator("name: b")}))
+	list := must(oc.Parse[v1.ClusterOperatorList]([]byte(plain.String()), nil))
+	same(t, []any{len(list.Items), list.Items[1].GetName()}, []any{2, "b"})
+	same(t, must(oc.From(list)).Equal(plain), true)
+	same(t, len(must(oc.As[v1.ProxyList](parse("{apiVersion: v1, kind: List, items: []}"))).Items), 0)
+
+	for _, stranger := range []*oc.Object{config("Proxy", "spec: {}"), parse("spec: {}")} {
+		_, err := oc.As[v1.ClusterOperatorList]([]any{operator("name: a"), stranger})
+		same(t, fails(t, err, oc.ErrKind, "items[1]").Field, "items[1]")
+	}
+	fails(t, errOf(oc.As[v1.ClusterOperator](plain)), oc.ErrKind, "List")
+	fails(t, errOf(oc.As[v1.ProxyList](config("BuildList", "items: []"))), oc.ErrKind, "BuildList")
+	fails(t, errOf(oc.As[v1.ProxyList]([]any{config("Proxy", "spec: 1")})), oc.ErrType, "items[0].spec")
+}
+
+func TestAnObjectByValueOrByPointer(t *testing.T) {
+	value := v1.Proxy{Spec: &v1.ProxySpec{NoProxy: meta.Ptr("a")}}
+	pointer, boxed, whole := &value, any(value), config("Proxy", "spec: {noProxy: a}")
+	for _, object := range []any{value, pointer, &pointer, &boxed, *whole, &whole} {
+		same(t, must(oc.From(object)).Equal(whole), true)
+		same(t, must(oc.Edit(object, func(*v1.Proxy) error { return nil })).Equal(whole), true)
+	}
+	verdict := must(must(oc.BuiltinSchema(nil)).Validate(*load(fixtures + "go/invalid.yaml"), nil))
+	same(t, verdict.Causes[0].Line, 5)
+}
+
 func TestEditsByPointer(t *testing.T) {
 	proxy := config("Proxy", "spec: {noProxy: a}")
 	edited := must(must(proxy.Set("/spec/readinessEndpoints/-", "b", nil)).Remove("/spec/noProxy"))

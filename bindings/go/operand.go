@@ -33,7 +33,7 @@ type OperandPlan struct {
 	handle   *handle[*C.occonfig_operand_plan]
 }
 
-type PlanOptions struct {
+type OperandPlanOptions struct {
 	Catalog    string // a directory with a directory of manifests for each version
 	CAFile     string // the authorities to trust for manifests, in place of the system's
 	RemoteOnly bool   // refuse a spec that names a local file
@@ -41,7 +41,7 @@ type PlanOptions struct {
 
 // PlanOperand fetches and verifies the manifests for a resource's spec.version, spec.manifests and
 // spec.additionalManifests. It writes nothing.
-func (r *Reader) PlanOperand(ctx context.Context, resource any, options *PlanOptions) (_ *OperandPlan, err error) {
+func (r *Reader) PlanOperand(ctx context.Context, resource any, options *OperandPlanOptions) (_ *OperandPlan, err error) {
 	c := begin()
 	defer c.end(&err)
 	options = orZero(options)
@@ -84,14 +84,14 @@ type OperandProgress struct {
 	Reason   string          // why it is waited for or kept
 }
 
-type ApplyOptions struct {
+type OperandApplyOptions struct {
 	Timeout  time.Duration // of each wait; 5 minutes by default
 	NoWait   bool          // wait for neither Deployments nor webhooks
 	Progress func(OperandProgress)
 }
 
 // ApplyOperand carries out a plan. After any failure, a new plan takes up from what was done.
-func (r *Reader) ApplyOperand(ctx context.Context, plan *OperandPlan, options *ApplyOptions) (err error) {
+func (r *Reader) ApplyOperand(ctx context.Context, plan *OperandPlan, options *OperandApplyOptions) (err error) {
 	c := begin()
 	defer c.end(&err)
 	options = orZero(options)

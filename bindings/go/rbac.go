@@ -3,9 +3,13 @@ package occonfig
 // #include <occonfig/rbac.h>
 import "C"
 
-import "context"
+import (
+	"context"
+	"strings"
+)
 
-// CoreGroup names Kubernetes' core group in a Need, where "" is config.openshift.io.
+// CoreGroup names Kubernetes' core group in an archive's options, and in a Need, where "" is
+// config.openshift.io.
 const CoreGroup = "core"
 
 // Need is a right that a program needs.
@@ -37,6 +41,16 @@ func (c *call) needs(needs []Need) *C.occonfig_need {
 
 // Right is one verb on one thing, as a server names it: the core group is "".
 type Right struct{ Verb, Group, Resource, Subresource, Name, Namespace string }
+
+// Need is the same right in the form that Review, Roles and Fake.Grant take.
+func (r Right) Need() Need {
+	need := Need{Verbs: r.Verb, Resource: r.Resource, Name: r.Name, Subresource: r.Subresource,
+		Group: r.Group, Namespace: r.Namespace}
+	if r.Group == "" && !strings.HasPrefix(r.Resource, "/") { // a path has no group
+		need.Group = CoreGroup
+	}
+	return need
+}
 
 // Access is the answer to a review of needs.
 type Access struct {

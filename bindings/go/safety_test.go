@@ -31,7 +31,7 @@ func TestEveryMethodTakesNilZeroAndClosed(t *testing.T) {
 	watcher := must(oc.Watch[v1.Proxy](t.Context(), reader, "", nil))
 	ok(errors.Join(watcher.Close(), reader.Close(), cluster.Close()))
 
-	for _, closed := range []any{reader, watcher, cluster.Fake, &oc.Object{}, &oc.Schema{}, &oc.Policy{}, &oc.Features{}, &oc.OperandPlan{}} {
+	for _, closed := range []any{reader, watcher, cluster.Fake, &oc.Object{}, &oc.Schema{}, &oc.Policy{}, &oc.OperandPlan{}} {
 		pointer := reflect.TypeOf(closed)
 		for _, receiver := range []reflect.Value{reflect.ValueOf(closed), reflect.New(pointer.Elem()), reflect.Zero(pointer)} {
 			for i := range pointer.NumMethod() {
@@ -47,7 +47,7 @@ func TestEveryMethodTakesNilZeroAndClosed(t *testing.T) {
 		}
 	}
 	fails(t, errOf(oc.Get[v1.Proxy](t.Context(), reader, "", nil)), oc.ErrClosed, "")
-	fails(t, errOf(oc.Watch[v1.Proxy](t.Context(), nil, "", nil)), oc.ErrClosed, "")
+	same(t, fails(t, errOf(oc.Watch[v1.Proxy](t.Context(), nil, "", nil)), oc.ErrClosed, "").Code, oc.ErrArgument)
 	for _, err := range watcher.Changes() {
 		fails(t, err, oc.ErrClosed, "")
 	}
@@ -105,6 +105,9 @@ func TestBadArguments(t *testing.T) {
 	endless := []any{nil}
 	endless[0] = endless
 	fails(t, errOf(oc.From(endless)), oc.ErrArgument, "")
+	var ring any
+	ring = &ring
+	fails(t, errOf(oc.From(ring)), oc.ErrArgument, "no object")
 }
 
 func TestChildrenOutliveTheirParents(t *testing.T) {
@@ -135,7 +138,7 @@ func TestCloseRacesWithCalls(t *testing.T) {
 			func() error { return errOf(oc.Get[v1.Proxy](ctx, reader, "", nil)) },
 			func() error { return errOf(reader.Status(context.Background())) },
 			func() error { return errOf(watcher.List()) },
-			watcher.Check, watcher.Run, watcher.Run,
+			watcher.Check, watcher.Run,
 		} {
 			started.Add(1)
 			done.Add(1)
@@ -157,6 +160,36 @@ func TestCloseRacesWithCalls(t *testing.T) {
 		go watcher.Close()
 		done.Wait()
 	}
+}
+
+func TestAWatcherAdvancesForOneCaller(t *testing.T) {
+	cluster := occonfigtest.New(t, operator("name: a"))
+	watcher := must(oc.Watch[v1.ClusterOperator](t.Context(), cluster.Admin(), "", nil))
+	refusesOthers := func() {
+		var seen []error
+		for _, err := range watcher.Changes() {
+			seen = append(seen, err)
+		}
+		same(t, len(seen), 1)
+		fails(t, seen[0], oc.ErrArgument, "already")
+		fails(t, watcher.Run(), oc.ErrArgument, "already")
+	}
+	for _, err := range watcher.Changes() {
+		ok(err)
+		refusesOthers()
+		break
+	}
+
+	ended := make(chan error, 1)
+	go func() { ended <- watcher.Run() }()
+	cluster.Seed(operator("name: b"))
+	for errOf(watcher.Get("", "b")) != nil && len(ended) == 0 { // only Run can bring it in
+		time.Sleep(time.Millisecond)
+	}
+	same(t, len(ended), 0)
+	refusesOthers()
+	ok(watcher.Close())
+	fails(t, <-ended, oc.ErrClosed, "")
 }
 
 func TestADeadlineEndsARequest(t *testing.T) {

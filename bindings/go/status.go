@@ -21,12 +21,15 @@ type Status struct {
 	Installed string // the version that the cluster began with
 	Channel   string
 	Healthy   bool
-	Operators struct {
-		Total                                         int
-		Unavailable, Degraded, NotUpgradeable, Behind []string
-	}
-	Problems []Problem // worst first
-	Missing  []string  // "ClusterVersion" and "ClusterOperators", if not there
+	Operators OperatorSummary
+	Problems  []Problem // worst first
+	Missing   []string  // "ClusterVersion" and "ClusterOperators", if not there
+}
+
+// OperatorSummary counts the ClusterOperators, and names those in each bad state.
+type OperatorSummary struct {
+	Total                                         int
+	Unavailable, Degraded, NotUpgradeable, Behind []string
 }
 
 type Problem struct {

@@ -43,8 +43,10 @@ func fails(t *testing.T, err, want error, text string) *oc.Error {
 	if !errors.Is(err, want) || err != nil && !strings.Contains(err.Error(), text) {
 		t.Fatalf("got %#v, want %v with %q", err, want, text)
 	}
-	found := new(oc.Error)
-	errors.As(err, &found)
+	var found *oc.Error
+	if err != nil && !errors.As(err, &found) {
+		t.Fatalf("%#v is no *Error", err)
+	}
 	return found
 }
 

@@ -31,8 +31,8 @@ type Risk struct {
 	Exposure           Exposure
 }
 
-// Release is the target of an update.
-type Release struct {
+// UpdateTarget is a release that a cluster can update to.
+type UpdateTarget struct {
 	Version, Image, URL, Architecture string
 	Channels                          []string
 	Recommended                       string // "True", "False" or "Unknown"
@@ -42,7 +42,7 @@ type Release struct {
 
 type Updates struct {
 	Available, Conditional []string // versions; a conditional one that is recommended is in both
-	Updates                []Release
+	Updates                []UpdateTarget
 }
 
 func (c *call) updatesOptions(options *UpdatesOptions) *C.occonfig_updates_options {

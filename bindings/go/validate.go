@@ -80,7 +80,7 @@ func (s *Schema) Validate(object any, options *ValidateOptions) (_ *Verdict, err
 	defer C.occonfig_verdict_free(made)
 
 	verdict := result[Verdict](c, made.raw)
-	if _, hasText := object.(*Object); !hasText {
+	if _, hasText := indirect(object).Interface().(Object); !hasText {
 		// The positions are in JSON that the caller never saw.
 		for _, causes := range [][]Cause{verdict.Causes, verdict.Warnings, verdict.NotChecked} {
 			for i := range causes {

@@ -7,12 +7,14 @@ import (
 	"context"
 	"errors"
 	"iter"
-	"sync"
+	"sync/atomic"
 	"time"
 )
 
 // Watcher is a cached copy of one object, or of all of a resource. It has no goroutine: it stays
 // current while one ranges over Changes or calls Run. It recovers from outages by itself.
+//
+// Only one Run or one loop over Changes may be active. Another fails at once with ErrArgument.
 type Watcher[T any] struct{ *watcher }
 
 type watcher struct {
@@ -20,7 +22,7 @@ type watcher struct {
 	ctx       context.Context
 	scope     scope
 	name      string
-	advancing sync.Mutex
+	advancing atomic.Bool
 }
 
 type WatchOptions struct {
@@ -87,6 +89,11 @@ func (w *Watcher[T]) Close() error {
 // with its change and the sequence goes on; any other error is its last.
 func (w *Watcher[T]) Changes() iter.Seq2[Change[T], error] {
 	return func(yield func(Change[T], error) bool) {
+		if err := w.claim(); err != nil {
+			yield(Change[T]{}, err)
+			return
+		}
+		defer w.advancing.Store(false)
 		for {
 			change, err := w.next()
 			if !yield(change, err) || err != nil && !errors.Is(err, ErrType) {
@@ -109,6 +116,10 @@ func (w *Watcher[T]) next() (_ Change[T], err error) {
 
 // Run keeps the cache current until the context ends or the watcher is closed, and says which.
 func (w *Watcher[T]) Run() (err error) {
+	if err := w.claim(); err != nil {
+		return err
+	}
+	defer w.advancing.Store(false)
 	c := begin()
 	defer c.end(&err)
 	w.advance(c, func(watch *C.occonfig_watch) C.occonfig_code {
@@ -117,11 +128,19 @@ func (w *Watcher[T]) Run() (err error) {
 	return nil
 }
 
+// claim makes the caller the one who advances the watch: two would take each other's changes.
+func (w *Watcher[T]) claim() (err error) {
+	c := begin()
+	defer c.end(&err)
+	w.use(c)
+	if !w.advancing.CompareAndSwap(false, true) {
+		return errorf(ErrArgument, "the watcher is already in Run or in a loop over Changes")
+	}
+	return nil
+}
+
 func (w *Watcher[T]) advance(c *call, wait func(*C.occonfig_watch) C.occonfig_code) {
-	watch := w.use(c)
-	w.advancing.Lock()
-	defer w.advancing.Unlock()
-	if err := c.outcome(wait(watch)); err != nil {
+	if err := c.outcome(wait(w.use(c))); err != nil {
 		w.use(c) // fails if it was Close that canceled
 		fail(err)
 	}
