@@ -15,7 +15,7 @@ PROSE = (
 
 
 class Maker:
-    """`scale` multiplies the length of each object's longest list."""
+    """`scale` multiplies the operators, the long history and the labels."""
 
     def __init__(self, scale: int = 1) -> None:
         self.rng, self.scale = random.Random(1), scale
@@ -116,7 +116,7 @@ class Maker:
                     "name": f"openshift-{self.words(2, '-')}",
                     "resource": self.rng.choice(["namespaces", "clusterroles", "configmaps"]),
                 }
-                for _ in range(self.rng.randint(4, 26))
+                for _ in range(self.rng.randint(10, 38))
             ],
             "versions": [{"name": "operator", "version": "4.18.9"}],
         }
@@ -178,30 +178,37 @@ class Maker:
             "risks": risks,
         }
 
-    def version(self) -> Object:
-        current = self.release(9)
-        entry = {
+    def history_entry(self, release: Object) -> Object:
+        return {
             "completionTime": self.time(),
-            "image": current["image"],
+            "image": release["image"],
             "startedTime": self.time(),
             "state": "Completed",
             "verified": False,
-            "version": current["version"],
+            "version": release["version"],
         }
+
+    def version(self, updates: int = 60) -> Object:
+        current = self.release(9)
         return self.head("ClusterVersion", "version") | {
             "spec": {"channel": "stable-4.18", "clusterID": self.uid()},
             "status": {
                 "availableUpdates": [self.release(patch) for patch in range(10, 22)],
-                "conditionalUpdates": [
-                    self.conditional_update(22 + i) for i in range(56 * self.scale)
-                ],
+                "conditionalUpdates": [self.conditional_update(22 + i) for i in range(updates)],
                 "conditions": [self.condition("Available", "True", self.words(4))],
                 "desired": current,
-                "history": [entry],
+                "history": [self.history_entry(current)],
                 "observedGeneration": 1,
                 "versionHash": self.hex(12),
             },
         }
+
+    def long_history(self) -> Object:
+        """A ClusterVersion that grows by its history, as the schema bounds its other lists."""
+        version = self.version(updates=0)
+        releases = map(self.release, range(500 * self.scale))
+        version["status"]["history"] = [self.history_entry(release) for release in releases]
+        return version
 
     def labelled(self) -> Object:
         """An Infrastructure with a thousand keys in one map for each step of the scale."""

@@ -255,7 +255,7 @@ class Bench:
             maker = inputs.Maker(scale)
             for name, value in [
                 ("items of a list", maker.operators()),
-                ("items in an object", maker.version()),
+                ("items in an object", maker.long_history()),
                 ("keys of a map", maker.labelled()),
             ]:
                 sample = self.write("scaled", value)
