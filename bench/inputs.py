@@ -188,7 +188,7 @@ class Maker:
             "version": release["version"],
         }
 
-    def version(self, updates: int = 60) -> Object:
+    def version(self, updates: int = 62) -> Object:
         current = self.release(9)
         return self.head("ClusterVersion", "version") | {
             "spec": {"channel": "stable-4.18", "clusterID": self.uid()},
