@@ -13,6 +13,11 @@ HERE = Path(__file__).parent
 BINDING = ROOT / "bindings/go"
 MODULE = "occonfig.example/occonfig"
 
+# Each setting compiles the standard library and the binding anew, so there are just two. Memory is
+# measured with the plain one, as the race detector has much of its own.
+CHECKED = {"GOFLAGS": "-race", "GOEXPERIMENT": "cgocheck2"}
+PLAIN_WITHOUT_CURL = {"GOFLAGS": "-tags=occonfig_nocurl"}
+
 pytestmark = pytest.mark.toolchain
 
 
@@ -23,8 +28,9 @@ def run(build_dir):
     headers = b"".join(path.read_bytes() for path in sorted(ROOT.glob("include/occonfig/*.h")))
     stamp = hashlib.sha256(bytes(build_dir) + headers).hexdigest()
     common = {
-        "CGO_CFLAGS": f"-O1 -DOCCONFIG_STAMP={stamp}",
+        "CGO_CFLAGS": f"-O0 -DOCCONFIG_STAMP={stamp}",
         "GOPROXY": "off",
+        "GORACE": "atexit_sleep_ms=0",
         "GOWORK": "off",
         "PKG_CONFIG_PATH": str(build_dir / "meson-uninstalled"),
         "LD_LIBRARY_PATH": ":".join(f"{build_dir}/lib/{part}" for part in ["", "kube", "operand"]),
@@ -44,9 +50,7 @@ def run(build_dir):
 def go_test(run, build_dir, tmp_path_factory):
     """Runs the tests that match, with the race detector and all of cgo's pointer checks."""
     binary = tmp_path_factory.mktemp("go") / "tests"
-    run(
-        "go", "test", "-race", "-vet=off", "-c", "-o", binary, cwd=BINDING, GOEXPERIMENT="cgocheck2"
-    )
+    run("go", "test", "-vet=off", "-ldflags=-s", "-c", "-o", binary, cwd=BINDING, **CHECKED)
 
     def go_test(pattern, **env):
         flags = ["-test.v", "-test.timeout=5m", f"-test.run={pattern}"]
@@ -60,21 +64,26 @@ def go_test(run, build_dir, tmp_path_factory):
     return go_test
 
 
-@pytest.fixture
-def new_module(run, tmp_path):
+@pytest.fixture(scope="module")
+def new_module(run, tmp_path_factory):
     """Builds a program, or a test, in an empty directory as the manual says to."""
 
-    def build(source, *flags):
-        is_test = "\nfunc Test" in source
-        (tmp_path / ("main_test.go" if is_test else "main.go")).write_text(source)
-        run("go", "mod", "init", "example.com/program", cwd=tmp_path)
-        run("go", "mod", "edit", f"-replace={MODULE}={BINDING}", cwd=tmp_path)
-        run("go", "mod", "tidy", cwd=tmp_path)
+    def build(source, settings=CHECKED):
+        directory, is_test = tmp_path_factory.mktemp("module"), "\nfunc Test" in source
+        (directory / ("main_test.go" if is_test else "main.go")).write_text(source)
+        run("go", "mod", "init", "example.com/program", cwd=directory)
+        run("go", "mod", "edit", f"-replace={MODULE}={BINDING}", cwd=directory)
+        run("go", "mod", "tidy", cwd=directory)
         verb = ["test", "-vet=off", "-c"] if is_test else ["build"]
-        run("go", *verb, "-ldflags=-s", *flags, "-o", "program", cwd=tmp_path)
-        return tmp_path / "program"
+        run("go", *verb, "-ldflags=-s", "-o", "program", cwd=directory, **settings)
+        return directory / "program"
 
     return build
+
+
+@pytest.fixture(scope="module")
+def churn(new_module):
+    return new_module((HERE / "churn/main.go").read_text(), PLAIN_WITHOUT_CURL)
 
 
 def seed(cluster, occonfig, *files):
@@ -117,21 +126,20 @@ def test_a_new_module_reads_the_vips(new_module, run, sample_kubeconfig):
     assert run(program, KUBECONFIG=sample_kubeconfig) == vips
 
 
-def test_a_build_without_curl(new_module, run):
-    source = f'package main\nimport "{MODULE}"\nfunc main() {{ print(occonfig.Version()) }}'
-    program = new_module(source, "-tags=occonfig_nocurl")
-    assert re.findall(r"^\s*(libocconfig\S*)", run("ldd", program), re.M) == ["libocconfig.so.1"]
+def test_a_build_without_curl(churn, run):
+    assert re.findall(r"^\s*(libocconfig\S*)", run("ldd", churn), re.M) == ["libocconfig.so.1"]
 
 
-def test_memory_is_flat(new_module, run):
-    lines = run(new_module((HERE / "churn/main.go").read_text())).splitlines()
+def test_memory_is_flat(churn, run):
+    lines = run(churn).splitlines()
     print(*lines, sep="\n")
     assert [line.split()[0] for line in lines] == ["parse", "readers"]
     for line in lines:
         figures = [int(word) for word in line.split()[1:]]
-        resident_kib, heap_kib, descriptors = (figures[i + 3] - figures[i] for i in range(3))
+        resident_kib, c_kib, go_kib, descriptors = (figures[i + 4] - figures[i] for i in range(4))
         assert resident_kib < 32 * 1024, line
-        assert heap_kib < 512, line  # each thread's cache of free blocks counts as in use
+        assert c_kib < 512, line  # each thread's cache of free blocks counts as in use
+        assert go_kib < 512, line
         assert descriptors <= 0, line
 
 

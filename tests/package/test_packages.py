@@ -118,7 +118,11 @@ def unpack(tarball, directory):
 def debs(tarball, tmp_path_factory):
     """The packages by name."""
     source = unpack(tarball, tmp_path_factory.mktemp("debs") / "source")
-    options = {"DEB_BUILD_OPTIONS": "noopt nocheck noautodbgsym"}
+    options = {
+        "DEB_BUILD_OPTIONS": "noopt nocheck noautodbgsym",
+        "DEB_CFLAGS_APPEND": "-g1",  # the least that dh_dwz and dh_strip can work on
+        "DPKG_DEB_COMPRESSOR_TYPE": "none",
+    }
     run("dpkg-buildpackage", "--build=binary", "--no-sign", cwd=source, **options)
     return {path.name.split("_")[0]: path for path in source.parent.glob("*.deb")}
 

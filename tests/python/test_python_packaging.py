@@ -73,8 +73,8 @@ def checkout(tmp_path_factory):
     return copy
 
 
-def build_wheel(checkout, directory, **env):
-    run(sys.executable, "-m", "pip", "wheel", *OFFLINE, checkout, cwd=directory, **env)
+def build_wheel(source, directory, **env):
+    run(sys.executable, "-m", "pip", "wheel", *OFFLINE, source, cwd=directory, **env)
     (wheel,) = directory.glob("*.whl")
     return wheel
 
@@ -88,8 +88,9 @@ def install(requirement, directory):
 
 @pytest.fixture(scope="module")
 def from_wheel(checkout, tmp_path_factory):
+    """Installing from git is these two steps, so one compilation serves both ways."""
     directory = tmp_path_factory.mktemp("wheel")
-    wheel = build_wheel(checkout, directory)
+    wheel = build_wheel(f"git+file://{checkout}", directory)
     assert wheel.name.startswith(f"occonfig-{oc.__version__}-py3-none-linux_")
     return install(wheel, directory)
 
@@ -109,13 +110,8 @@ def read_vips(cluster, tmp_path):
     return read
 
 
-def test_from_a_wheel(from_wheel, read_vips):
+def test_a_wheel_from_git(from_wheel, read_vips):
     assert all("site-packages/occonfig/_lib/" in path for path in read_vips(from_wheel))
-
-
-def test_from_git(checkout, read_vips, tmp_path):
-    python = install(f"git+file://{checkout}", tmp_path)
-    assert all("site-packages/occonfig/_lib/" in path for path in read_vips(python))
 
 
 def test_on_the_systems_libraries(checkout, read_vips, tmp_path):

@@ -1,5 +1,5 @@
 // Makes things and drops them. For each kind of cycle it prints the resident KiB, the KiB in use on
-// C's heap and the open descriptors, after a fifth of the cycles and after all of them.
+// C's heap and on Go's, and the open descriptors, after a fifth of the cycles and after all.
 package main
 
 // #include <malloc.h>
@@ -37,9 +37,12 @@ func usage() string {
 			heap, steady = now, 0
 		}
 	}
+	var stats runtime.MemStats
+	runtime.ReadMemStats(&stats)
 	var size, resident int
 	must(fmt.Sscan(string(must(os.ReadFile("/proc/self/statm"))), &size, &resident))
-	return fmt.Sprint(resident*os.Getpagesize()/1024, heap, len(must(os.ReadDir("/proc/self/fd"))))
+	descriptors := len(must(os.ReadDir("/proc/self/fd")))
+	return fmt.Sprint(resident*os.Getpagesize()/1024, heap, stats.HeapAlloc/1024, descriptors)
 }
 
 func churn(name string, cycles int, cycle func(int)) {
@@ -53,7 +56,8 @@ func churn(name string, cycles int, cycle func(int)) {
 }
 
 func main() {
-	churn("parse", 1_000_000, func(i int) {
+	// Enough cycles for a leak of 8 bytes in either branch to exceed the test's bounds.
+	churn("parse", 200_000, func(i int) {
 		if i%2 == 0 {
 			must(occonfig.Parse[v1.Proxy](text, nil))
 		} else {
@@ -81,4 +85,5 @@ func main() {
 			must(0, errors.Join(fake.Close(), reader.Close(), watcher.Close()))
 		}
 	})
+	runtime.KeepAlive(schema) // or its release would offset a leak in the last figures
 }
