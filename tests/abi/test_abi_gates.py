@@ -17,6 +17,8 @@ sys.path.insert(0, str(HERE.parent / "schema"))
 
 from schema_tree import ROOT, Tree, crd  # noqa: E402
 
+pytestmark = pytest.mark.toolchain
+
 NO_PROXY = "    const char *no_proxy; /* noProxy */\n"
 HTTPS_PROXY = "    const char *https_proxy; /* httpsProxy */\n"
 SPEC_END = "} occonfig_v1_proxy_spec;"

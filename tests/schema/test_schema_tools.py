@@ -10,6 +10,8 @@ from schemagen.facts import Schema
 from schemagen.ledger import Ledger
 from schemagen.names import constant_name, member_name
 
+pytestmark = pytest.mark.toolchain
+
 STRING = {"type": "string"}
 
 
