@@ -14,6 +14,9 @@ void occ_yaml_write(occ_buffer *out, const occonfig_value *value);
  * out as NaN or infinity. */
 occonfig_value occ_yaml_resolve(const char *text, size_t len);
 
+/* Whether an unquoted scalar starts with a letter and means a string. */
+bool occ_yaml_is_word(const char *text, size_t len);
+
 /* Whether some YAML reader, of 1.1 or 1.2, could take the unquoted text for other than a string. */
 bool occ_yaml_needs_quotes(const char *text, size_t len);
 

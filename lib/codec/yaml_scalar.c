@@ -127,6 +127,15 @@ occonfig_value occ_yaml_resolve(const char *text, size_t len)
     return starts_like_a_number(text) ? resolve_number(text, len) : resolve_word(text, len);
 }
 
+bool occ_yaml_is_word(const char *text, size_t len)
+{
+    if (!len || !occ_is_letter(*text))
+        return false;
+
+    occonfig_value meaning = resolve_word(text, len);
+    return occ_is(&meaning, OCCONFIG_TYPE_STRING);
+}
+
 static bool consists_of(const char *text, size_t len, const char *bytes)
 {
     return strspn(text, bytes) >= len;
