@@ -359,7 +359,7 @@ static const char *read_stream(json_reader *reader, const char *at)
  * string, which needs a node, a share of its container's, and a member in the typed view. */
 static size_t likely_size(const occ_marks *marks, size_t len)
 {
-    const size_t fixed = 768; /* the object itself, and the structs of its root and metadata */
+    const size_t fixed = 768; /* the object and its top structs; fitted to Infrastructures */
     size_t growing = len / 4 * 3 + marks->count * 13, most = len / 2 * 5;
 
     return fixed + (growing < most ? growing : most);

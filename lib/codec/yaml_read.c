@@ -288,8 +288,8 @@ static bool at_bare_string(const yaml_event_t *event)
            occ_yaml_is_word((const char *)event->data.scalar.value, event->data.scalar.length);
 }
 
-/* Nine nodes in ten are such strings. Making them in their place on the stack, with none of the
- * copies of read_child() and no look at their bytes, halves the time spent outside libyaml. */
+/* Most nodes are such strings, so they are made in their place on the stack, with none of the
+ * copies of read_child() and no look at their bytes. */
 static occonfig_code push_bare_string(node *parent, yaml_reader *reader)
 {
     const yaml_event_t *event = &reader->event;
