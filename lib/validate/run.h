@@ -17,6 +17,11 @@
 #define REASON_TOO_MANY "FieldValueTooMany"
 #define REASON_TYPE_INVALID "FieldValueTypeInvalid"
 
+enum {
+    /* Bytes of nodes and text: more than the defaults of any object that etcd would store. */
+    OCC_MAX_DEFAULTED = 8 << 20,
+};
+
 /* A place in the object. Steps live on the stack, and become a path only in a report. */
 typedef struct occ_step {
     struct occ_step *parent;   /* NULL at the root */

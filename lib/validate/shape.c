@@ -29,7 +29,7 @@ static occonfig_value pop_map(occ_run *run, size_t mark, uint32_t position)
 static bool has_room_for(occ_run *run, const occonfig_value *value)
 {
     run->defaulted += sizeof(*value) + (value->type == OCCONFIG_TYPE_STRING ? value->len : 0);
-    if (run->defaulted > OCC_MAX_BYTES && run->code == OCCONFIG_OK)
+    if (run->defaulted > OCC_MAX_DEFAULTED && run->code == OCCONFIG_OK)
         run->code = OCCONFIG_ELIMIT;
     return run->code == OCCONFIG_OK;
 }

@@ -226,9 +226,9 @@ static occonfig_code end_run(occ_run *run, const occonfig_object *object, occonf
     if (run->code == OCCONFIG_OK)
         return OCCONFIG_OK;
     occ_place place = occ_place_of(occonfig_object_file(object), occonfig_object_value(object), 0);
-    if (run->defaulted > OCC_MAX_BYTES)
+    if (run->defaulted > OCC_MAX_DEFAULTED)
         return occ_fail_at(error, run->code, &place,
-                           "size limit: the schema's defaults add more than 64 MiB");
+                           "size limit: the schema's defaults add more than 8 MiB");
     return occ_fail_at(error, run->code, &place, "the object is nested to the depth limit");
 }
 

@@ -97,7 +97,7 @@ TEST(defaults_that_multiply_meet_a_limit)
         spec = test_format("{type: array, default: [null, null], items: %s}", spec);
     const occonfig_schema *schema = test_schema_of(spec);
     ASSERT_FAILS(occonfig_apply_defaults(&result, schema, object, &test_error), OCCONFIG_ELIMIT,
-                 "defaults add more than 64 MiB");
+                 "defaults add more than 8 MiB");
     ASSERT_FAILS(occonfig_validate(&verdict, schema, object, NULL, &test_error), OCCONFIG_ELIMIT,
-                 "defaults add more than 64 MiB");
+                 "defaults add more than 8 MiB");
 }
