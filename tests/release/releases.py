@@ -1,0 +1,11 @@
+"""What has been released, and which of its tests expect a result that was wrong."""
+
+RELEASES = {
+    "1.0.0": "af083491157d2ea9b1a07c5cd9860f6fb7e56b60",
+}
+
+# By release: the name of a pytest function (with its parameters, for just those) or of a Go test,
+# and what was corrected.
+CORRECTED = {
+    "1.0.0": {},
+}
