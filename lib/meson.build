@@ -11,20 +11,26 @@ sibling_rpath = get_option('rpath') ? '$ORIGIN' : ''
 
 # A folder includes only from the folders before it.
 lib_sources = []
-subdir('core')
+subdir('base')
+subdir('value')
+subdir('formats')
 subdir('codec')
 subdir('regex')
 subdir('cel')
-subdir('schema/object')
+subdir('object')
 subdir('schema/builtin')
 subdir('schema/model')
 subdir('schema/edit')
 subdir('validate')
+subdir('helper')
 subdir('reader/base')
-subdir('reader/rbac')
+subdir('reader/store')
 subdir('reader/archive')
-subdir('reader/fake')
+subdir('reader/rbac')
+subdir('fake')
 subdir('config')
+subdir('lifecycle')
+subdir('controller')
 subdir('render')
 
 lib_dependencies = [json_c, yaml, threads, libm]

@@ -16,6 +16,7 @@ test_dep = declare_dependency(
   link_with: test_library,
   dependencies: [check, lib_dependencies],
 )
+reading_support = files('support/reading.c')
 
 # Not instrumented, because a sanitizer allocates before it is ready.
 failing_allocator = declare_dependency(
@@ -29,17 +30,21 @@ failing_allocator = declare_dependency(
 
 # Each folder adds its Check sources to `suites`, and any program that its pytest files run.
 suites = {}
-subdir('core')
+subdir('base')
+subdir('value')
+subdir('formats')
 subdir('codec')
 subdir('regex')
 subdir('cel')
+subdir('object')
 subdir('schema')
 subdir('validate')
-subdir('rules')
 subdir('reader')
-subdir('access')
+subdir('fake')
 subdir('config')
+subdir('lifecycle')
 subdir('render')
+subdir('kube')
 subdir('operand')
 subdir('faults')
 subdir('limits')

@@ -13,7 +13,7 @@ from schemagen import SchemaError, c_facts, c_headers, c_tables, go_types, py_cl
 from schemagen.model import Model
 
 ROOT = Path(__file__).resolve().parent.parent
-OWNED = ("include/occonfig/*/*.h", f"{c_tables.DIRECTORY}/*")
+OWNED = ("include/occonfig/*/*.h", "lib/**/generated/*")
 
 
 def outputs(root: Path) -> dict[str, str]:

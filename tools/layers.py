@@ -9,14 +9,21 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 LAYERS = [
-    "core",
+    "base",
+    "value",
+    "formats",
     "codec",
     "regex",
     "cel",
+    "object",
     "schema",
     "validate",
+    "helper",
     "reader",
+    "fake",
     "config",
+    "lifecycle",
+    "controller",
     "render",
     "kube",
 ]

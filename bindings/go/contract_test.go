@@ -1,6 +1,6 @@
 package occonfig_test
 
-// The reader's contract, case for case as tests/access/contract has it in C. $CONTRACT_KUBECONFIG
+// The reader's contract, case for case as tests/reader/contract has it in C. $CONTRACT_KUBECONFIG
 // names a server that holds the seeds, $CONTRACT_ARCHIVE asks for the file itself, and otherwise a
 // fake is seeded from it. A server keeps what a test leaves, so each uses names of its own.
 
@@ -17,7 +17,7 @@ import (
 	v1 "occonfig.example/occonfig/v1"
 )
 
-const seeds = fixtures + "access/contract.yaml"
+const seeds = fixtures + "reader/contract.yaml"
 
 type backEnd struct {
 	*testing.T

@@ -4,8 +4,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "base/text.h"
 #include "codec/codec.h"
-#include "core/text.h"
 
 enum {
     MAX_WEIGHT = 100 * 1000,

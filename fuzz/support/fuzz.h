@@ -4,7 +4,7 @@
 
 #include <occonfig/parse.h>
 
-#include "core/value.h"
+#include "value/value.h"
 
 typedef struct fuzz_text {
     const char *bytes; /* not terminated */
@@ -35,7 +35,7 @@ const occonfig_objects *fuzz_parse(fuzz_text input);
 /* It says something, in UTF-8 that is safe on a terminal. */
 void fuzz_check_message(const char *message);
 
-/* It is all that core/value.h promises, and reads back from each format. */
+/* It is all that value/value.h promises, and reads back from each format. */
 void fuzz_check_value(const occonfig_value *value);
 
 #endif

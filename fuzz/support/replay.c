@@ -2,8 +2,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "core/file.h"
-#include "core/walk.h"
+#include "base/file.h"
+#include "base/walk.h"
 #include "fuzz.h"
 
 static occonfig_code replay(const char *path, const occonfig_error *fault, void *count,

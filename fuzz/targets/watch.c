@@ -2,8 +2,8 @@
  * also tried as the whole answer to a list. */
 #include "fuzz.h"
 #include "kube/wire.h"
+#include "object/object.h"
 #include "reader/base/cache.h"
-#include "schema/object/object.h"
 
 static const char secret[] = "s3cr3t-token";
 

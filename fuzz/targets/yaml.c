@@ -1,6 +1,6 @@
 /* Input: a file as a user might save it, which is also tried as one unquoted scalar. */
+#include "base/text.h"
 #include "codec/yaml_codec.h"
-#include "core/text.h"
 #include "fuzz.h"
 
 static void check_scalar(fuzz_text scalar)

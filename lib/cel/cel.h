@@ -3,8 +3,8 @@
 #ifndef OCC_CEL_CEL_H
 #define OCC_CEL_CEL_H
 
-#include "core/buffer.h"
-#include "core/value.h"
+#include "base/buffer.h"
+#include "value/value.h"
 
 /* How a schema node's values look to a rule. */
 typedef enum occ_cel_shape {

@@ -1,6 +1,6 @@
 #include "cel/lexer.h"
 
-#include "core/number.h"
+#include "base/number.h"
 
 static bool is_name_byte(char byte)
 {

@@ -2,7 +2,7 @@
 #ifndef OCC_CEL_LEXER_H
 #define OCC_CEL_LEXER_H
 
-#include "cel/span.h"
+#include "base/span.h"
 #include "cel/value.h"
 
 typedef struct cel_token {

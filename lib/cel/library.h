@@ -2,8 +2,8 @@
 #ifndef OCC_CEL_LIBRARY_H
 #define OCC_CEL_LIBRARY_H
 
-#include "cel/url.h"
 #include "cel/value.h"
+#include "formats/url.h"
 
 enum {
     CEL_MAX_ARGUMENTS = 4,

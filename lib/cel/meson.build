@@ -2,7 +2,6 @@ lib_sources += files(
   'build.c',
   'compare.c',
   'eval.c',
-  'formats.c',
   'lexer.c',
   'library/conversions.c',
   'library/lists.c',
@@ -16,6 +15,5 @@ lib_sources += files(
   'library/time.c',
   'loops.c',
   'parse.c',
-  'url.c',
   'value.c',
 )

@@ -1,8 +1,8 @@
 #include "cel/value.h"
 
-#include "cel/formats.h"
+#include "base/text.h"
 #include "cel/library.h"
-#include "core/text.h"
+#include "formats/checks.h"
 
 enum {
     MAX_MEMORY = 4 * OCC_MAX_BYTES,

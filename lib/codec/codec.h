@@ -2,8 +2,8 @@
 #ifndef OCC_CODEC_CODEC_H
 #define OCC_CODEC_CODEC_H
 
-#include "core/buffer.h"
-#include "core/value.h"
+#include "base/buffer.h"
+#include "value/value.h"
 
 #define OCC_NOT_UTF8 "the text is not valid UTF-8; save it as UTF-8"
 

@@ -1,7 +1,7 @@
 /* From the bytes that people save to a tree: the encoding first, then JSON or YAML. */
+#include "base/text.h"
 #include "codec/json.h"
 #include "codec/yaml_codec.h"
-#include "core/text.h"
 
 typedef struct input {
     const char *text, *file;

@@ -10,7 +10,7 @@
 #include <endian.h>
 #include <stdlib.h>
 
-#include "core/scan.h"
+#include "base/scan.h"
 
 typedef struct occ_marks {
     const char *text;

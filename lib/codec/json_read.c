@@ -4,10 +4,10 @@
  * Each read_ function takes the first byte of its token and returns the byte after it, or NULL
  * with the fault recorded.
  */
+#include "base/number.h"
+#include "base/text.h"
 #include "codec/json.h"
 #include "codec/json_marks.h"
-#include "core/number.h"
-#include "core/text.h"
 
 typedef struct json_reader {
     const char *end;

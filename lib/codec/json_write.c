@@ -1,7 +1,7 @@
+#include "base/number.h"
+#include "base/scan.h"
+#include "base/text.h"
 #include "codec/json.h"
-#include "core/number.h"
-#include "core/scan.h"
-#include "core/text.h"
 
 static inline bool is_container(const occonfig_value *value)
 {

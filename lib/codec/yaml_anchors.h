@@ -2,7 +2,7 @@
 #ifndef OCC_CODEC_YAML_ANCHORS_H
 #define OCC_CODEC_YAML_ANCHORS_H
 
-#include "core/value.h"
+#include "value/value.h"
 
 /* How much a node amounts to once its aliases are expanded. */
 typedef struct occ_extent {

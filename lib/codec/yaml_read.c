@@ -3,10 +3,10 @@
 #include <math.h>
 #include <yaml.h>
 
+#include "base/number.h"
+#include "base/text.h"
 #include "codec/yaml_anchors.h"
 #include "codec/yaml_codec.h"
-#include "core/number.h"
-#include "core/text.h"
 
 typedef struct yaml_reader {
     yaml_parser_t parser;

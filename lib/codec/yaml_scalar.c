@@ -1,9 +1,9 @@
 /* Unquoted scalars as kubectl resolves them: YAML 1.1's words, and Go's syntax for numbers. */
 #include <math.h>
 
+#include "base/number.h"
+#include "base/text.h"
 #include "codec/yaml_codec.h"
-#include "core/number.h"
-#include "core/text.h"
 
 static const occonfig_value a_string = {.type = OCCONFIG_TYPE_STRING};
 

@@ -2,8 +2,8 @@
  * memory ran out. */
 #include <yaml.h>
 
+#include "base/number.h"
 #include "codec/yaml_codec.h"
-#include "core/number.h"
 
 static int append(void *out, unsigned char *bytes, size_t len)
 {

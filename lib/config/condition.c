@@ -1,8 +1,8 @@
 #include <occonfig/condition.h>
 
+#include "base/text.h"
 #include "config/conditions.h"
-#include "core/text.h"
-#include "core/time.h"
+#include "formats/time.h"
 
 enum {
     DEGRADED_INERTIA_MS = 2 * 60 * 1000,

@@ -2,7 +2,7 @@
 #ifndef OCC_CONFIG_CONDITIONS_H
 #define OCC_CONFIG_CONDITIONS_H
 
-#include "config/cursor.h"
+#include "helper/cursor.h"
 
 /* The object's first condition of that type, or nothing. */
 static inline occ_cursor occ_condition(occ_cursor object, const char *type)

@@ -1,7 +1,7 @@
 #include <occonfig/feature.h>
 
 #include "config/version.h"
-#include "core/time.h"
+#include "formats/time.h"
 
 enum {
     RETRY_MS = 1000,

@@ -1,6 +1,6 @@
 #include "config/no_proxy.h"
 
-#include "config/task.h"
+#include "helper/task.h"
 
 #define LINK_LOCAL_METADATA "169.254.169.254"
 

@@ -3,7 +3,7 @@
 #ifndef OCC_CONFIG_NO_PROXY_H
 #define OCC_CONFIG_NO_PROXY_H
 
-#include "core/arena.h"
+#include "base/arena.h"
 
 /* Any member may be NULL. */
 typedef struct occ_no_proxy_inputs {

@@ -1,8 +1,8 @@
 #include <occonfig/platform.h>
 
+#include "base/text.h"
 #include "config/platform_status.h"
-#include "core/ip.h"
-#include "core/text.h"
+#include "formats/ip.h"
 
 #define TYPE_FIELD "status.platformStatus.type"
 #define OLD_TYPE_FIELD "status.platform"

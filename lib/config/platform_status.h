@@ -2,7 +2,7 @@
 #ifndef OCC_CONFIG_PLATFORM_STATUS_H
 #define OCC_CONFIG_PLATFORM_STATUS_H
 
-#include "config/cursor.h"
+#include "helper/cursor.h"
 
 /* The platform's type, from the deprecated field if need be, or NULL. */
 const char *occ_platform_type(occ_cursor infrastructure);

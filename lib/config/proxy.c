@@ -1,10 +1,10 @@
 #include <occonfig/parse.h>
 #include <occonfig/proxy.h>
 
-#include "cel/url.h"
 #include "config/no_proxy.h"
 #include "config/platform_status.h"
-#include "core/ip.h"
+#include "formats/ip.h"
+#include "formats/url.h"
 
 static void emit_proxy(occ_cursor urls, const char *no_proxy)
 {

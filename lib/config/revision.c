@@ -1,7 +1,7 @@
 #include "config/conditions.h"
-#include "core/patch.h"
-#include "core/time.h"
-#include "schema/object/object.h"
+#include "formats/time.h"
+#include "object/object.h"
+#include "value/patch.h"
 
 occ_revision occ_revision_begin(occ_task *task, const occonfig_object *object)
 {

@@ -1,7 +1,7 @@
 #include <occonfig/topology.h>
 
-#include "config/cursor.h"
-#include "core/ip.h"
+#include "formats/ip.h"
+#include "helper/cursor.h"
 
 occonfig_code occonfig_topology_of(const occonfig_topology **topology,
                                    const occonfig_object *infrastructure,

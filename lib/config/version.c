@@ -2,8 +2,8 @@
 
 #include <occonfig/semver.h>
 
-#include "core/number.h"
-#include "core/text.h"
+#include "base/number.h"
+#include "base/text.h"
 
 #define DIGITS "0123456789"
 

@@ -2,7 +2,7 @@
 #ifndef OCC_CONFIG_VERSION_H
 #define OCC_CONFIG_VERSION_H
 
-#include "config/cursor.h"
+#include "helper/cursor.h"
 
 typedef struct occ_semver {
     int64_t major, minor, patch;

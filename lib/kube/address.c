@@ -2,8 +2,8 @@
 
 #include <curl/curl.h>
 
-#include "core/error.h"
-#include "core/text.h"
+#include "base/error.h"
+#include "base/text.h"
 
 /* "" for a part that the URL lacks, and NULL for lack of memory. */
 static char *get_part(CURLU *url, CURLUPart part, occ_arena *arena)

@@ -1,7 +1,7 @@
 #ifndef OCC_KUBE_ADDRESS_H
 #define OCC_KUBE_ADDRESS_H
 
-#include "core/arena.h"
+#include "base/arena.h"
 
 /* The parts of a URL, in an arena. Any user name and password are left out. */
 typedef struct occ_address {

@@ -1,6 +1,6 @@
 #include "kube/credentials.h"
 
-#include "core/text.h"
+#include "base/text.h"
 #include "kube/http.h"
 
 enum {

@@ -7,11 +7,11 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "base/text.h"
 #include "codec/codec.h"
-#include "core/builder.h"
-#include "core/text.h"
-#include "core/time.h"
+#include "formats/time.h"
 #include "kube/credentials.h"
+#include "value/builder.h"
 
 enum {
     MAX_OUTPUT_BYTES = 1 << 20,

@@ -8,7 +8,7 @@
 
 #include <curl/curl.h>
 
-#include "core/buffer.h"
+#include "base/buffer.h"
 #include "reader/base/poller.h"
 
 typedef struct occ_http {

@@ -2,11 +2,11 @@
 #include <errno.h>
 #include <unistd.h>
 
+#include "base/file.h"
+#include "base/text.h"
 #include "codec/codec.h"
-#include "core/builder.h"
-#include "core/file.h"
-#include "core/text.h"
 #include "kube/settings.h"
+#include "value/builder.h"
 
 /* A map in a file. */
 typedef struct section {

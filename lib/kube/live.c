@@ -4,8 +4,8 @@
 #include <limits.h>
 #include <stdlib.h>
 
+#include "base/file.h"
 #include "codec/codec.h"
-#include "core/file.h"
 #include "kube/credentials.h"
 #include "kube/endpoint.h"
 #include "kube/wire.h"

@@ -2,8 +2,8 @@
 
 #include <stdio.h>
 
-#include "core/ip.h"
-#include "core/text.h"
+#include "base/text.h"
+#include "formats/ip.h"
 
 enum {
     ENTRY_SIZE = 272, /* the longest host name, with "*." and a port */

@@ -3,8 +3,8 @@
 
 #include <unistd.h>
 
-#include "core/builder.h"
 #include "kube/live.h"
+#include "value/builder.h"
 
 enum {
     DEFAULT_TIMEOUT_MS = 30000,

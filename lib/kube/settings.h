@@ -2,8 +2,8 @@
 #ifndef OCC_KUBE_SETTINGS_H
 #define OCC_KUBE_SETTINGS_H
 
-#include "core/buffer.h"
-#include "core/value.h"
+#include "base/buffer.h"
+#include "value/value.h"
 
 /* A program that prints credentials. */
 typedef struct occ_plugin {

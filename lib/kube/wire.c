@@ -2,9 +2,9 @@
 
 #include <inttypes.h>
 
+#include "base/text.h"
 #include "codec/codec.h"
-#include "core/text.h"
-#include "schema/object/object.h"
+#include "object/object.h"
 
 enum {
     SHORTEST_SECRET = 6, /* anything shorter would turn up in honest messages */

@@ -2,7 +2,7 @@
 #ifndef OCC_KUBE_WIRE_H
 #define OCC_KUBE_WIRE_H
 
-#include "core/buffer.h"
+#include "base/buffer.h"
 #include "reader/base/backend.h"
 
 /* Adds text with all but letters, digits and "-._~" escaped. */

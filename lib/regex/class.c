@@ -1,6 +1,6 @@
 #include "regex/class.h"
 
-#include "core/text.h"
+#include "base/text.h"
 #include "regex/unicode.h"
 
 static const struct ascii_class {

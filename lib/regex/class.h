@@ -3,7 +3,7 @@
 #ifndef OCC_REGEX_CLASS_H
 #define OCC_REGEX_CLASS_H
 
-#include "core/arena.h"
+#include "base/arena.h"
 
 typedef struct occ_term {
     enum {

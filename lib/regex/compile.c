@@ -1,6 +1,6 @@
 /* From a tree to a program. The tree is walked twice: to count the instructions, then to write
  * them. */
-#include "core/error.h"
+#include "base/error.h"
 #include "regex/program.h"
 
 enum {

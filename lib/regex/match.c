@@ -3,7 +3,7 @@
  * breadth first, by Pike's machine, in memory that does not depend on the text. */
 #include <stdlib.h>
 
-#include "core/text.h"
+#include "base/text.h"
 #include "regex/program.h"
 
 typedef struct search {

@@ -1,1 +1,7 @@
-lib_sources += files('class.c', 'compile.c', 'match.c', 'parse.c', 'unicode.c')
+lib_sources += files(
+  'class.c',
+  'compile.c',
+  'match.c',
+  'parse.c',
+  'unicode.c',
+)

@@ -1,6 +1,6 @@
 /* RE2's syntax. A function that fails records why in the parser and returns false or NULL. */
-#include "core/error.h"
-#include "core/text.h"
+#include "base/error.h"
+#include "base/text.h"
 #include "regex/program.h"
 #include "regex/unicode.h"
 

@@ -3,7 +3,7 @@
 #ifndef OCC_REGEX_REGEX_H
 #define OCC_REGEX_REGEX_H
 
-#include "core/arena.h"
+#include "base/arena.h"
 
 typedef struct occ_regex occ_regex;
 

@@ -2,7 +2,7 @@
 #ifndef OCC_REGEX_UNICODE_H
 #define OCC_REGEX_UNICODE_H
 
-#include "core/common.h"
+#include "base/common.h"
 
 enum {
     OCC_MAX_CHARACTER = 0x10FFFF,

@@ -1,6 +1,6 @@
 /* Compares a cluster with its install-config. Servers and operators add fields, so the walk is of
  * what was rendered, and then of the few fields whose absence from it means something. */
-#include "config/cursor.h"
+#include "helper/cursor.h"
 #include "render/install.h"
 
 /* The installers of older releases did not write these, so a cluster may lack them. */

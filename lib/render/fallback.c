@@ -1,10 +1,10 @@
 /* A back end that wraps a reader, and completes the Infrastructure of a cluster that was installed
  * before it had a platformStatus. */
-#include "config/cursor.h"
-#include "core/patch.h"
+#include "helper/cursor.h"
+#include "object/object.h"
 #include "reader/base/backend.h"
 #include "render/platform.h"
-#include "schema/object/object.h"
+#include "value/patch.h"
 
 #define MARK "/metadata/annotations/occonfig~1platform-status-from"
 

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "core/text.h"
+#include "base/text.h"
 
 enum {
     MAX_FINDINGS = 100, /* of faults, and of notes */

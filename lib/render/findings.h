@@ -2,7 +2,7 @@
 #ifndef OCC_RENDER_FINDINGS_H
 #define OCC_RENDER_FINDINGS_H
 
-#include "config/task.h"
+#include "helper/task.h"
 
 /* From the gravest. A use of an install-config tolerates some of these, and they become notes. */
 typedef enum occ_severity {

@@ -2,8 +2,8 @@
 #include <errno.h>
 #include <sys/random.h>
 
-#include "cel/formats.h"
-#include "core/text.h"
+#include "base/text.h"
+#include "formats/checks.h"
 #include "render/install.h"
 
 enum {

@@ -2,9 +2,9 @@
 
 #include <inttypes.h>
 
+#include "base/suggest.h"
+#include "base/text.h"
 #include "codec/codec.h"
-#include "core/suggest.h"
-#include "core/text.h"
 #include "render/install.h"
 
 enum {

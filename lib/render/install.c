@@ -1,9 +1,9 @@
 /* Finds the install-config in its source, and reads what names and sizes the cluster. */
 #include "render/install.h"
 
-#include "cel/formats.h"
+#include "base/text.h"
 #include "codec/codec.h"
-#include "core/text.h"
+#include "formats/checks.h"
 #include "render/platform.h"
 
 enum {

@@ -5,7 +5,7 @@
 
 #include <occonfig/render.h>
 
-#include "core/ip.h"
+#include "formats/ip.h"
 #include "render/input.h"
 
 #define OCC_INSTALL_NAMESPACE "kube-system"

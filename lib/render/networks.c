@@ -1,7 +1,7 @@
 /* The machine, cluster and service networks: their old spellings, defaults and checks. */
 #include <inttypes.h>
 
-#include "core/text.h"
+#include "base/text.h"
 #include "render/platform.h"
 
 enum {

@@ -1,5 +1,5 @@
 /* The objects, in the order in which they are given out. */
-#include "config/cursor.h"
+#include "helper/cursor.h"
 #include "render/platform.h"
 
 static void put_empty(occ_builder *out, const char *key)

@@ -1,7 +1,7 @@
 /* The list of platforms, and those that need little code. */
 #include "render/platform.h"
 
-#include "core/text.h"
+#include "base/text.h"
 
 static void put_on_premises_spec(occ_builder *out, occ_install *install)
 {

@@ -1,7 +1,7 @@
 /* The Proxy. Its URLs may hold a password, so no message shows them. */
-#include "cel/url.h"
+#include "base/text.h"
 #include "config/no_proxy.h"
-#include "core/text.h"
+#include "formats/url.h"
 #include "render/platform.h"
 
 static void check_host(occ_install *install, occ_input input, occ_span host)

@@ -2,8 +2,8 @@
  * like. Values carry their positions in the install-config, so its causes point there. */
 #include <occonfig/validate.h>
 
+#include "object/object.h"
 #include "render/install.h"
-#include "schema/object/object.h"
 
 static void report_cause(occ_install *install, const char *kind, const occonfig_cause *cause)
 {

@@ -1,7 +1,7 @@
 /* Advice on a cause: the spelling that was meant, or the cluster that would take it. */
-#include "core/number.h"
-#include "core/suggest.h"
-#include "core/text.h"
+#include "base/number.h"
+#include "base/suggest.h"
+#include "base/text.h"
 #include "validate/run.h"
 
 static const char *did_you_mean(occ_run *run, const char *word)

@@ -1,6 +1,6 @@
 /* The rules for names, labels and the rest of ObjectMeta, which are the same for every kind. */
-#include "cel/formats.h"
-#include "core/text.h"
+#include "base/text.h"
+#include "formats/checks.h"
 #include "validate/run.h"
 
 enum {

@@ -1,11 +1,11 @@
 /* Findings: their fields, positions and wording, and the verdict that lists them. */
 #include <stdlib.h>
 
+#include "base/number.h"
+#include "base/text.h"
 #include "codec/codec.h"
-#include "core/builder.h"
-#include "core/number.h"
-#include "core/text.h"
 #include "validate/run.h"
+#include "value/builder.h"
 
 enum {
     SHOWN_BYTES = 80,

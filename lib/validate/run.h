@@ -4,7 +4,7 @@
 
 #include <occonfig/validate.h>
 
-#include "core/buffer.h"
+#include "base/buffer.h"
 #include "schema/model/schema.h"
 
 /* The server's reasons. */

@@ -1,7 +1,7 @@
 /* The checks on strings and numbers. */
 #include <math.h>
 
-#include "core/text.h"
+#include "base/text.h"
 #include "schema/model/compiled.h"
 #include "validate/run.h"
 

@@ -1,7 +1,7 @@
 /* The server's pipeline: decode, put the request together with what is stored, then check. */
 #include <occonfig/kind.h>
 
-#include "cel/formats.h"
+#include "formats/checks.h"
 #include "validate/run.h"
 
 /* The stored object shares what did not change with the objects that it came from. */

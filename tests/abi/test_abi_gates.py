@@ -3,19 +3,16 @@
 import contextlib
 import re
 import subprocess
-import sys
 from pathlib import Path
 from types import SimpleNamespace
 
 import exports
 import pytest
+from schema_tree import ROOT, Tree, crd
 
 import abi
 
 HERE = Path(__file__).resolve().parent
-sys.path.insert(0, str(HERE.parent / "schema"))
-
-from schema_tree import ROOT, Tree, crd  # noqa: E402
 
 pytestmark = pytest.mark.toolchain
 
@@ -169,11 +166,11 @@ def releases(tmp_path_factory):
         "-Iinclude",
         "-Ilib",
     ]
-    folders = ["core", "codec", "schema/object", "schema/builtin"]
+    folders = ["base", "value", "codec", "object"]
     sources = [path for folder in folders for path in (old.root / "lib" / folder).glob("*.c")]
     cc(*flags, "-r", *sources, "-o", "shared.o", cwd=old.root)
     for tree in (old, new):
-        inputs = [old.root / "shared.o", *tree.root.glob("lib/schema/builtin/generated/*.c")]
+        inputs = [old.root / "shared.o", *tree.root.glob("lib/object/generated/*.c")]
         link = ["-shared", "-Wl,-soname,libocconfig.so.1,--version-script=lib/occonfig.map"]
         libraries = ["-lyaml", "-ljson-c", "-lm"]
         cc(*flags, *link, *inputs, *libraries, "-o", "libocconfig.so.1", cwd=tree.root)

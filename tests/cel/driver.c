@@ -3,9 +3,9 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+#include "base/file.h"
 #include "cel/cel.h"
 #include "codec/codec.h"
-#include "core/file.h"
 
 typedef struct schema {
     occ_cel_type type;

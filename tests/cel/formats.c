@@ -1,5 +1,5 @@
-#include "cel/formats.h"
-#include "cel/url.h"
+#include "formats/checks.h"
+#include "formats/url.h"
 #include "test.h"
 
 #define TEN "aaaaaaaaaa"

@@ -1,7 +1,7 @@
 #include <stdlib.h>
 
+#include "base/scan.h"
 #include "codec/codec.h"
-#include "core/scan.h"
 #include "test.h"
 
 static void release(void *owner)

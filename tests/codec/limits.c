@@ -1,6 +1,6 @@
 #include <stdlib.h>
 
-#include "core/buffer.h"
+#include "base/buffer.h"
 #include "test.h"
 
 static char *finish(occ_buffer *text)

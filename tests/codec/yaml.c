@@ -1,5 +1,5 @@
-#include "core/value.h"
 #include "test.h"
+#include "value/value.h"
 
 static const struct {
     const char *yaml, *json;

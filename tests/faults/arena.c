@@ -2,4 +2,4 @@
 #include "trial.h"
 
 #define OCC_BLOCK_PER_CHUNK trial_splits_arenas
-#include "core/arena.c" /* NOLINT(bugprone-suspicious-include) */
+#include "base/arena.c" /* NOLINT(bugprone-suspicious-include) */

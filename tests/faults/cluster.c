@@ -1,5 +1,5 @@
 /* The archive and the fake, with their watches and their rights. The live reader's allocations are
- * failed in tests/reader, where there is a server. */
+ * failed in tests/kube, where there is a server. */
 #include <occonfig/occonfig.h>
 
 #include "trial.h"

@@ -5,7 +5,7 @@
 #include <stdio.h>
 
 #include "allocator.h"
-#include "core/value.h"
+#include "value/value.h"
 
 enum {
     CHAIN_LENGTH = 11,

@@ -3,8 +3,8 @@
 
 #include <occonfig/occonfig.h>
 
+#include "base/file.h"
 #include "cel/cel.h"
-#include "core/file.h"
 #include "trial.h"
 
 #define WIDGET "apiVersion: example.com/v1, kind: Widget, metadata: {name: w}"

@@ -95,7 +95,7 @@ def seed(cluster, occonfig, *files):
 
 def test_all_on_the_fake(go_test):
     passed = set(re.findall(r"--- PASS: TestContract\w+/(\w+)", go_test(".")))
-    in_c = "".join(path.read_text() for path in ROOT.glob("tests/access/contract/*.c"))
+    in_c = "".join(path.read_text() for path in ROOT.glob("tests/reader/contract/*.c"))
     assert passed == set(re.findall(r"^TEST(?:_EACH)?\((\w+)", in_c, re.M))
 
 
@@ -106,7 +106,7 @@ def test_contract_on_an_archive(go_test):
 def test_contract_on_a_real_server(go_test, cluster, occonfig):
     cluster.clear()
     cluster.namespace("kube-system")
-    seed(cluster, occonfig, ROOT / "tests/fixtures/access/contract.yaml")
+    seed(cluster, occonfig, ROOT / "tests/fixtures/reader/contract.yaml")
     try:
         go_test("Contract", CONTRACT_KUBECONFIG=cluster.kubeconfig)
     finally:

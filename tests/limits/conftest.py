@@ -1,12 +1,10 @@
 import json
 import os
-import sys
 from types import SimpleNamespace
 
 import pytest
 from limits_support import KUBECONFIG, ROOT, config
-
-sys.path.append(str(ROOT / "tests/reader"))
+from reader_support import Mock
 
 
 def is_sanitized():
@@ -33,8 +31,6 @@ def small_cluster(request):
 @pytest.fixture
 def mock(tmp_path_factory):
     """A server on loopback, with its kubeconfig at `path`."""
-    from reader_support import Mock
-
     server = Mock(SimpleNamespace(certificate=None), None)
     server.handler = small_cluster
     server.path = tmp_path_factory.mktemp("mock") / "kubeconfig"

@@ -5,7 +5,7 @@
 #include <occonfig/json-c.h>
 #include <occonfig/occonfig.h>
 
-#include "core/buffer.h"
+#include "base/buffer.h"
 #include "test.h"
 
 #define HEAD "{\"apiVersion\":\"config.openshift.io/v1\",\"kind\":\"Proxy\","

@@ -1,11 +1,11 @@
-"""The reader's contract (tests/access/contract), through the binding, on each back end."""
+"""The reader's contract (tests/reader/contract), through the binding, on each back end."""
 
 import occonfig as oc
 import pytest
 from occonfig import Need, Resource, v1
 from python_support import FIXTURES
 
-SEEDS = FIXTURES / "access/contract.yaml"
+SEEDS = FIXTURES / "reader/contract.yaml"
 V1 = "config.openshift.io/v1"
 CONFIG_MAPS = Resource("v1", "configmaps")
 OPERATORS = v1.ClusterOperator

@@ -1,14 +1,17 @@
-suites += {'reader': files('base.c')}
+suites += {'reader': files('archive.c', 'base.c', 'rbac.c', 'typed.c') + reading_support}
 
+# On the fake here; test_contract.py runs it on an archive and on a server.
 if curl.found()
-  # Linked from the libraries' objects, so that their allocations can be told from libcurl's.
-  executable(
-    'reader-driver',
-    files('driver.c', 'stress.c'),
-    objects: libocconfig_kube.extract_all_objects(recursive: false),
-    include_directories: public_include,
-    link_with: test_library,
-    link_args: '-Wl,--wrap=occ_monotonic_ms',
-    dependencies: [curl, lib_dependencies, failing_allocator],
+  test(
+    'contract',
+    executable(
+      'contract',
+      files('contract/contract.c', 'contract/reads.c', 'contract/rights.c', 'contract/writes.c'),
+      reading_support,
+      include_directories: include_directories('../support'),
+      link_whole: test_support,
+      dependencies: [occonfig_dep, occonfig_kube_dep, check],
+    ),
   )
+  executable('follow', 'follow.c', dependencies: [occonfig_dep, occonfig_kube_dep])
 endif

@@ -2,8 +2,8 @@
  * first matches each text. oracle.go does the same with Go's regexp. */
 #include <stdio.h>
 
+#include "base/file.h"
 #include "codec/codec.h"
-#include "core/file.h"
 #include "regex/regex.h"
 
 static void answer(const occonfig_value *question)

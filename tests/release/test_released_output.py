@@ -50,7 +50,7 @@ def losses(old, new, path=""):
             else:
                 yield f"{path}.{key} is gone"
     elif isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
-        for index, items in enumerate(zip(old, new)):
+        for index, items in enumerate(zip(old, new, strict=True)):
             yield from losses(*items, f"{path}[{index}]")
     elif type(old) is not type(new) or old != new:
         yield f"{path} was {old!r} and is {new!r}"

@@ -1,7 +1,7 @@
 /* What is refused and what is noted, and that neither gives away a secret. */
 #include "support.h"
 
-#include "core/patch.h"
+#include "value/patch.h"
 
 #define NONE "platform: {none: {}}\n"
 #define METAL(vips) "platform: {baremetal: {" vips "}}\n"

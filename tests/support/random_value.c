@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "schema/object/object.h"
+#include "object/object.h"
 #include "test.h"
 
 /* clang-format off */

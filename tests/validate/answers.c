@@ -1,5 +1,5 @@
 /* The answers in cases.yaml, which test_validate_live.py checks against a real server. */
-#include "schema/object/object.h"
+#include "object/object.h"
 #include "verdicts.h"
 
 static const occonfig_object *widget(const occonfig_value *fields)

@@ -1,5 +1,5 @@
 /* Defaulting and pruning over random schemas and objects that roughly fit, and at their limit. */
-#include "core/builder.h"
+#include "value/builder.h"
 #include "verdicts.h"
 
 enum {

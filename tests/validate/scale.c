@@ -2,7 +2,7 @@
 #include <pthread.h>
 #include <stdlib.h>
 
-#include "core/buffer.h"
+#include "base/buffer.h"
 #include "verdicts.h"
 
 enum {

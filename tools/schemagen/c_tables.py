@@ -1,4 +1,4 @@
-"""The tables of lib/schema/builtin/data.h and tables.h, but for the facts."""
+"""The tables of lib/object/kinds.h and layout.h, and of lib/schema/builtin/tables.h."""
 
 from __future__ import annotations
 
@@ -11,6 +11,7 @@ from .model import Kind, Member, Model, Struct
 from .variants import FEATURE_SETS, PROFILES, Variant, preferred, releases_of
 
 DIRECTORY = "lib/schema/builtin/generated"
+OBJECT_DIRECTORY = "lib/object/generated"
 DATA_INCLUDE = '#include "schema/builtin/data.h"'
 
 
@@ -42,7 +43,7 @@ def layouts(model: Model) -> str:
         [
             *sorted(f"#include <occonfig/{kind_header(kind)}>" for kind in model.kinds),
             "",
-            DATA_INCLUDE,
+            '#include "object/layout.h"',
             "",
             "#define FIELD(type, member, key, len, shape, layout, level) \\",
             "    {key, len, OCC_SHAPE_##shape, offsetof(occonfig_##type, member), layout, level}",
@@ -111,7 +112,7 @@ def kinds(model: Model) -> str:
     ]
     return file_text(
         [
-            *[DATA_INCLUDE, ""],
+            *['#include "object/kinds.h"', ""],
             *strings_definition("const occonfig_strings occ_releases", model.schema.releases.names),
             *strings_definition("const occonfig_strings occ_feature_sets", FEATURE_SETS),
             *strings_definition("const occonfig_strings occ_profiles", PROFILES),
@@ -167,5 +168,7 @@ def levels(model: Model) -> str:
 
 
 def outputs(model: Model) -> dict[str, str]:
-    emitters = (layouts, kinds, tables, levels)
-    return {f"{DIRECTORY}/{emit.__name__}.c": emit(model) for emit in emitters}
+    files = {
+        f"{OBJECT_DIRECTORY}/{emit.__name__}.c": emit(model) for emit in (layouts, kinds, levels)
+    }
+    return {**files, f"{DIRECTORY}/tables.c": tables(model)}

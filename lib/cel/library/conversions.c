@@ -2,8 +2,8 @@
 #include <inttypes.h>
 #include <math.h>
 
+#include "base/number.h"
 #include "cel/library.h"
-#include "core/number.h"
 
 static const struct {
     char kind, name[27];

@@ -1,6 +1,6 @@
 /* Quantities and semantic versions, which share their comparisons. */
 #include "cel/library.h"
-#include "core/quantity.h"
+#include "formats/quantity.h"
 
 /* Quantities */
 

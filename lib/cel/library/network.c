@@ -1,7 +1,7 @@
 /* URLs, IP addresses and networks. A URL is held as its text, and an address as a network of one.
  */
 #include "cel/library.h"
-#include "core/ip.h"
+#include "formats/ip.h"
 
 /* URLs */
 

@@ -1,6 +1,6 @@
 /* Regular expressions and named formats. */
-#include "cel/formats.h"
 #include "cel/library.h"
+#include "formats/checks.h"
 #include "regex/regex.h"
 
 static occonfig_code compile_literal(cel_call *call, occonfig_error **error)

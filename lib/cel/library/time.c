@@ -1,9 +1,9 @@
 /* Timestamps and durations. */
 #include <time.h>
 
+#include "base/number.h"
 #include "cel/library.h"
-#include "core/number.h"
-#include "core/time.h"
+#include "formats/time.h"
 
 enum {
     NANOS_PER_SECOND = 1000 * 1000 * 1000,

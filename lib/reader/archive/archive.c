@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-#include "core/text.h"
+#include "base/text.h"
 #include "reader/archive/scan.h"
 
 typedef struct archive {

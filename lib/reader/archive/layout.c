@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "core/text.h"
+#include "base/text.h"
 
 #define CLUSTER_SCOPED "cluster-scoped-resources/"
 

@@ -4,7 +4,7 @@
 
 #include <occonfig/kind.h>
 
-#include "core/buffer.h"
+#include "base/buffer.h"
 
 typedef enum occ_relevance {
     OCC_UNRELATED, /* not to be opened */

@@ -3,10 +3,10 @@
 #include <errno.h>
 #include <stdlib.h>
 
-#include "core/file.h"
-#include "core/patch.h"
-#include "core/text.h"
-#include "core/walk.h"
+#include "base/file.h"
+#include "base/text.h"
+#include "base/walk.h"
+#include "value/patch.h"
 
 enum {
     MAX_DOUBTFUL_BYTES = 4 << 20,

@@ -5,7 +5,7 @@
 #include <occonfig/parse.h>
 
 #include "reader/archive/layout.h"
-#include "reader/archive/store.h"
+#include "reader/store/store.h"
 
 /* A kind that the text of a faulty file names, so the file may have held one. */
 typedef struct occ_lost_kind {

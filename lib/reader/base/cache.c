@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "schema/object/object.h"
+#include "object/object.h"
 
 typedef struct occ_entry {
     const char *namespace_, *name; /* borrowed from the object */

@@ -8,7 +8,7 @@
 
 #include <occonfig/object.h>
 
-#include "core/buffer.h"
+#include "base/buffer.h"
 
 /* Holds a reference to each. */
 typedef struct occ_change {

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "schema/object/object.h"
+#include "object/object.h"
 
 enum {
     FIRST_PAUSE_MS = 50,

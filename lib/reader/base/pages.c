@@ -1,6 +1,6 @@
 #include "reader/base/pages.h"
 
-#include "schema/object/object.h"
+#include "object/object.h"
 
 enum {
     MAX_LIST_BYTES = 512 << 20, /* in memory; ends a list whose pages never do */

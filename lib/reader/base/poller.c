@@ -4,7 +4,7 @@
 #include <sys/timerfd.h>
 #include <unistd.h>
 
-#include "core/error.h"
+#include "base/error.h"
 
 occonfig_code occ_poller_open(occ_poller *poller, occonfig_error **error)
 {

@@ -1,4 +1,4 @@
-#include "core/error.h"
+#include "base/error.h"
 #include "reader/base/pages.h"
 
 occonfig_code occonfig_reader_get(const occonfig_object **object, occonfig_reader *reader,

@@ -6,7 +6,7 @@
 #include <sys/eventfd.h>
 #include <unistd.h>
 
-#include "core/error.h"
+#include "base/error.h"
 
 static void cluster_free(occ_cluster *cluster)
 {

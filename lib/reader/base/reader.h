@@ -4,7 +4,7 @@
 
 #include <pthread.h>
 
-#include "core/buffer.h"
+#include "base/buffer.h"
 #include "reader/base/backend.h"
 
 enum {

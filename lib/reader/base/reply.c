@@ -1,7 +1,7 @@
 /* Refusals: as a server words them, and as the errors that callers get. */
-#include "core/text.h"
+#include "base/text.h"
+#include "object/object.h"
 #include "reader/base/reader.h"
-#include "schema/object/object.h"
 
 /* Ends and releases `message`. `name` is the object that the refusal is about, or NULL. */
 static occonfig_code refuse(occ_reply *reply, int status, const char *reason, occ_buffer *message,

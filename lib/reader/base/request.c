@@ -1,5 +1,5 @@
 /* From a caller's arguments to a request, and from a request to its result. */
-#include "core/error.h"
+#include "base/error.h"
 #include "reader/base/reader.h"
 
 const char *occ_verb_name(occ_verb verb)

@@ -3,8 +3,8 @@
 
 #include <occonfig/kind.h>
 
-#include "core/builder.h"
 #include "reader/base/reader.h"
+#include "value/builder.h"
 
 static occonfig_code resource_new(const occonfig_resource **result, const char *api_version,
                                   const char *kind, const char *name, bool namespaced,

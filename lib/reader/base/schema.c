@@ -5,7 +5,7 @@
 #include <occonfig/reader.h>
 #include <occonfig/schema.h>
 
-#include "core/value.h"
+#include "value/value.h"
 
 #define INDEX_PATH "/openapi/v3"
 #define GROUP_PATH "apis/" OCCONFIG_GROUP "/"

@@ -5,7 +5,7 @@
 #include <poll.h>
 #include <time.h>
 
-#include "core/error.h"
+#include "base/error.h"
 
 int64_t occ_deadline_in(int64_t duration_ms)
 {

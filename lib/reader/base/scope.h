@@ -4,7 +4,7 @@
 
 #include <stdatomic.h>
 
-#include "core/time.h"
+#include "formats/time.h"
 
 #define OCC_NEVER INT64_MAX
 

@@ -3,8 +3,8 @@
 
 #include <stdlib.h>
 
-#include "core/value.h"
 #include "reader/base/follower.h"
+#include "value/value.h"
 
 enum {
     DEFAULT_POLL_INTERVAL_MS = 30000,

@@ -1,6 +1,6 @@
-#include "core/patch.h"
+#include "object/object.h"
 #include "reader/base/reader.h"
-#include "schema/object/object.h"
+#include "value/patch.h"
 
 enum {
     MAX_CONFLICTS = 20,

@@ -1,5 +1,5 @@
 /* The result of a review, whoever judges it. */
-#include "core/text.h"
+#include "base/text.h"
 #include "reader/rbac/rights.h"
 
 static void add_right(occ_buffer *out, const occ_right *right)

@@ -1,1 +1,8 @@
-lib_sources += files('access.c', 'decide.c', 'policy.c', 'preflight.c', 'rights.c', 'roles.c')
+lib_sources += files(
+  'access.c',
+  'decide.c',
+  'policy.c',
+  'preflight.c',
+  'rights.c',
+  'roles.c',
+)

@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-#include "schema/object/object.h"
+#include "object/object.h"
 
 static bool is_rbac(const occonfig_object *object, const char *namespaced_kind)
 {

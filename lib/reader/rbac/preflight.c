@@ -3,9 +3,9 @@
 
 #include <occonfig/kind.h>
 
+#include "object/object.h"
 #include "reader/base/backend.h"
 #include "reader/rbac/rights.h"
-#include "schema/object/object.h"
 
 static void put_attributes(occ_builder *builder, const occ_right *right)
 {

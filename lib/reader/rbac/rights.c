@@ -4,7 +4,7 @@
 
 #include <occonfig/kind.h>
 
-#include "core/text.h"
+#include "base/text.h"
 #include "schema/builtin/builtin.h"
 
 int occ_compare_text(const char *a, const char *b)

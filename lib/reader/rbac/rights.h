@@ -4,7 +4,7 @@
 
 #include <occonfig/rbac.h>
 
-#include "core/builder.h"
+#include "value/builder.h"
 
 #define OCC_RBAC_GROUP "rbac.authorization.k8s.io"
 

@@ -2,8 +2,8 @@
 #include <stdlib.h>
 
 #include "codec/codec.h"
+#include "object/object.h"
 #include "reader/rbac/rights.h"
-#include "schema/object/object.h"
 
 /* All the verbs on one target: a run of rights. */
 typedef struct grant {

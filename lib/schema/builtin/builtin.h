@@ -2,19 +2,9 @@
 #ifndef OCC_SCHEMA_BUILTIN_H
 #define OCC_SCHEMA_BUILTIN_H
 
-#include <occonfig/kind.h>
-
-#include "core/buffer.h"
-#include "core/value.h"
-
-/* A kind whose resource had another name in an older release. */
-typedef struct occ_rename {
-    const occonfig_kind *kind;
-    const char *former_plural;
-} occ_rename;
-
-/* The rename that led to `plural`, or NULL. */
-const occ_rename *occ_rename_of(const char *plural);
+#include "base/buffer.h"
+#include "object/kinds.h"
+#include "value/value.h"
 
 /* Indexes into occonfig_releases(), occonfig_feature_sets() and occonfig_profiles(). */
 typedef struct occ_variant {

@@ -1,6 +1,6 @@
 /* One variant's CustomResourceDefinition, from the facts of all. */
-#include "core/builder.h"
 #include "schema/builtin/facts.h"
+#include "value/builder.h"
 
 typedef struct exporter {
     occ_builder tree;

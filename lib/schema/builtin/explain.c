@@ -1,7 +1,7 @@
 /* Describes a field as a tree, and then shows the tree as an occonfig_field. */
-#include "core/builder.h"
-#include "core/suggest.h"
+#include "base/suggest.h"
 #include "schema/builtin/facts.h"
+#include "value/builder.h"
 
 typedef struct explainer {
     const occonfig_kind *kind;

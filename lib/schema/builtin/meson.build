@@ -1,15 +1,8 @@
 lib_sources += files(
-  'build.c',
   'crd.c',
   'explain.c',
   'facts.c',
   'generated/facts.c',
-  'generated/kinds.c',
-  'generated/layouts.c',
-  'generated/levels.c',
   'generated/tables.c',
-  'kind.c',
-  'typed.c',
   'variant.c',
-  'view.c',
 )

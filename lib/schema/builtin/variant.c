@@ -1,6 +1,6 @@
 #include "schema/builtin/variant.h"
 
-#include "core/text.h"
+#include "base/text.h"
 
 static unsigned bit_of(size_t feature_set, size_t profile)
 {

@@ -2,11 +2,11 @@
 
 #include <stdlib.h>
 
-#include "core/suggest.h"
-#include "schema/builtin/layout.h"
-#include "schema/builtin/trail.h"
+#include "base/suggest.h"
+#include "object/layout.h"
+#include "object/object.h"
 #include "schema/model/schema.h"
-#include "schema/object/object.h"
+#include "value/trail.h"
 
 /* What a value should be, by a schema's node or else by a built-in struct's layout. */
 typedef struct guide {

@@ -1,7 +1,7 @@
 /* The merge patch between two objects. */
 #include <occonfig/edit.h>
 
-#include "schema/object/object.h"
+#include "object/object.h"
 
 static const occonfig_value *counterpart(const occonfig_value *map, const occ_member *member)
 {

@@ -1,8 +1,8 @@
+#include "base/file.h"
 #include "codec/codec.h"
-#include "core/file.h"
-#include "core/patch.h"
+#include "object/object.h"
 #include "schema/edit/check.h"
-#include "schema/object/object.h"
+#include "value/patch.h"
 
 static occonfig_code read_json(const occonfig_value **value, occ_arena *arena, const char *json,
                                occonfig_error **error)

@@ -1,1 +1,5 @@
-lib_sources += files('check.c', 'diff.c', 'edit.c')
+lib_sources += files(
+  'check.c',
+  'diff.c',
+  'edit.c',
+)

@@ -1,7 +1,7 @@
 /* CustomResourceDefinitions: which of them apply, and the models of their versions. */
 #include "codec/codec.h"
-#include "core/builder.h"
 #include "schema/model/catalog.h"
+#include "value/builder.h"
 
 #define PROFILE_PREFIX "include.release.openshift.io/"
 

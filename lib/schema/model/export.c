@@ -1,6 +1,6 @@
 /* A schema as CRDs that an API server takes. */
+#include "object/object.h"
 #include "schema/model/catalog.h"
-#include "schema/object/object.h"
 
 static void put_all_but(occ_builder *builder, const occonfig_value *map, const char *omitted)
 {

@@ -1,7 +1,7 @@
 #include "schema/model/formats.h"
 
-#include "core/ip.h"
-#include "core/text.h"
+#include "base/text.h"
+#include "formats/ip.h"
 
 static const char *unless(bool conforms)
 {

@@ -3,7 +3,7 @@
 #define OCC_SCHEMA_MODEL_FORMATS_H
 
 #include "cel/cel.h"
-#include "cel/formats.h"
+#include "formats/checks.h"
 
 /* A string must match the pattern and pass the check; either may be NULL. */
 typedef struct occ_string_format {

@@ -2,10 +2,10 @@
  * a file that is laid out in the usual way is at first parsed only up to its versions. */
 #include <occonfig/parse.h>
 
+#include "base/file.h"
+#include "base/text.h"
+#include "base/walk.h"
 #include "codec/codec.h"
-#include "core/file.h"
-#include "core/text.h"
-#include "core/walk.h"
 #include "schema/model/catalog.h"
 
 typedef struct loading {

@@ -1,8 +1,8 @@
 /* A server's OpenAPI v3 document, turned back into the CRDs that it was made from. */
 #include <stdio.h>
 
-#include "core/builder.h"
 #include "schema/model/catalog.h"
+#include "value/builder.h"
 
 #define IDENTITY "x-kubernetes-group-version-kind"
 

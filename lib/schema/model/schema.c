@@ -1,7 +1,7 @@
 /* A schema's lifetime, and the search for a kind in it. */
 #include <stdlib.h>
 
-#include "core/text.h"
+#include "base/text.h"
 #include "schema/model/catalog.h"
 
 static occonfig_schema *new_schema(void)

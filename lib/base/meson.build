@@ -1,0 +1,11 @@
+lib_sources += files(
+  'arena.c',
+  'buffer.c',
+  'common.c',
+  'error.c',
+  'file.c',
+  'number.c',
+  'suggest.c',
+  'text.c',
+  'walk.c',
+)

@@ -1,0 +1,216 @@
+/* A fake's lifetime, and the way of a request through it: log, RBAC, injected faults, answer. */
+#include "fake/fake.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "reader/store/selector.h"
+
+/* A reader's own state, in an occ_shared block. */
+typedef struct session {
+    occonfig_fake *fake;
+    occ_user user;
+    occonfig_strings groups;
+} session;
+
+/* Leaves `*shelf` NULL if the request is answered. */
+static occonfig_code route(occ_shelf **shelf, occ_reply *reply, const occ_exchange *exchange,
+                           occonfig_error **error)
+{
+    occ_shelf *found = occ_store_route(&exchange->fake->store, exchange->request);
+    bool served = false;
+
+    if (found)
+        OCC_TRY(occ_fake_serves(&served, exchange->fake, found, error));
+    if (!served)
+        return occ_reply_not_served(reply, error);
+    OCC_TRY(occ_selectors_check(reply, exchange->request, error));
+    *shelf = occ_is_answered(reply) ? NULL : found;
+    return OCCONFIG_OK;
+}
+
+static occonfig_code answer(occ_reply *reply, occ_shelf **shelf, const occ_exchange *exchange,
+                            occonfig_error **error)
+{
+    const occ_request *request = exchange->request;
+    char version[24];
+
+    OCC_TRY(occ_fake_strike(reply, exchange, error));
+    if (occ_is_answered(reply))
+        return OCCONFIG_OK;
+    if (occ_is_review(request))
+        return occ_fake_review(reply, exchange, error);
+    OCC_TRY(route(shelf, reply, exchange, error));
+    if (!*shelf)
+        return OCCONFIG_OK;
+
+    switch (request->verb) {
+    case OCC_WATCH:
+        return occ_reply_object(reply, NULL);
+    case OCC_GET:
+    case OCC_LIST:
+        snprintf(version, sizeof version, "%" PRIu64, exchange->fake->version);
+        return occ_store_serve(reply, &exchange->fake->store, request, version, error);
+    default:
+        return occ_fake_write(reply, exchange, *shelf, error);
+    }
+}
+
+static occonfig_code handle(occ_reply *reply, occ_shelf **shelf, const occ_exchange *exchange,
+                            occonfig_error **error)
+{
+    const occ_request *request = exchange->request;
+    size_t call;
+
+    if (request->path)
+        return occ_store_serve(reply, &exchange->fake->store, request, NULL, error);
+    OCC_TRY(occ_fake_log(&call, exchange, error));
+
+    occonfig_code code = occ_fake_authorize(reply, exchange, error);
+    bool allowed = code == OCCONFIG_OK && !occ_is_answered(reply);
+    if (allowed)
+        code = answer(reply, shelf, exchange, error);
+    occ_fake_log_outcome(exchange->fake, call,
+                         code == OCCONFIG_OK ? occ_reply_check(reply, request, NULL) : code,
+                         allowed && !occ_is_review(request));
+    return code;
+}
+
+static occonfig_code perform(occ_reply *reply, void *data, const occ_request *request,
+                             occonfig_error **error)
+{
+    const session *self = data;
+    occ_shelf *shelf = NULL;
+
+    pthread_mutex_lock(&self->fake->lock);
+    occonfig_code code =
+        handle(reply, &shelf, &(occ_exchange){self->fake, &self->user, request}, error);
+    pthread_mutex_unlock(&self->fake->lock);
+    return code;
+}
+
+static occonfig_code open_watch(occ_stream **stream, void *data, const occ_request *request,
+                                occonfig_error **error)
+{
+    const session *self = data;
+    const occ_exchange exchange = {self->fake, &self->user, request};
+    occ_shelf *shelf = NULL;
+    occ_reply reply = {0};
+
+    pthread_mutex_lock(&self->fake->lock);
+    occonfig_code code = handle(&reply, &shelf, &exchange, error);
+    if (code == OCCONFIG_OK)
+        code = occ_fake_stream(stream, &exchange, shelf, &reply, error);
+    pthread_mutex_unlock(&self->fake->lock);
+    occonfig_object_unref(reply.object);
+    return code;
+}
+
+static void close_session(void *data)
+{
+    session *self = data;
+
+    occonfig_fake_free(self->fake);
+    occ_shared_unref(self);
+}
+
+static const occ_backend fake_backend = {
+    .perform = perform, .open = open_watch, .close = close_session};
+
+/* False if out of memory. */
+static bool set_user(session *self, const char *name, const occonfig_strings *groups)
+{
+    occ_arena *arena = occ_shared_arena(self);
+    size_t count = groups ? groups->len : 0;
+    const char **items = occ_calloc(arena, count + 1, sizeof *items);
+
+    for (size_t i = 0; items && i < count; i++)
+        if (groups->items[i] && !(items[i] = occ_strdup(arena, groups->items[i])))
+            return false;
+    if (items && !name)
+        items[count++] = "system:masters";
+    self->groups = (occonfig_strings){count, items};
+    self->user = (occ_user){occ_strdup(arena, name ? name : OCC_ADMINISTRATOR), &self->groups};
+    return items && self->user.name;
+}
+
+occonfig_code occonfig_fake_open(occonfig_reader **reader, occonfig_fake *fake, const char *user,
+                                 const occonfig_fake_open_options *given, occonfig_error **error)
+{
+    static const char account[] = "system:serviceaccount:";
+    occonfig_fake_open_options options;
+    char home[64] = "";
+
+    OCC_RESULT(reader, error);
+    OCC_REQUIRE(fake, error);
+    OCC_TRY(occ_options_read(&options, sizeof options, given, error));
+    if (occ_starts_with(user, account)) {
+        const char *rest = user + strlen(account);
+        snprintf(home, sizeof home, "%.*s", (int)strcspn(rest, ":"), rest);
+    }
+
+    session *self = occ_shared_new(sizeof *self);
+    if (!self || !set_user(self, user, options.groups)) {
+        occ_shared_unref(self);
+        return occ_fail_nomem(error);
+    }
+    atomic_fetch_add(&fake->references, 1);
+    self->fake = fake;
+    return occ_reader_new(reader, &fake_backend, self,
+                          options.namespace_ ? options.namespace_ : home, error);
+}
+
+/* A schema that was made from CRDs may have kinds of any group. */
+static occonfig_code adopt_schema(occonfig_fake *fake, occonfig_error **error)
+{
+    const occonfig_object *crds;
+
+    if (!fake->options.schema)
+        return occonfig_schema_builtin(&fake->options.schema, NULL, error);
+    occonfig_code code = occonfig_schema_crds(&crds, fake->options.schema, error);
+    for (size_t i = 0; code == OCCONFIG_OK && i < crds->item_count; i++)
+        code = occ_store_add_crd(&fake->store, crds->items[i].root, error);
+    occonfig_object_unref(crds);
+    return code;
+}
+
+occonfig_code occonfig_fake_new(occonfig_fake **fake, const occonfig_fake_options *given,
+                                occonfig_error **error)
+{
+    occonfig_fake_options options;
+
+    OCC_RESULT(fake, error);
+    OCC_TRY(occ_options_read(&options, sizeof options, given, error));
+
+    occonfig_fake *made = calloc(1, sizeof *made);
+    if (!made)
+        return occ_fail_nomem(error);
+    atomic_init(&made->references, 1);
+    pthread_mutex_init(&made->lock, NULL);
+    made->options = options;
+    made->version = made->forgotten = 1; /* to a server, "0" means any version */
+    occonfig_schema_ref(options.schema);
+
+    occonfig_code code = occ_store_add_known(&made->store, error);
+    if (code == OCCONFIG_OK)
+        code = adopt_schema(made, error);
+    if (code == OCCONFIG_OK)
+        *fake = made;
+    else
+        occonfig_fake_free(made);
+    return code;
+}
+
+void occonfig_fake_free(occonfig_fake *fake)
+{
+    if (!fake || atomic_fetch_sub(&fake->references, 1) > 1)
+        return;
+    occonfig_fake_reset(fake);
+    occ_fake_forget(fake);
+    occ_store_free(&fake->store);
+    occonfig_policy_free(fake->policy);
+    occonfig_schema_unref(fake->options.schema);
+    pthread_mutex_destroy(&fake->lock);
+    free(fake);
+}

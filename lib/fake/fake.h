@@ -1,0 +1,123 @@
+/* The inside of a fake. Unless it says otherwise, a function here is called with the lock held,
+ * and one that is given a reply leaves it pending to let the request go on. */
+#ifndef OCC_FAKE_FAKE_H
+#define OCC_FAKE_FAKE_H
+
+#include <pthread.h>
+
+#include <occonfig/fake.h>
+
+#include "reader/rbac/policy.h"
+#include "reader/store/store.h"
+
+#define OCC_ADMINISTRATOR "system:admin"
+
+enum {
+    OCC_HISTORY = 4096, /* changes that a watch may lag behind */
+};
+
+typedef struct occ_change {
+    const occ_shelf *shelf;
+    const occonfig_object *before, *after; /* after a deletion, the object's last state */
+    bool deleted;
+} occ_change;
+
+struct occonfig_fake {
+    atomic_size_t references;
+    pthread_mutex_t lock; /* guards all that changes below */
+    occonfig_fake_options options;
+
+    occ_store store;
+    const occonfig_policy *policy; /* of the stored roles; NULL once they have changed */
+
+    uint64_t version;   /* of the last change */
+    uint64_t forgotten; /* the last version that is not in the history */
+    uint64_t restarts;
+    occ_change history[OCC_HISTORY]; /* by version, wrapping around */
+    struct occ_fake_stream *streams;
+
+    occ_arena log_text; /* of calls and faults */
+    occ_buffer calls, faults;
+};
+
+/* One request, and who makes it. */
+typedef struct occ_exchange {
+    occonfig_fake *fake;
+    const occ_user *user;
+    const occ_request *request;
+} occ_exchange;
+
+static inline bool occ_is_answered(const occ_reply *reply)
+{
+    return reply->type != OCC_REPLY_PENDING;
+}
+
+/* gate.c */
+
+/* Refuses what RBAC does not allow. */
+occonfig_code occ_fake_authorize(occ_reply *reply, const occ_exchange *exchange,
+                                 occonfig_error **error);
+
+/* Whether the request asks about its own user, which needs no right; and its answer. */
+bool occ_is_review(const occ_request *request);
+occonfig_code occ_fake_review(occ_reply *reply, const occ_exchange *exchange,
+                              occonfig_error **error);
+
+/* inject.c */
+
+occonfig_code occ_fake_strike(occ_reply *reply, const occ_exchange *exchange,
+                              occonfig_error **error);
+
+/* calls.c */
+
+/* A copy of text in the log's arena, or of NULL. False if out of memory. */
+bool occ_fake_keep(const char **copy, occonfig_fake *fake, const char *text);
+
+/* Adds a call that has no outcome yet, so that logging cannot fail after a write. */
+occonfig_code occ_fake_log(size_t *index, const occ_exchange *exchange, occonfig_error **error);
+void occ_fake_log_outcome(occonfig_fake *fake, size_t index, occonfig_code code, bool used_right);
+
+/* admit.c */
+
+typedef struct occ_write {
+    occonfig_fake *fake;
+    occ_shelf *shelf;
+    const occonfig_object *old; /* NULL for a new object */
+    const char *namespace_;
+    enum {
+        OCC_WRITE_OBJECT,
+        OCC_WRITE_STATUS,
+        OCC_WRITE_SEED,
+        OCC_WRITE_DELETION,
+    } part;
+    bool dry_run;
+} occ_write;
+
+/* Whether the cluster has the shelf's kind; the schema decides for config.openshift.io. */
+occonfig_code occ_fake_serves(bool *served, occonfig_fake *fake, const occ_shelf *shelf,
+                              occonfig_error **error);
+
+/* Checks `sent`, completes its metadata, and commits it unless nothing changes. The caller
+ * releases `*stored`. */
+occonfig_code occ_fake_store(const occonfig_object **stored, const occ_write *write,
+                             const occonfig_object *sent, occonfig_error **error);
+
+/* write.c */
+
+occonfig_code occ_fake_write(occ_reply *reply, const occ_exchange *exchange, occ_shelf *shelf,
+                             occonfig_error **error);
+occonfig_code occ_fake_delete(occonfig_fake *fake, occ_shelf *shelf, const occonfig_object *object,
+                              occonfig_error **error);
+
+/* events.c */
+
+/* Makes a change whose `after` has the next version, and tells the watches. */
+occonfig_code occ_fake_commit(occonfig_fake *fake, occ_shelf *shelf, occ_change change,
+                              occonfig_error **error);
+void occ_fake_forget(occonfig_fake *fake);
+
+/* A stream that gives `answer` first, and takes it over. `shelf` is NULL after a refusal. */
+occonfig_code occ_fake_stream(occ_stream **stream, const occ_exchange *exchange,
+                              const occ_shelf *shelf, occ_reply *answer, occonfig_error **error);
+
+#endif

@@ -1,0 +1,8 @@
+lib_sources += files(
+  'checks.c',
+  'ip.c',
+  'quantity.c',
+  'scalar.c',
+  'time.c',
+  'url.c',
+)

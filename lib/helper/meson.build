@@ -1,0 +1,4 @@
+lib_sources += files(
+  'cursor.c',
+  'task.c',
+)

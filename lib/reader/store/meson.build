@@ -1,0 +1,6 @@
+lib_sources += files(
+  'resources.c',
+  'selector.c',
+  'serve.c',
+  'store.c',
+)

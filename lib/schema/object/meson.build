@@ -1,6 +1,0 @@
-lib_sources += files(
-  'json_c.c',
-  'make.c',
-  'object.c',
-  'parse.c',
-)

@@ -1,0 +1,8 @@
+lib_sources += files(
+  'builder.c',
+  'compare.c',
+  'map.c',
+  'patch.c',
+  'pointer.c',
+  'value.c',
+)

@@ -1,0 +1,1 @@
+suites += {'base': files('errors.c', 'files.c')}

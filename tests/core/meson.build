@@ -1,1 +1,0 @@
-suites += {'core': files('errors.c', 'files.c', 'objects.c', 'scalars.c', 'values.c')}

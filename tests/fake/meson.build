@@ -1,0 +1,1 @@
+suites += {'fake': files('fake.c') + reading_support}

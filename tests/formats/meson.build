@@ -1,0 +1,1 @@
+suites += {'formats': files('scalars.c', 'semver.c')}

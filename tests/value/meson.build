@@ -1,0 +1,1 @@
+suites += {'value': files('values.c')}
