@@ -8,26 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-LAYERS = [
-    "base",
-    "value",
-    "formats",
-    "codec",
-    "regex",
-    "cel",
-    "object",
-    "schema",
-    "validate",
-    "helper",
-    "reader",
-    "fake",
-    "config",
-    "lifecycle",
-    "controller",
-    "render",
-    "kube",
-]
-PUBLIC_ONLY = ["include", "cli", "examples", "lib/operand", "bindings", "bench"]
+CHECKED = ["lib", "include", "cli", "examples", "bindings", "bench"]
 INCLUDE = re.compile(r'^\s*#\s*include\s*([<"])([^>"]+)', re.M)
 
 # The one place that may know each dependency.
@@ -36,6 +17,17 @@ DEPENDENCIES = {
     "openssl/": ["lib/operand"],
     "yaml.h": ["lib/codec", "bench"],
 }
+
+
+def layers(root: Path) -> list[Path]:
+    """The folders of lib/, in the order in which the build lists them."""
+    names = re.findall(r"subdir\('(.*)'\)", (root / "lib/meson.build").read_text())
+    return [Path("lib", name) for name in names]
+
+
+def layer_of(path: Path, order: list[Path]) -> Path | None:
+    """A sub-folder that the build does not list is part of its parent."""
+    return next((folder for folder in path.parents if folder in order), None)
 
 
 def complaint(root: Path, source: Path, included: str, quoted: bool) -> str | None:
@@ -50,18 +42,18 @@ def complaint(root: Path, source: Path, included: str, quoted: bool) -> str | No
     target = next((path.resolve() for path in candidates if path.is_file()), None)
     if target is None or not target.is_relative_to(root / "lib"):
         return None
-    folder = target.relative_to(root / "lib").parts[0]
-    if source.is_relative_to(f"lib/{folder}"):
-        return None
-    if any(map(source.is_relative_to, PUBLIC_ONLY)):
+    if source.parts[0] != "lib":
         return "this folder uses public headers only"
-    if folder not in LAYERS[: LAYERS.index(source.parts[1])]:
-        return f"lib/{folder} comes after this folder"
-    return None
+
+    order = layers(root)
+    ours, theirs = layer_of(source, order), layer_of(target.relative_to(root), order)
+    if ours is None or theirs is None:
+        return "one of the two is in no folder that lib/meson.build lists"
+    return f"{theirs} comes after {ours}" if order.index(theirs) > order.index(ours) else None
 
 
 def violations(root: Path) -> Iterator[str]:
-    for folder in ["lib", *(name for name in PUBLIC_ONLY if not name.startswith("lib/"))]:
+    for folder in CHECKED:
         for path in sorted((root / folder).rglob("*.[ch]")):
             source = path.relative_to(root)
             for bracket, included in INCLUDE.findall(path.read_text()):
