@@ -4,6 +4,7 @@
 #include <fts.h>
 #include <pthread.h>
 #include <sched.h>
+#include <search.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -14,7 +15,7 @@
 
 enum {
     MAX_WORKERS = 16,
-    FILES_PER_WORKER = 8, /* fewer do not repay a thread */
+    FILES_PER_WORKER = 8, /* fewer are not worth a thread */
     LEAD = 64,            /* how many files the workers may be ahead of the output */
     QUIET_MS = 500,       /* before progress is first shown */
     REFRESH_MS = 100,
@@ -63,10 +64,33 @@ static bool is_excluded(const cli_batch *batch, const char *path)
     return false;
 }
 
-/* Passes over what is hidden or excluded, and follows links to files but not to directories. */
-static cli_exit add_entry(cli_batch *batch, FTS *walk, FTSENT *entry)
+static int by_inode(const void *left, const void *right)
 {
-    struct stat target;
+    const struct stat *a = left, *b = right;
+    if (a->st_dev != b->st_dev)
+        return a->st_dev < b->st_dev ? -1 : 1;
+    return (a->st_ino > b->st_ino) - (a->st_ino < b->st_ino);
+}
+
+/* Several links may lead to one directory, which is read once. */
+static cli_exit enter_once(void **seen, FTS *walk, FTSENT *entry)
+{
+    if (tfind(entry->fts_statp, seen, by_inode)) {
+        fts_set(walk, entry, FTS_SKIP);
+        return CLI_YES;
+    }
+    struct stat *kept = malloc(sizeof(*kept));
+    if (kept)
+        *kept = *entry->fts_statp;
+    if (kept && tsearch(kept, seen, by_inode))
+        return CLI_YES;
+    free(kept);
+    return cli_error("out of memory");
+}
+
+/* Skips what is hidden or excluded. A broken link is added, so that reading it says why. */
+static cli_exit add_entry(cli_batch *batch, void **seen, FTS *walk, FTSENT *entry)
+{
     if (entry->fts_level > 0 &&
         (entry->fts_name[0] == '.' || is_excluded(batch, entry->fts_path))) {
         fts_set(walk, entry, FTS_SKIP);
@@ -74,9 +98,9 @@ static cli_exit add_entry(cli_batch *batch, FTS *walk, FTSENT *entry)
     }
     if (entry->fts_info == FTS_DNR || entry->fts_info == FTS_ERR || entry->fts_info == FTS_NS)
         return cli_error("%s: %s", entry->fts_path, strerror(entry->fts_errno));
-    bool is_file = entry->fts_info == FTS_F ||
-                   (entry->fts_info == FTS_SL &&
-                    (stat(entry->fts_path, &target) != 0 || S_ISREG(target.st_mode)));
+    if (entry->fts_info == FTS_D)
+        return enter_once(seen, walk, entry);
+    bool is_file = entry->fts_info == FTS_F || entry->fts_info == FTS_SLNONE;
     return is_file && is_manifest(entry->fts_name) ? add_file(batch, entry->fts_path, true)
                                                    : CLI_YES;
 }
@@ -88,16 +112,18 @@ cli_exit cli_batch_add(cli_batch *batch, const char *path)
         return add_file(batch, path, false);
 
     char *roots[] = {(char *)path, NULL};
-    FTS *walk = fts_open(roots, FTS_PHYSICAL | FTS_COMFOLLOW | FTS_NOCHDIR, by_name);
+    FTS *walk = fts_open(roots, FTS_LOGICAL, by_name);
     if (!walk)
         return cli_error("%s: %s", path, strerror(errno));
     size_t before = batch->len;
+    void *seen = NULL;
     cli_exit status = CLI_YES;
     for (FTSENT *entry; (entry = fts_read(walk));) {
-        if (add_entry(batch, walk, entry) != CLI_YES)
+        if (add_entry(batch, &seen, walk, entry) != CLI_YES)
             status = CLI_TROUBLE;
     }
     fts_close(walk);
+    tdestroy(seen, free);
     if (status == CLI_YES && batch->len == before)
         return cli_error("%s holds no .yaml, .yml or .json file%s", path,
                          batch->excluded.len ? " that is not excluded" : "");
@@ -128,7 +154,7 @@ static occonfig_code judge_object(cli_job *job, const cli_batch *batch,
     options.item = item;
     options.old = batch->olds.objects ? cli_olds_find(&batch->olds, object) : NULL;
 
-    /* Only an object that is skipped can do without its old one. */
+    /* Only an object that is skipped needs no old one. */
     bool lacks_old = batch->olds.objects && !options.old;
     if (lacks_old)
         options.request = OCCONFIG_REQUEST_STORED;

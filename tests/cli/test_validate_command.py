@@ -98,6 +98,22 @@ def test_a_directory_is_reported_in_order_and_past_a_broken_file(occonfig, tmp_p
     assert run.stderr.endswith("243 valid, 57 invalid, 1 skipped; 1 file could not be checked\n")
 
 
+def test_reads_the_linked_directories_that_get_reads(occonfig, tmp_path):
+    for name in ("base", "overlay"):
+        (tmp_path / name).mkdir()
+    (tmp_path / "base/proxy.yaml").write_text(BAD)
+    (tmp_path / "overlay/oauth.yaml").write_text(HEAD.format("OAuth") + "spec: {}\n")
+    for name in ("again", "base"):
+        (tmp_path / "overlay" / name).symlink_to("../base")
+
+    occonfig("get", "proxy", "cluster", "-f", tmp_path / "overlay")
+    answers = occonfig("validate", "-o", "json", tmp_path / "overlay", status=1).json_stream()
+    assert [(a["file"], a["valid"]) for a in answers] == [
+        (f"{tmp_path}/overlay/again/proxy.yaml", False),
+        (f"{tmp_path}/overlay/oauth.yaml", True),
+    ]
+
+
 def test_passes_over_what_is_excluded(occonfig, tmp_path):
     files = {"a/good.yaml": GOOD, "a/b.patch.yaml": BAD, "chart/templates/c.yaml": "{{- end }}"}
     for name, text in files.items():
