@@ -2,45 +2,59 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include <json-c/json_object.h>
-
+#include "result.h"
 #include "validate/validate.h"
 
-static void print_string(cli_sarif *log, const char *text)
+/* The object {key: child}. */
+static json_object *object_of(const char *key, json_object *child)
 {
-    json_object *string = text ? json_object_new_string(text) : NULL;
-    const char *json =
-        string ? json_object_to_json_string_ext(string, JSON_C_TO_STRING_NOSLASHESCAPE) : NULL;
-    log->failed |= !json;
-    fputs(json ? json : "\"\"", stdout);
-    json_object_put(string);
+    json_object *object = json_object_new_object();
+    cli_json_add(&object, key, child);
+    return object;
 }
 
-static void print_uri(const char *path)
+static json_object *uri_of(const char *path)
 {
     static const char plain[] =
         "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-._~/";
     while (strncmp(path, "./", 2) == 0)
         path += 1 + strspn(path + 1, "/");
-    fputs(*path == '/' ? "\"file://" : "\"", stdout);
+    char *uri = malloc(sizeof("file://") + 3 * strlen(path));
+    if (!uri)
+        return NULL;
+    char *end = stpcpy(uri, *path == '/' ? "file://" : "");
     for (; *path; path++)
-        printf(strchr(plain, *path) ? "%c" : "%%%02X", (unsigned char)*path);
-    putchar('"');
+        end += sprintf(end, strchr(plain, *path) ? "%c" : "%%%02X", (unsigned char)*path);
+    json_object *string = json_object_new_string(uri);
+    free(uri);
+    return string;
+}
+
+static json_object *locations_of(const cli_job *job, const occonfig_cause *cause)
+{
+    json_object *location = object_of("artifactLocation", object_of("uri", uri_of(job->path)));
+    if (cause->line) {
+        json_object *region = object_of("startLine", json_object_new_int64((int64_t)cause->line));
+        cli_json_add(&region, "startColumn",
+                     json_object_new_int64(cause->column ? (int64_t)cause->column : 1));
+        cli_json_add(&location, "region", region);
+    }
+    json_object *locations = json_object_new_array();
+    cli_json_add(&locations, NULL, object_of("physicalLocation", location));
+    return locations;
 }
 
 static void print_result(cli_sarif *log, const cli_job *job, const char *level,
                          const occonfig_cause *cause)
 {
-    printf("%s\n{\"ruleId\":\"%s\",\"level\":\"%s\",\"message\":{\"text\":",
-           log->results++ ? "," : "", cause->reason, level);
-    print_string(log, cause->message);
-    fputs("},\"locations\":[{\"physicalLocation\":{\"artifactLocation\":{\"uri\":", stdout);
-    print_uri(job->path);
-    putchar('}');
-    if (cause->line)
-        printf(",\"region\":{\"startLine\":%zu,\"startColumn\":%zu}", cause->line,
-               cause->column ? cause->column : 1);
-    fputs("}}]}", stdout);
+    json_object *text = cause->message ? json_object_new_string(cause->message) : NULL;
+    json_object *result = object_of("ruleId", json_object_new_string(cause->reason));
+    cli_json_add(&result, "level", json_object_new_string(level));
+    cli_json_add(&result, "message", object_of("text", text));
+    cli_json_add(&result, "locations", locations_of(job, cause));
+    if (log->results++)
+        putchar(',');
+    log->failed |= cli_print_json(result, OCCONFIG_FORMAT_JSON) != CLI_YES;
 }
 
 static void add_finding(cli_sarif *log, const cli_job *job, const occonfig_verdict *verdict,
@@ -56,11 +70,12 @@ static void add_finding(cli_sarif *log, const cli_job *job, const occonfig_verdi
     free(field);
 }
 
+/* The frame is fixed text, so that each result can be printed as it comes. */
 void cli_sarif_begin(void)
 {
     printf("{\"version\":\"2.1.0\",\"$schema\":\"https://json.schemastore.org/sarif-2.1.0.json\","
            "\"runs\":[{\"tool\":{\"driver\":{\"name\":\"occonfig\",\"version\":\"%s\"}},"
-           "\"columnKind\":\"unicodeCodePoints\",\"results\":[",
+           "\"columnKind\":\"unicodeCodePoints\",\"results\":[\n",
            occonfig_version());
 }
 
@@ -90,7 +105,7 @@ void cli_sarif_add(cli_sarif *log, const cli_job *job)
 
 cli_exit cli_sarif_end(const cli_sarif *log, bool successful)
 {
-    printf("\n],\"invocations\":[{\"executionSuccessful\":%s}]}]}\n",
+    printf("],\"invocations\":[{\"executionSuccessful\":%s}]}]}\n",
            successful ? "true" : "false");
-    return log->failed ? cli_error("out of memory") : CLI_YES;
+    return log->failed ? CLI_TROUBLE : CLI_YES;
 }

@@ -190,6 +190,13 @@ def test_writes_sarif(occonfig, tmp_path):
     assert occonfig("validate", "-o", "sarif", "-", stdin=GOOD).json()["runs"][0]["results"] == []
 
 
+def test_sarif_takes_a_file_name_that_is_not_utf8(occonfig, tmp_path):
+    (tmp_path / os.fsdecode(b"caf\xe9.yaml")).write_text(PROXY + "a: b: c")
+    (result,) = occonfig("validate", "-o", "sarif", tmp_path, status=2).json()["runs"][0]["results"]
+    location = result["locations"][0]["physicalLocation"]
+    assert location["artifactLocation"]["uri"].endswith("/caf%E9.yaml")
+
+
 @pytest.mark.parametrize("prefix, newline", [("", "\n"), ("\ufeff", "\r\n")])
 def test_the_caret_is_under_the_value_in_a_long_line(occonfig, prefix, newline):
     text = PROXY + f"spec: {{noProxy: {'é' * 200}, httpProxy: 12345, httpsProxy: {'a' * 200}}}\n"
