@@ -105,7 +105,6 @@ void cli_sarif_add(cli_sarif *log, const cli_job *job)
 
 cli_exit cli_sarif_end(const cli_sarif *log, bool successful)
 {
-    printf("],\"invocations\":[{\"executionSuccessful\":%s}]}]}\n",
-           successful ? "true" : "false");
+    printf("],\"invocations\":[{\"executionSuccessful\":%s}]}]}\n", successful ? "true" : "false");
     return log->failed ? CLI_TROUBLE : CLI_YES;
 }

@@ -148,7 +148,7 @@ static void print_verdict(source_text *source, const occonfig_verdict *verdict)
                           CLI_YELLOW);
     }
     print_left_out(verdict, "NeedsOldObject", "not checked without --old: rules on ");
-    print_left_out(verdict, "OtherCauses", "not checked until the errors are mended: rules on ");
+    print_left_out(verdict, "OtherCauses", "not checked until the errors are fixed: rules on ");
     print_left_out(verdict, "Ignored", "not checked, as this request ignores it: ");
 }
 

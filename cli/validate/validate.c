@@ -142,7 +142,7 @@ static const cli_flag flags[] = {
     {"request", 0, "stored|create|update|status", "the request to answer; stored by default"},
     {"old", 0, "FILE", "the objects that the server holds; makes the request an update"},
     {"unknown-fields", 0, "error|warn", "what unknown and duplicate keys are; error by default"},
-    {"exclude", 0, "PATTERN", "pass over files and directories that match; may be repeated"},
+    {"exclude", 0, "PATTERN", "skip files and directories that match; may be repeated"},
     {0},
 };
 

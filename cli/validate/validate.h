@@ -62,7 +62,7 @@ typedef struct cli_batch {
     const occonfig_schema *schema;
     occonfig_validate_options options;
     cli_olds olds;
-    occonfig_strings excluded; /* patterns for what to pass over in directories */
+    occonfig_strings excluded; /* patterns for what to skip in directories */
     bool shows_progress;       /* on standard error, once the work turns out long */
     cli_job *jobs;
     size_t len, capacity;

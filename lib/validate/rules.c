@@ -1,7 +1,7 @@
 /* Runs x-kubernetes-validations.
  *
  * After a wrong type, a missing field and the like, the server runs no rule. Here only the rules
- * that could see the fault are left out, so that one run shows all that there is to mend.
+ * that could see the fault are left out, so that one run shows every fault.
  */
 #include <stdlib.h>
 
@@ -51,7 +51,7 @@ static const occonfig_value *old_self(const occ_step *step)
     return occ_is_nothing(step->old) ? NULL : step->old;
 }
 
-/* The rule's computed message if it is one line of fair length, and otherwise its fixed one. */
+/* The rule's computed message if it is one line and not too long, and otherwise its fixed one. */
 static const char *explain(rule_pass *pass, const occ_step *step, const occ_rule *rule)
 {
     occ_run *run = pass->run;
@@ -132,7 +132,7 @@ static void run_rule(rule_pass *pass, occ_step *step, const occ_rule *rule)
         return;
     else if (is_unsound(pass, step->value))
         leave_out(run, step, "OtherCauses",
-                  occ_run_format(run, "waits for other causes to be mended: %s", rule->message));
+                  occ_run_format(run, "waits for other causes to be fixed: %s", rule->message));
     else
         evaluate(pass, step, rule);
 }

@@ -1,5 +1,5 @@
-/* What the server does to an object as it decodes it: drops unknown fields and idle nulls, and
- * fills in defaults. A container is copied only from the first change in it. */
+/* What the server does to an object as it decodes it: drops unknown fields and nulls, and fills
+ * in defaults. A container is copied only from the first change in it. */
 #include "validate/run.h"
 
 typedef struct shaping {

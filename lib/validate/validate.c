@@ -84,7 +84,7 @@ static occonfig_value combine(occ_run *run, occ_step *sent)
     return occ_with_member(run, sent->value, "status", member_named(sent->old, "status"));
 }
 
-/* Repeats are let through, all of them, if the old object had any. */
+/* All repeats are allowed if the old object had any. */
 static void check_unique_lists(occ_run *run, occ_step *step)
 {
     size_t mark = run->causes.len;
@@ -181,7 +181,7 @@ static bool check_type_field(occ_run *run, occ_step *field)
 }
 
 /* Says why the schema has no kind for an object, or returns true if it is not ours to judge. */
-static bool judge_stranger(occ_run *run, const occonfig_value *value)
+static bool judge_unknown_kind(occ_run *run, const occonfig_value *value)
 {
     occonfig_value keys[2];
     occ_step root = {.value = value};
@@ -298,7 +298,7 @@ occonfig_code occonfig_validate(const occonfig_verdict **verdict, const occonfig
         held->stored = judge(&run, value);
     } else {
         held->stored = occ_reshape(&run, &(occ_step){.value = value}, 0);
-        held->verdict.skipped = judge_stranger(&run, value);
+        held->verdict.skipped = judge_unknown_kind(&run, value);
     }
     occ_make_verdict(&held->verdict, &run, object);
     occonfig_code code = end_run(&run, object, error);

@@ -11,6 +11,9 @@ enum {
  * alternatives that a value fails, it explains the first with the highest score. */
 typedef size_t score;
 
+/* What the server adds for any value but null, whatever its schema's keywords are. */
+static const score not_null_score = 4;
+
 static score check(occ_run *run, occ_step *step);
 
 static bool has_type(const occ_node *node, const occonfig_value *value)
@@ -21,30 +24,30 @@ static bool has_type(const occ_node *node, const occonfig_value *value)
     if (value->type == OCCONFIG_TYPE_NULL)
         return node->nullable || node->type == OCC_NODE_ANY;
 
-    /* The server takes a format to vouch for any string or list. */
-    bool vouched = node->format && (string || value->type == OCCONFIG_TYPE_LIST);
+    /* With a format, the server takes any string or list for the right type. */
+    bool by_format = node->format && (string || value->type == OCCONFIG_TYPE_LIST);
     switch (node->type) {
     case OCC_NODE_ANY:
-        return vouched || !node->format;
+        return by_format || !node->format;
     case OCC_NODE_BOOLEAN:
-        return vouched || value->type == OCCONFIG_TYPE_BOOL;
+        return by_format || value->type == OCCONFIG_TYPE_BOOL;
     case OCC_NODE_INTEGER:
         return integer;
     case OCC_NODE_NUMBER:
         return integer || value->type == OCCONFIG_TYPE_FLOAT;
     case OCC_NODE_STRING:
-        return vouched || string;
+        return by_format || string;
     case OCC_NODE_INT_OR_STRING:
         return integer || string;
     case OCC_NODE_ARRAY:
-        return vouched || value->type == OCCONFIG_TYPE_LIST;
+        return by_format || value->type == OCCONFIG_TYPE_LIST;
     case OCC_NODE_OBJECT:
-        return vouched || value->type == OCCONFIG_TYPE_MAP;
+        return by_format || value->type == OCCONFIG_TYPE_MAP;
     }
     return false;
 }
 
-static score check_type(occ_run *run, const occ_step *step)
+static void refuse_type(occ_run *run, const occ_step *step)
 {
     static const char phrases[][24] = {
         [OCC_NODE_ANY] = "a string",       [OCC_NODE_BOOLEAN] = "a boolean",
@@ -54,9 +57,6 @@ static score check_type(occ_run *run, const occ_step *step)
     };
     const occ_node *node = step->node;
     const occonfig_value *value = step->value;
-    if (has_type(node, value))
-        return node->type != OCC_NODE_ANY || node->format ? 2 : 0;
-
     if (value->type == OCCONFIG_TYPE_NULL || value->type >= OCCONFIG_TYPE_LIST)
         occ_refuse_with_hint(run, step, REASON_TYPE_INVALID, occ_hint_for_type(step),
                              "must be %s, not %s", phrases[node->type], occ_show(run, value));
@@ -64,7 +64,18 @@ static score check_type(occ_run *run, const occ_step *step)
         occ_refuse_with_hint(run, step, REASON_TYPE_INVALID, occ_hint_for_type(step),
                              "must be %s, but %s is %s", phrases[node->type], occ_show(run, value),
                              occ_type_phrase(value->type));
-    return 1;
+}
+
+static score check_type(occ_run *run, const occ_step *step)
+{
+    bool fits = has_type(step->node, step->value);
+    if (!fits)
+        refuse_type(run, step);
+    if (step->value->type == OCCONFIG_TYPE_NULL)
+        return fits ? 1 : 0;
+    if (!fits)
+        return 1;
+    return step->node->type != OCC_NODE_ANY || step->node->format ? 2 : 0;
 }
 
 static const char *list_choices(occ_run *run, const occonfig_value *choices)
@@ -182,7 +193,7 @@ static branch_tally try_branches(occ_run *run, const occ_step *step, occ_nodes b
     return tally;
 }
 
-/* The server pins these faults on what the request covers, so the message names the field. */
+/* The server reports these faults on the whole request, so the message names the field. */
 static void refuse_combination(occ_run *run, const occ_step *step, const char *fault)
 {
     run->fault_count++;
@@ -253,10 +264,8 @@ static score check(occ_run *run, occ_step *step)
         return 0;
     size_t causes = run->causes.len, unsound = run->unsound.len;
     score total = check_type(run, step);
-    if (step->value->type == OCCONFIG_TYPE_NULL) {
-        total = total != 1;
-    } else {
-        total += 4 + check_content(run, step);
+    if (step->value->type != OCCONFIG_TYPE_NULL) {
+        total += not_null_score + check_content(run, step);
         if (step->node->extras)
             total += check_branches(run, step, step->node->extras);
     }

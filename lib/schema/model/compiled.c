@@ -47,20 +47,31 @@ static bool compile_program(const occ_cel_program **program, const char **fault,
     return keep_fault(fault, arena, code, error);
 }
 
+/* Adds the name in the first step of a path, .a or ['a'], and returns the rest of the path. */
+static const char *add_name(occ_buffer *field, const char *path)
+{
+    if (!occ_starts_with(path, "['")) {
+        size_t len = strcspn(++path, ".[");
+        occ_buffer_add(field, path, len);
+        return path + len;
+    }
+    for (path += 2; *path && *path != '\''; path++) {
+        if (path[0] == '\\' && path[1])
+            path++;
+        occ_buffer_putc(field, *path);
+    }
+    return occ_starts_with(path, "']") ? path + 2 : path;
+}
+
 /* Turns a rule's fieldPath, ".a['b.c']", into the server's field, "a.b.c" or "a[b.c]". */
 static char *field_of_path(occ_arena *arena, const char *path, const occ_node *node)
 {
     occ_buffer field = {0};
     while (*path) {
-        bool quoted = occ_starts_with(path, "['");
         bool named = !node || node->properties;
         occ_buffer_puts(&field, !named ? "[" : field.len ? "." : "");
         size_t start = field.len;
-        for (path += quoted ? 2 : 1; *path && !strchr(quoted ? "'" : ".[", *path); path++) {
-            path += quoted && path[0] == '\\' && path[1];
-            occ_buffer_putc(&field, *path);
-        }
-        path += quoted && occ_starts_with(path, "']") ? 2 : 0;
+        path = add_name(&field, path);
         if (node && !field.failed)
             node = occ_node_member(node, occ_buffer_text(&field) + start, field.len - start);
         occ_buffer_puts(&field, named ? "" : "]");

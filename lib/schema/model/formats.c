@@ -112,21 +112,21 @@ static const char *check_luhn_digit(const char *text, size_t len)
 #define QUOTED "\"([^\\x00-\\x08\\x0a-\\x1f\\x7f\"\\\\]|\\\\[^\\x00-\\x08\\x0a-\\x1f\\x7f])+\""
 #define DOTTED ATOM "(\\." ATOM ")*"
 #define MAILBOX "(" DOTTED "|" QUOTED ")@[ \t]*(" DOTTED "|\\[[[:xdigit:].:]+\\])"
-#define EMAIL                                                                                \
-    "^[ \t]*(" MAILBOX "|(" ATOM "|" QUOTED "|[. \t])*<[ \t]*" MAILBOX ">)[ \t]*(\\(.*\\)[ " \
-    "\t]*)*$"
+#define NAMED_MAILBOX "(" ATOM "|" QUOTED "|[. \t])*<[ \t]*" MAILBOX ">"
+#define EMAIL "^[ \t]*(" MAILBOX "|" NAMED_MAILBOX ")[ \t]*(\\(.*\\)[ \t]*)*$"
 
 /* An issuer's prefix and length, with anything but digits in between. */
 #define DIGITS(count) "(\\D*\\d){" #count "}"
-#define CARD                                                                                                   \
-    "^\\D*(4" DIGITS(12) "(" DIGITS(3) ")?|5\\D*[1-5]" DIGITS(14) "|6\\D*(0\\D*1\\D*1|5" DIGITS(2) ")" DIGITS( \
-        12) "|3\\D*[47]" DIGITS(13) "|3\\D*(0\\D*[0-5]|[68]\\D*\\d)" DIGITS(11) "|(2\\D*1\\D*"                 \
-                                                                                "3\\D*1|1\\D*"                 \
-                                                                                "8\\D*0\\D*0|"                 \
-                                                                                "3\\D*5" DIGITS(               \
-                                                                                    3) ")" DIGITS(11) ")\\D*$"
 
 /* clang-format off */
+#define VISA "4" DIGITS(12) "(" DIGITS(3) ")?"
+#define MASTERCARD "5\\D*[1-5]" DIGITS(14)
+#define DISCOVER "6\\D*(0\\D*1\\D*1|5" DIGITS(2) ")" DIGITS(12)
+#define AMEX "3\\D*[47]" DIGITS(13)
+#define DINERS "3\\D*(0\\D*[0-5]|[68]\\D*\\d)" DIGITS(11)
+#define JCB "(2\\D*1\\D*3\\D*1|1\\D*8\\D*0\\D*0|3\\D*5" DIGITS(3) ")" DIGITS(11)
+#define CARD "^\\D*(" VISA "|" MASTERCARD "|" DISCOVER "|" AMEX "|" DINERS "|" JCB ")\\D*$"
+
 static const occ_string_format formats[] = {
     {"datetime", "a time such as 2025-01-31T12:00:00Z", occ_check_date_time},
     {"byte", "base64", occ_check_base64},

@@ -26,7 +26,7 @@ static bool is_manifest(const char *path)
            occ_streq_nocase(dot, ".json");
 }
 
-/* UTF-16 hides the word, and shows itself by a zero in its first characters. */
+/* A search for the word fails in UTF-16, which has a zero among its first bytes. */
 static bool may_hold_crd(const char *text, size_t len)
 {
     return search(text, len, "CustomResourceDefinition") || memchr(text, 0, len < 8 ? len : 8);

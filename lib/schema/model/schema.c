@@ -145,7 +145,7 @@ bool occ_schema_has_kind(const occonfig_schema *schema, const char *kind)
     return false;
 }
 
-/* A fault is remembered, lest each object of the kind read its CRD into the arena again. */
+/* A fault is remembered, or each object of the kind would read its CRD into the arena again. */
 static occonfig_code read_once(occ_definition *definition, const occonfig_schema *schema,
                                occonfig_error **error)
 {
