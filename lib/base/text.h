@@ -69,8 +69,4 @@ size_t occ_utf8_count(const char *text, size_t len);
  * and malformed bytes, become \xNN. */
 OCC_PRIVATE void occ_add_printable(occ_buffer *out, const char *text, size_t len);
 
-/* Standard, padded base64. Decoding skips line breaks, and is false if the text is malformed. */
-OCC_PRIVATE bool occ_base64_decode(occ_buffer *out, const char *text, size_t len);
-OCC_PRIVATE void occ_base64_encode(occ_buffer *out, const char *data, size_t len);
-
 #endif

@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "codec/yaml_anchors.h"
 #include "codec/yaml_codec.h"
+#include "formats/base64.h"
 
 typedef struct yaml_reader {
     yaml_parser_t parser;

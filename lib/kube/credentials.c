@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "kube/http.h"
+#include "formats/base64.h"
 
 enum {
     REREAD_MS = 60000,

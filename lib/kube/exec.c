@@ -12,6 +12,7 @@
 #include "formats/time.h"
 #include "kube/credentials.h"
 #include "value/builder.h"
+#include "formats/base64.h"
 
 enum {
     MAX_OUTPUT_BYTES = 1 << 20,

@@ -7,6 +7,7 @@
 #include "codec/codec.h"
 #include "kube/settings.h"
 #include "value/builder.h"
+#include "formats/base64.h"
 
 /* A map in a file. */
 typedef struct section {

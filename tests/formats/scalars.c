@@ -6,6 +6,7 @@
 #include "formats/ip.h"
 #include "formats/time.h"
 #include "test.h"
+#include "formats/base64.h"
 
 #define REFUSED INT64_MIN
 
