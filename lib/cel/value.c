@@ -2,8 +2,8 @@
 
 #include "base/text.h"
 #include "cel/library.h"
-#include "formats/checks.h"
 #include "formats/base64.h"
+#include "formats/checks.h"
 
 enum {
     MAX_MEMORY = 4 * OCC_MAX_BYTES,

@@ -202,3 +202,29 @@ void occ_url_add_escaped_path(occ_buffer *out, const occ_url *url)
             occ_buffer_printf(out, "%%%02X", (unsigned char)byte);
     }
 }
+
+/* The last "@" that does not start a digest, or NULL. */
+static const char *end_of_credentials(const char *text, size_t len)
+{
+    const char *at = len ? memrchr(text, '@', len) : NULL;
+    occ_span rest = {at, at ? len - (size_t)(at - text) : 0};
+
+    if (occ_span_starts_with(rest, "@sha256:") || occ_span_starts_with(rest, "@sha512:"))
+        return memrchr(text, '@', (size_t)(at - text));
+    return at;
+}
+
+void occ_add_redacted(occ_buffer *out, const char *text, size_t len)
+{
+    const char *end = end_of_credentials(text, len);
+
+    if (!end) {
+        occ_buffer_add(out, text, len);
+        return;
+    }
+    const char *colon = memchr(text, ':', (size_t)(end - text));
+    if (colon && end - colon >= 3 && memcmp(colon, "://", 3) == 0)
+        occ_buffer_add(out, text, (size_t)(colon + 3 - text));
+    occ_buffer_puts(out, "***");
+    occ_buffer_add(out, end, (size_t)(text + len - end));
+}

@@ -23,4 +23,8 @@ bool occ_url_unescape(occ_buffer *out, occ_span part, bool query);
 /* Adds what URL.EscapedPath gives. */
 void occ_url_add_escaped_path(occ_buffer *out, const occ_url *url);
 
+/* Adds text with all that may be a URL's user and password replaced by stars. It does not parse,
+ * because the URLs that get into messages are the malformed ones. An image's digest is left. */
+OCC_PRIVATE void occ_add_redacted(occ_buffer *out, const char *text, size_t len);
+
 #endif

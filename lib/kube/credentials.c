@@ -1,8 +1,8 @@
 #include "kube/credentials.h"
 
 #include "base/text.h"
-#include "kube/http.h"
 #include "formats/base64.h"
+#include "kube/http.h"
 
 enum {
     REREAD_MS = 60000,

@@ -9,10 +9,10 @@
 
 #include "base/text.h"
 #include "codec/codec.h"
+#include "formats/base64.h"
 #include "formats/time.h"
 #include "kube/credentials.h"
 #include "value/builder.h"
-#include "formats/base64.h"
 
 enum {
     MAX_OUTPUT_BYTES = 1 << 20,

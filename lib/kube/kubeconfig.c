@@ -5,9 +5,9 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "codec/codec.h"
+#include "formats/base64.h"
 #include "kube/settings.h"
 #include "value/builder.h"
-#include "formats/base64.h"
 
 /* A map in a file. */
 typedef struct section {

@@ -1,5 +1,6 @@
 /* Compares a cluster with its install-config. Servers and operators add fields, so the walk is of
  * what was rendered, and then of the few fields whose absence from it means something. */
+#include "formats/url.h"
 #include "helper/cursor.h"
 #include "render/install.h"
 

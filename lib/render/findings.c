@@ -151,18 +151,3 @@ void occ_findings_free(occ_findings *findings)
     occ_buffer_free(&findings->faults);
     occ_buffer_free(&findings->notes);
 }
-
-void occ_add_redacted(occ_buffer *out, const char *text, size_t len)
-{
-    const char *end = memrchr(text, '@', len);
-
-    if (!end) {
-        occ_buffer_add(out, text, len);
-        return;
-    }
-    const char *colon = memchr(text, ':', (size_t)(end - text));
-    if (colon && end - colon >= 3 && memcmp(colon, "://", 3) == 0)
-        occ_buffer_add(out, text, (size_t)(colon + 3 - text));
-    occ_buffer_puts(out, "***");
-    occ_buffer_add(out, end, (size_t)(text + len - end));
-}

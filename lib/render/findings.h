@@ -34,8 +34,4 @@ occonfig_code occ_findings_check(occ_findings *findings, occonfig_error **error)
 const occonfig_strings *occ_findings_emit_notes(occ_task *task, occ_findings *findings);
 void occ_findings_free(occ_findings *findings);
 
-/* Adds text with all that may be a URL's user and password replaced by stars. It does not parse:
- * the URLs that get into messages are the malformed ones. */
-void occ_add_redacted(occ_buffer *out, const char *text, size_t len);
-
 #endif

@@ -5,6 +5,7 @@
 #include "base/suggest.h"
 #include "base/text.h"
 #include "codec/codec.h"
+#include "formats/url.h"
 #include "render/install.h"
 
 enum {

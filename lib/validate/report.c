@@ -4,6 +4,7 @@
 #include "base/number.h"
 #include "base/text.h"
 #include "codec/codec.h"
+#include "formats/url.h"
 #include "validate/run.h"
 #include "value/builder.h"
 
@@ -70,29 +71,16 @@ const char *occ_path(occ_run *run, const occ_step *step)
 /* Adds a quoted string, cut short, with the user and password of a URL left out. */
 static void add_string(occ_run *run, const occonfig_value *value)
 {
-    char text[SHOWN_BYTES + 8];
-    const char *rest = value->string, *end = rest + value->len;
-    const char *scheme = memmem(rest, value->len < 32 ? value->len : 32, "://", 3);
-    const char *at = scheme ? memrchr(scheme, '@', (size_t)(end - scheme)) : NULL;
-    size_t len = 0;
-    if (at && memchr(scheme + 1, ':', (size_t)(at - scheme - 1))) {
-        len = (size_t)(scheme - rest) + 3;
-        memcpy(text, rest, len);
-        memset(text + len, '*', 3);
-        len += 3;
-        rest = at;
-    }
-    size_t shown = (size_t)(end - rest);
-    if (shown > SHOWN_BYTES - len) {
-        for (shown = SHOWN_BYTES - len; (rest[shown] & 0xC0) == 0x80;)
-            shown--;
-    }
-    memcpy(text + len, rest, shown);
-    text[len += shown] = '\0';
+    occ_buffer safe = {0};
 
-    occonfig_value cut = {.type = OCCONFIG_TYPE_STRING, .string = text, .len = len};
-    occ_encode(&run->text, &cut, OCCONFIG_FORMAT_JSON);
-    occ_buffer_puts(&run->text, rest + shown < end ? "..." : "");
+    occ_add_redacted(&safe, value->string, value->len);
+    occonfig_value shown = {.type = OCCONFIG_TYPE_STRING, .string = occ_buffer_text(&safe)};
+    size_t len = safe.failed ? 0 : safe.len;
+    shown.len = occ_utf8_prefix(shown.string, len < SHOWN_BYTES ? len : SHOWN_BYTES);
+    occ_encode(&run->text, &shown, OCCONFIG_FORMAT_JSON);
+    occ_buffer_puts(&run->text, shown.len < len ? "..." : "");
+    run->text.failed |= safe.failed;
+    occ_buffer_free(&safe);
 }
 
 const char *occ_show(occ_run *run, const occonfig_value *value)

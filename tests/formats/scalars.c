@@ -3,10 +3,10 @@
 #include "base/number.h"
 #include "base/suggest.h"
 #include "base/text.h"
+#include "formats/base64.h"
 #include "formats/ip.h"
 #include "formats/time.h"
 #include "test.h"
-#include "formats/base64.h"
 
 #define REFUSED INT64_MIN
 

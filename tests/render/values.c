@@ -297,7 +297,8 @@ TEST_EACH(ids_are_made_as_the_installer_does, stems)
     ck_assert_uint_eq(strlen(one->cluster_id), 36);
     ck_assert(one->cluster_id[14] == '4' && strchr("89ab", one->cluster_id[19]));
     ck_assert_str_ne(one->cluster_id, other->cluster_id);
-    ASSERT_VALUE(rendered(one, "ClusterVersion/spec/clusterID"), one->cluster_id);
+    ck_assert_str_eq(occonfig_value_string(rendered(one, "ClusterVersion/spec/clusterID")),
+                     one->cluster_id);
     ASSERT_VALUE(rendered(one, "DNS/spec/baseDomain"),
                  test_format("%s.example.com", stems[_i].name));
 }

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "codec/codec.h"
+#include "formats/checks.h"
 #include "object/object.h"
 #include "reader/rbac/rights.h"
 
@@ -190,24 +191,16 @@ typedef struct holder {
     const char *user, *account, *account_namespace;
 } holder;
 
-static bool is_dns_name(const char *text, const char *alphabet, size_t max_len)
-{
-    size_t len = strspn(text, alphabet);
-    return len && len <= max_len && !text[len] && !strchr("-.", text[0]) &&
-           !strchr("-.", text[len - 1]);
-}
-
 static occonfig_code read_account(holder *who, occ_arena *arena, const char *text,
                                   occonfig_error **error)
 {
-    static const char alphabet[] = ".-abcdefghijklmnopqrstuvwxyz0123456789";
     size_t len = strcspn(text, "/");
 
     who->account = text + len + (text[len] == '/');
     if (!(who->account_namespace = occ_strndup(arena, text, len)))
         return occ_fail_nomem(error);
-    if (!is_dns_name(who->account_namespace, alphabet + 1, 63) ||
-        !is_dns_name(who->account, alphabet, 253))
+    if (occ_check_dns1123_label(text, len) ||
+        occ_check_dns1123_subdomain(who->account, strlen(who->account)))
         return occ_fail(error, OCCONFIG_EARGUMENT,
                         "\"%s\" is no service account: write NAMESPACE/NAME, in lower case", text);
     if (!who->name && !(who->name = occ_sprintf(arena, "%.*s-%s", (int)len, text, who->account)))
