@@ -106,7 +106,7 @@ static cli_exit fail_to_apply(const job *task, occonfig_error *error)
     if (code == OCCONFIG_ETIMEOUT || code == OCCONFIG_ESERVER || code == OCCONFIG_ECONNECT)
         cli_print(stderr, "Run the command again to resume.\n");
 
-    /* That the operand did not come up, or is in other hands, is an answer. */
+    /* An operand that did not become ready, or that another run took over, is a definite no. */
     if ((code == OCCONFIG_ETIMEOUT && task->is_waiting) || code == OCCONFIG_ECONFLICT)
         return CLI_NO;
     return status;
@@ -191,8 +191,8 @@ static cli_exit run(const cli_args *args)
 }
 
 static const cli_flag flags[] = {
-    {"catalog", 0, "DIR", "the versions on hand, as DIR/VERSION/*.yaml"},
-    {"ca-file", 0, "FILE", "whom to trust for manifests (default $SSL_CERT_FILE)"},
+    {"catalog", 0, "DIR", "the available versions, as DIR/VERSION/*.yaml"},
+    {"ca-file", 0, "FILE", "CA certificates for downloads (default $SSL_CERT_FILE)"},
     {"timeout", 0, "DURATION", "how long each wait of apply may take (default 5m)"},
     {"no-wait", 0, NULL, "do not wait for Deployments or webhooks"},
     {0},
@@ -209,8 +209,8 @@ const cli_command cli_operand_command = {
         "spec.additionalManifests, which are lists of {url, checksum}.\n"
         "\n"
         "plan fetches and verifies the manifests, and lists what each step would apply\n"
-        "and delete: one step per minor version. apply also carries that out, and takes\n"
-        "up from any run that was interrupted. status shows what is installed.",
+        "and delete: one step per minor version. apply also carries that out, and resumes\n"
+        "any run that was interrupted. status shows what is installed.",
     .examples = "occonfig operand plan shop.yaml --catalog releases\n"
                 "occonfig operand apply shop.yaml --catalog releases --timeout 10m\n"
                 "occonfig operand status shop.yaml -o json",

@@ -46,7 +46,8 @@ typedef struct occonfig_operand_step {
     const occonfig_operand_manifests *manifests;
     const occonfig_operand_resources *apply;
     const occonfig_operand_resources *delete_;
-    const occonfig_operand_resources *keep; /* obsolete CRDs and namespaces, which are left */
+    const occonfig_operand_resources
+        *keep; /* obsolete CRDs and namespaces, which are not deleted */
 } occonfig_operand_step;
 
 typedef struct occonfig_operand_steps {
@@ -71,10 +72,10 @@ typedef struct occonfig_operand_plan {
     const occonfig_value *raw;
     const char *from; /* the last version that was installed in full, or NULL */
     const char *to;
-    const occonfig_operand_steps *steps; /* one per minor version, and never none */
+    const occonfig_operand_steps *steps; /* one per minor version; at least one */
 } occonfig_operand_plan;
 
-/* Fetches and verifies all that it takes to reach the resource's version, and writes nothing.
+/* Fetches and verifies everything needed to reach the resource's version, and writes nothing.
  * Fails as occonfig_operand_status_read(), occonfig_fetch() and occonfig_load_all() do, and with:
  *
  *     OCCONFIG_EINVALID, OCCONFIG_ETYPE  the spec, a manifest or a SHA256SUMS is malformed
@@ -121,7 +122,7 @@ typedef struct occonfig_operand_apply_options {
     void *data;
 } occonfig_operand_apply_options;
 
-/* Carries out a plan. After any failure, or a crash, a new plan takes up from what was done,
+/* Carries out a plan. After any failure, or a crash, a new plan resumes from what was done,
  * whatever its target. Applying what is installed already only undoes changes made by others.
  *
  *     OCCONFIG_EFORBIDDEN  rights are missing: all are listed, before anything is written
@@ -140,7 +141,7 @@ typedef struct occonfig_operand_status {
     const char *version;       /* the last that was installed in full, or NULL */
     const occonfig_operand_manifests *manifests; /* of that version */
     const char *pending;                         /* the version of an unfinished step, or NULL */
-    const occonfig_operand_resources *resources; /* all that either may have put in the cluster */
+    const occonfig_operand_resources *resources; /* all that these two may have applied */
 } occonfig_operand_status;
 
 /* Reads a resource's record. OCCONFIG_ENOTFOUND if there is none, OCCONFIG_EUNSUPPORTED if its

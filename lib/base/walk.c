@@ -145,3 +145,30 @@ occonfig_code occ_walk(const char *root, occ_visit *visit, void *data, occonfig_
     occ_buffer_free(&walk.path);
     return code;
 }
+
+occonfig_code occ_directory_list(occonfig_strings *names, occ_arena *arena, const char *path,
+                                 occonfig_error **error)
+{
+    struct dirent **entries;
+    int count = scandir(path, &entries, is_visible, by_name);
+
+    if (count < 0)
+        return errno == ENOMEM ? occ_fail_nomem(error)
+                               : occ_fail_errno(error, path, "cannot open", errno);
+
+    const char **items = occ_calloc(arena, (size_t)count, sizeof *items);
+    for (int i = 0; i < count; i++) {
+        if (items && !(items[i] = occ_strdup(arena, entries[i]->d_name)))
+            items = NULL;
+        free(entries[i]);
+    }
+    free(entries);
+    *names = (occonfig_strings){items ? (size_t)count : 0, items};
+    return items ? OCCONFIG_OK : occ_fail_nomem(error);
+}
+
+bool occ_is_directory(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}

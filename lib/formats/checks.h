@@ -9,7 +9,7 @@
 typedef const char *occ_format_check(const char *text, size_t len);
 
 occ_format_check occ_check_dns1123_label;
-occ_format_check occ_check_dns1123_subdomain;
+OCC_PRIVATE occ_format_check occ_check_dns1123_subdomain;
 occ_format_check occ_check_dns1035_label;
 
 /* The same for the start of a name, as in generateName: it may end with a hyphen. */

@@ -10,10 +10,10 @@ typedef struct occ_semver {
 } occ_semver;
 
 /* Both are false for NULL. A release is the "4.18" that text such as "v4.18.3" starts with. */
-bool occ_semver_parse(occ_semver *version, const char *text);
-bool occ_release_parse(occ_semver *release, const char *text);
+OCC_PRIVATE bool occ_semver_parse(occ_semver *version, const char *text);
+OCC_PRIVATE bool occ_release_parse(occ_semver *release, const char *text);
 
-int occ_semver_compare(const occ_semver *a, const occ_semver *b);
+OCC_PRIVATE int occ_semver_compare(const occ_semver *a, const occ_semver *b);
 
 static inline bool occ_release_at_least(const occ_semver *version, int64_t major, int64_t minor)
 {

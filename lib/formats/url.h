@@ -14,11 +14,11 @@ typedef struct occ_url {
 
 /* url.Parse, and url.ParseRequestURI, which wants an absolute URL or path and knows no fragment.
  * False if the text is refused. */
-bool occ_url_parse(occ_url *url, const char *text, size_t len);
+OCC_PRIVATE bool occ_url_parse(occ_url *url, const char *text, size_t len);
 bool occ_url_parse_request(occ_url *url, const char *text, size_t len);
 
 /* Adds a part with its %XX decoded, and in a query its plus signs. False if one is malformed. */
-bool occ_url_unescape(occ_buffer *out, occ_span part, bool query);
+OCC_PRIVATE bool occ_url_unescape(occ_buffer *out, occ_span part, bool query);
 
 /* Adds what URL.EscapedPath gives. */
 void occ_url_add_escaped_path(occ_buffer *out, const occ_url *url);

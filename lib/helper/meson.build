@@ -1,4 +1,5 @@
 lib_sources += files(
   'cursor.c',
+  'index.c',
   'task.c',
 )

@@ -82,6 +82,12 @@ void *occ_task_alloc(occ_task *task, size_t count, size_t size)
     return memory;
 }
 
+void *occ_task_dup(occ_task *task, const void *original, size_t size)
+{
+    void *copy = occ_task_alloc(task, 1, size);
+    return copy ? memcpy(copy, original, size) : NULL;
+}
+
 static const char *checked_text(occ_task *task, const char *text)
 {
     if (!text)
@@ -102,6 +108,15 @@ const char *occ_task_format(occ_task *task, const char *format, ...)
 const char *occ_task_copy(occ_task *task, const char *text, size_t len)
 {
     return checked_text(task, occ_strndup(task->json.arena, text, len));
+}
+
+const char *occ_task_take(occ_task *task, occ_buffer *text)
+{
+    const char *copy = occ_strdup(task->json.arena, occ_buffer_text(text));
+    bool is_whole = !text->failed;
+
+    occ_buffer_free(text);
+    return checked_text(task, is_whole ? copy : NULL);
 }
 
 const char *occ_task_trim(occ_task *task, const char *text)

@@ -24,17 +24,17 @@ typedef struct occ_task {
     occ_builder json; /* of `raw`, with its outer map open; its arena is the result's */
 } occ_task;
 
-occonfig_code occ_task_begin(occ_task *task, size_t size, occonfig_error **error);
+OCC_PRIVATE occonfig_code occ_task_begin(occ_task *task, size_t size, occonfig_error **error);
 
 /* Stores the struct in `*result`, or releases it and returns the first failure. */
-occonfig_code occ_task_finish(void *result, occ_task *task);
+OCC_PRIVATE occonfig_code occ_task_finish(void *result, occ_task *task);
 
 /* Records a failure, unless there has been one. `place` may be NULL. */
 void occ_task_fail(occ_task *task, occonfig_code code, const occ_place *place, const char *format,
                    ...) OCCONFIG_PRINTF(4, 5);
 void occ_task_vfail(occ_task *task, occonfig_code code, const occ_place *place, const char *format,
                     va_list arguments) OCCONFIG_PRINTF(4, 0);
-void occ_task_nomem(occ_task *task);
+OCC_PRIVATE void occ_task_nomem(occ_task *task);
 
 /* Drops the error that a call has just stored, when the failure is to be got over. */
 static inline void occ_error_forget(occonfig_error **error)
@@ -51,19 +51,23 @@ const occonfig_value *occ_task_build(occ_task *task, occ_builder *builder);
 /* A copy for occonfig_text_free(), or likewise NULL. */
 char *occ_task_hand_out(occ_task *task, const char *text);
 
-/* Zeroed memory that lives as long as the result; NULL when out of memory. */
-void *occ_task_alloc(occ_task *task, size_t count, size_t size);
+/* Zeroed memory, or a copy, that lives as long as the result; NULL when out of memory. */
+OCC_PRIVATE void *occ_task_alloc(occ_task *task, size_t count, size_t size);
+OCC_PRIVATE void *occ_task_dup(occ_task *task, const void *original, size_t size);
 
 /* Text that lives as long as the result; "" when out of memory. */
-const char *occ_task_format(occ_task *task, const char *format, ...) OCCONFIG_PRINTF(2, 3);
-const char *occ_task_copy(occ_task *task, const char *text, size_t len);
+OCC_PRIVATE const char *occ_task_format(occ_task *task, const char *format, ...)
+    OCCONFIG_PRINTF(2, 3);
+OCC_PRIVATE const char *occ_task_copy(occ_task *task, const char *text, size_t len);
+OCC_PRIVATE const char *occ_task_take(occ_task *task,
+                                      occ_buffer *text); /* and releases the buffer */
 const char *occ_task_trim(occ_task *task, const char *text);
 const char *occ_task_join(occ_task *task, const occonfig_strings *list, const char *separator);
 
 /* Appends a pointer to any `{len, items}` list that started zeroed and has only grown this way. */
 #define OCC_APPEND(task, list, item) \
     occ_task_append(task, &(list)->len, &(list)->items, 1 ? (item) : *(list)->items)
-void occ_task_append(occ_task *task, size_t *len, void *items, const void *item);
+OCC_PRIVATE void occ_task_append(occ_task *task, size_t *len, void *items, const void *item);
 
 /* Sort such a list, and find the address of the item that equals the one at `key`, or NULL.
  * `compare` is given the addresses of two items. */
@@ -77,14 +81,14 @@ void occ_task_split(occ_task *task, occonfig_strings *list, const char *text, ch
 
 /* For lists made by OCC_APPEND(): sorts by bytes and drops repeats. */
 void occ_strings_sort(occonfig_strings *list);
-bool occ_strings_search(const occonfig_strings *sorted, const char *text);
+OCC_PRIVATE bool occ_strings_search(const occonfig_strings *sorted, const char *text);
 
 /* For any list, or NULL. */
 bool occ_strings_contain(const occonfig_strings *list, const char *text);
 
 /* Each puts a member in `raw` and returns what the struct is to hold: a copy that the result owns.
  * A NULL string is null in `raw`. A list is never NULL. */
-const char *occ_emit_string(occ_task *task, const char *key, const char *text);
+OCC_PRIVATE const char *occ_emit_string(occ_task *task, const char *key, const char *text);
 const occonfig_strings *occ_emit_strings(occ_task *task, const char *key,
                                          const occonfig_strings *list);
 bool occ_emit_bool(occ_task *task, const char *key, bool value);

@@ -1,10 +1,9 @@
 /* Carrying out a plan. */
-#include <time.h>
-
-#include "claim.h"
-#include "preflight.h"
-#include "ready.h"
-#include "removal.h"
+#include "formats/time.h"
+#include "operand/claim.h"
+#include "operand/preflight.h"
+#include "operand/ready.h"
+#include "operand/removal.h"
 
 enum {
     DEFAULT_TIMEOUT_MS = 5 * 60 * 1000,
@@ -15,19 +14,19 @@ enum {
 };
 
 typedef struct run {
-    occ_pool pool;
+    occ_task *task;
     occonfig_reader *reader;
     const occ_plan *plan;
     occonfig_operand_apply_options options;
     occ_claim claim;
     size_t index;
-    const occ_step *step;
+    const occ_plan_step *step;
 } run;
 
-static void report(const run *job, occonfig_operand_event event, const occ_item *item,
+static void report(const run *job, occonfig_operand_event event, const occ_asset *asset,
                    const char *reason)
 {
-    occonfig_operand_progress progress = {event, job->index, item ? &item->ref : NULL, reason};
+    occonfig_operand_progress progress = {event, job->index, asset ? &asset->ref : NULL, reason};
 
     if (job->options.progress)
         job->options.progress(&progress, job->options.data);
@@ -40,13 +39,6 @@ typedef struct wait {
     const char *reason; /* as last reported */
 } wait;
 
-static int64_t now_ms(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
-}
-
 static wait wait_since(int64_t since_ms)
 {
     return (wait){since_ms, FIRST_PAUSE_MS};
@@ -54,17 +46,17 @@ static wait wait_since(int64_t since_ms)
 
 static int64_t time_left(const wait *waiting, int64_t patience_ms)
 {
-    return patience_ms - (now_ms() - waiting->since_ms);
+    return patience_ms - (occ_monotonic_ms() - waiting->since_ms);
 }
 
-static occonfig_code pause_for(run *job, wait *waiting, const occ_item *item, const char *reason,
+static occonfig_code pause_for(run *job, wait *waiting, const occ_asset *asset, const char *reason,
                                occonfig_error **error)
 {
     int64_t left = time_left(waiting, job->options.timeout_ms), pause = waiting->pause_ms;
 
-    if (!occ_is(reason, waiting->reason)) {
-        waiting->reason = occ_pool_format(&job->pool, "%s", reason);
-        report(job, OCCONFIG_OPERAND_WAITING, item, reason);
+    if (!occ_streq(reason, waiting->reason)) {
+        waiting->reason = occ_task_format(job->task, "%s", reason);
+        report(job, OCCONFIG_OPERAND_WAITING, asset, reason);
     }
     waiting->pause_ms = 2 * pause < LONGEST_PAUSE_MS ? 2 * pause : LONGEST_PAUSE_MS;
     if (left > 0)
@@ -72,43 +64,43 @@ static occonfig_code pause_for(run *job, wait *waiting, const occ_item *item, co
     return occ_claim_check(&job->claim, NULL, error);
 }
 
-static occonfig_code await_item(run *job, wait waiting, const occ_item *item,
-                                occonfig_error **error)
+static occonfig_code await_asset(run *job, wait waiting, const occ_asset *asset,
+                                 occonfig_error **error)
 {
     for (;;) {
         const occonfig_object *object;
-        OCC_TRY(occ_item_get(&object, job->reader, item, error));
-        const char *reason = occ_why_not_ready(&job->pool, item, object);
+        OCC_TRY(occ_asset_get(&object, job->reader, asset, error));
+        const char *reason = occ_why_not_ready(job->task, asset, object);
         occonfig_object_unref(object);
 
         if (!reason)
             return OCCONFIG_OK;
         if (time_left(&waiting, job->options.timeout_ms) <= 0)
-            return occ_fail(error, OCCONFIG_ETIMEOUT, "timed out waiting for " OCC_ITEM ": %s",
-                            OCC_ITEM_PARTS(item), reason);
-        OCC_TRY(pause_for(job, &waiting, item, reason, error));
+            return occ_fail(error, OCCONFIG_ETIMEOUT, "timed out waiting for " OCC_ASSET ": %s",
+                            OCC_ASSET_PARTS(asset), reason);
+        OCC_TRY(pause_for(job, &waiting, asset, reason, error));
     }
 }
 
-static occonfig_code await_phase(run *job, occ_phase phase, occonfig_error **error)
+static occonfig_code await_phase(run *job, occ_apply_phase phase, occonfig_error **error)
 {
     const occ_inventory *items = &job->step->apply;
-    wait waiting = wait_since(now_ms());
+    wait waiting = wait_since(occ_monotonic_ms());
 
     for (size_t i = 0; i < items->len; i++)
         if (items->items[i]->phase == phase &&
-            occ_item_is_awaited(items->items[i], !job->options.no_wait))
-            OCC_TRY(await_item(job, waiting, items->items[i], error));
+            occ_asset_is_awaited(items->items[i], !job->options.no_wait))
+            OCC_TRY(await_asset(job, waiting, items->items[i], error));
     return OCCONFIG_OK;
 }
 
 /* Applying */
 
-static occonfig_code send(const run *job, const occ_item *item, occonfig_error **error)
+static occonfig_code send(const run *job, const occ_asset *asset, occonfig_error **error)
 {
     occonfig_request_options options = {sizeof options, .field_manager = job->plan->owner.record,
                                         .force = true};
-    return occonfig_reader_apply(NULL, job->reader, item->object, &options, error);
+    return occonfig_reader_apply(NULL, job->reader, asset->object, &options, error);
 }
 
 static bool says(const occonfig_error *failure, const char *words)
@@ -117,78 +109,79 @@ static bool says(const occonfig_error *failure, const char *words)
 }
 
 /* How long a refusal may take to pass by itself. */
-static int64_t patience_with(const run *job, const occ_item *item, const occonfig_error *failure)
+static int64_t patience_with(const run *job, const occ_asset *asset, const occonfig_error *failure)
 {
     int64_t timeout = job->options.timeout_ms;
     bool is_fault = occonfig_error_http_status(failure) >= 500;
 
     if (is_fault && says(failure, "failed calling webhook"))
         return job->options.no_wait ? 0 : timeout;
-    if (item->phase == OCC_PHASE_CUSTOM &&
+    if (asset->phase == OCC_PHASE_CUSTOM &&
         (is_fault || occonfig_error_code(failure) == OCCONFIG_ENOTSERVED))
         return timeout < CRD_SETTLING_MS ? timeout : CRD_SETTLING_MS;
     return 0;
 }
 
-static occonfig_code send_patiently(run *job, const occ_item *item, occonfig_error **error)
+static occonfig_code send_patiently(run *job, const occ_asset *asset, occonfig_error **error)
 {
-    for (wait waiting = wait_since(now_ms());;) {
-        occonfig_code code = send(job, item, error);
-        if (code == OCCONFIG_OK || time_left(&waiting, patience_with(job, item, *error)) <= 0)
+    for (wait waiting = wait_since(occ_monotonic_ms());;) {
+        occonfig_code code = send(job, asset, error);
+        if (code == OCCONFIG_OK || time_left(&waiting, patience_with(job, asset, *error)) <= 0)
             return code;
 
         occonfig_error *failure = *error;
         *error = NULL;
-        code = pause_for(job, &waiting, item, occonfig_error_message(failure), error);
+        code = pause_for(job, &waiting, asset, occonfig_error_message(failure), error);
         occonfig_error_free(failure);
         OCC_TRY(code);
     }
 }
 
-static occonfig_code remove_item(run *job, const occ_item *item, occonfig_error **error)
+static occonfig_code remove_asset(run *job, const occ_asset *asset, occonfig_error **error)
 {
     occ_removal outcome;
 
-    OCC_TRY(occ_remove_item(&outcome, &job->claim.store, item, error));
+    OCC_TRY(occ_remove_asset(&outcome, &job->claim.store, asset, error));
     if (outcome == OCC_NOT_OURS)
-        report(job, OCCONFIG_OPERAND_KEPT, item, "this operand is not the last that applied it");
+        report(job, OCCONFIG_OPERAND_KEPT, asset, "this operand is not the last that applied it");
     if (outcome != OCC_REMOVED)
         return OCCONFIG_OK;
-    report(job, OCCONFIG_OPERAND_DELETED, item, NULL);
-    return occ_claim_check(&job->claim, item, error);
+    report(job, OCCONFIG_OPERAND_DELETED, asset, NULL);
+    return occ_claim_check(&job->claim, asset, error);
 }
 
 /* A Job that deletes itself is not to run again whenever an operator reconciles. */
-static bool has_run_already(const run *job, const occ_item *item)
+static bool has_run_already(const run *job, const occ_asset *asset)
 {
-    return occ_item_is_job(item) && !job->claim.record.pending.version &&
-           occonfig_value_find(occonfig_object_value(item->object),
+    return occ_asset_is_job(asset) && !job->claim.record.pending.version &&
+           occonfig_value_find(occonfig_object_value(asset->object),
                                "/spec/ttlSecondsAfterFinished");
 }
 
-static occonfig_code apply_item(run *job, const occ_item *item, occonfig_error **error)
+static occonfig_code apply_asset(run *job, const occ_asset *asset, occonfig_error **error)
 {
-    if (has_run_already(job, item))
+    if (has_run_already(job, asset))
         return OCCONFIG_OK;
 
-    occonfig_code code = send_patiently(job, item, error);
-    if (code == OCCONFIG_EINVALID && occ_item_is_job(item) && says(*error, "field is immutable")) {
+    occonfig_code code = send_patiently(job, asset, error);
+    if (code == OCCONFIG_EINVALID && occ_asset_is_job(asset) &&
+        says(*error, "field is immutable")) {
         occ_forgive(error, code, code);
-        OCC_TRY(remove_item(job, item, error));
-        code = send_patiently(job, item, error);
+        OCC_TRY(remove_asset(job, asset, error));
+        code = send_patiently(job, asset, error);
     }
     OCC_TRY(code);
-    report(job, OCCONFIG_OPERAND_APPLIED, item, NULL);
-    return occ_claim_check(&job->claim, item, error);
+    report(job, OCCONFIG_OPERAND_APPLIED, asset, NULL);
+    return occ_claim_check(&job->claim, asset, error);
 }
 
-static occonfig_code apply_phase(run *job, occ_phase phase, occonfig_error **error)
+static occonfig_code apply_phase(run *job, occ_apply_phase phase, occonfig_error **error)
 {
     const occ_inventory *items = &job->step->apply;
 
     for (size_t i = 0; i < items->len; i++)
         if (items->items[i]->phase == phase)
-            OCC_TRY(apply_item(job, items->items[i], error));
+            OCC_TRY(apply_asset(job, items->items[i], error));
     return OCCONFIG_OK;
 }
 
@@ -213,11 +206,11 @@ static occonfig_code apply_all(run *job, occonfig_error **error)
 
 static occonfig_code prune(run *job, occonfig_error **error)
 {
-    occ_obsolete obsolete = occ_record_obsolete(&job->pool, &job->claim.record, job->step);
+    occ_obsolete obsolete = occ_record_obsolete(job->task, &job->claim.record, job->step);
 
-    OCC_TRY(occ_pool_check(&job->pool, OCCONFIG_OK, error));
+    OCC_TRY(occ_check_memory(job->task, OCCONFIG_OK, error));
     for (size_t i = 0; i < obsolete.delete.len; i++)
-        OCC_TRY(remove_item(job, obsolete.delete.items[i], error));
+        OCC_TRY(remove_asset(job, obsolete.delete.items[i], error));
     for (size_t i = 0; i < obsolete.keep.len; i++)
         report(job, OCCONFIG_OPERAND_KEPT, obsolete.keep.items[i], "it may hold users' data");
     return OCCONFIG_OK;
@@ -225,11 +218,11 @@ static occonfig_code prune(run *job, occonfig_error **error)
 
 /* Steps */
 
-static const occ_item *record_namespace(run *job)
+static const occ_asset *record_namespace(run *job)
 {
-    occ_item home = {{"v1", "Namespace", .name = job->plan->owner.namespace_}};
+    occ_asset home = {{"v1", "Namespace", .name = job->plan->owner.namespace_}};
 
-    occ_item_identify(&home, &job->pool);
+    occ_asset_identify(&home, job->task);
     return occ_inventory_find(&job->step->apply, &home);
 }
 
@@ -238,7 +231,7 @@ static const occ_item *record_namespace(run *job)
 static occonfig_code take_step(run *job, occonfig_error **error)
 {
     occonfig_code code = occ_claim_take(&job->claim, job->step, error);
-    const occ_item *home = code == OCCONFIG_ENOTFOUND ? record_namespace(job) : NULL;
+    const occ_asset *home = code == OCCONFIG_ENOTFOUND ? record_namespace(job) : NULL;
 
     if (!home)
         return code;
@@ -267,7 +260,7 @@ static occonfig_code run_step(run *job, occonfig_error **error)
 /* A run that was overtaken by one that is further along the same way joins it there. */
 static bool catch_up(run *job)
 {
-    const occ_steps *steps = &job->plan->steps;
+    const occ_plan_steps *steps = &job->plan->steps;
 
     for (size_t i = job->index + 1; i < steps->len; i++) {
         if (occ_content_equal(occ_record_aim(&job->claim.record), &steps->items[i]->content)) {
@@ -282,7 +275,7 @@ static occonfig_code run_plan(run *job, occonfig_error **error)
 {
     const occ_plan *plan = job->plan;
 
-    job->claim = (occ_claim){{&job->pool, job->reader, &plan->owner}, plan->record};
+    job->claim = (occ_claim){{job->task, job->reader, &plan->owner}, plan->record};
     OCC_TRY(occ_preflight(job->reader, plan, !job->options.no_wait, error));
     while (job->index < plan->steps.len) {
         job->step = plan->steps.items[job->index];
@@ -293,7 +286,7 @@ static occonfig_code run_plan(run *job, occonfig_error **error)
         else if (code == OCCONFIG_ECONFLICT && catch_up(job))
             occ_forgive(error, code, code);
         else
-            return occ_prefix_failure(error, code, "installing %s", job->step->content.version);
+            return occ_error_wrap(error, code, code, "installing %s", job->step->content.version);
     }
     return OCCONFIG_OK;
 }
@@ -302,19 +295,20 @@ occonfig_code occonfig_operand_apply(occonfig_reader *reader, const occonfig_ope
                                      const occonfig_operand_apply_options *options,
                                      occonfig_error **error)
 {
-    run job = {.reader = reader, .plan = (const occ_plan *)plan};
+    occ_arena arena = {0};
+    run job = {&(occ_task){.json.arena = &arena}, .reader = reader, .plan = (const occ_plan *)plan};
     occonfig_error *failure = NULL;
 
     OCC_REQUIRE(reader, error);
     OCC_REQUIRE(plan, error);
-    OCC_TRY(occ_take_options(&job.options, sizeof job.options, options, error));
+    OCC_TRY(occ_options_read(&job.options, sizeof job.options, options, error));
     if (job.options.timeout_ms < 0)
         return occ_fail(error, OCCONFIG_EARGUMENT, "timeout_ms is negative");
     if (!job.options.timeout_ms)
         job.options.timeout_ms = DEFAULT_TIMEOUT_MS;
 
     occonfig_code code = run_plan(&job, &failure);
-    code = occ_pool_check(&job.pool, code, &failure);
-    occ_pool_free(&job.pool);
+    code = occ_check_memory(job.task, code, &failure);
+    occ_arena_free(&arena);
     return occ_hand_over(error, code, failure);
 }

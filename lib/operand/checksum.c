@@ -1,10 +1,12 @@
-#include "checksum.h"
+#include "operand/checksum.h"
 
 #include <openssl/evp.h>
 
+#include "base/text.h"
+
 static const char hex_digits[] = "0123456789abcdef";
 
-occonfig_code occ_checksum_of(const char **checksum, occ_pool *pool, const char *bytes, size_t len,
+occonfig_code occ_checksum_of(const char **checksum, occ_task *task, const char *bytes, size_t len,
                               occonfig_error **error)
 {
     unsigned char digest[OCC_CHECKSUM_DIGITS / 2];
@@ -17,63 +19,61 @@ occonfig_code occ_checksum_of(const char **checksum, occ_pool *pool, const char 
         digits[2 * i] = hex_digits[digest[i] >> 4];
         digits[2 * i + 1] = hex_digits[digest[i] & 0xF];
     }
-    *checksum = occ_checksum_from_digits(pool, digits, sizeof digits);
-    return occ_pool_check(pool, OCCONFIG_OK, error);
+    *checksum = occ_checksum_from_digits(task, digits, sizeof digits);
+    return occ_check_memory(task, OCCONFIG_OK, error);
 }
 
-const char *occ_checksum_from_digits(occ_pool *pool, const char *digits, size_t len)
+const char *occ_checksum_from_digits(occ_task *task, const char *digits, size_t len)
 {
     char lower[OCC_CHECKSUM_DIGITS + 1] = "";
 
     if (len != OCC_CHECKSUM_DIGITS)
         return NULL;
     for (size_t i = 0; i < len; i++)
-        lower[i] = occ_to_lower(digits[i]);
+        lower[i] = (char)occ_to_lower(digits[i]);
     if (strspn(lower, hex_digits) != len)
         return NULL;
-    return occ_pool_format(pool, OCC_CHECKSUM_PREFIX "%s", lower);
+    return occ_task_format(task, OCC_CHECKSUM_PREFIX "%s", lower);
 }
 
 /* "HEX  name", where a star or "./" may come before the name. */
-static bool read_line(const char **name, const char **checksum, occ_pool *pool, const char *line,
+static bool read_line(const char **name, const char **checksum, occ_task *task, const char *line,
                       const char *end)
 {
     size_t digits = strcspn(line, " \t\r\n");
     const char *start = line + digits + strspn(line + digits, " \t");
 
     start += *start == '*';
-    start += occ_has_prefix(start, "./") ? 2 : 0;
+    start += occ_starts_with(start, "./") ? 2 : 0;
     while (end > start && strchr(" \t\r", end[-1]))
         end--;
-    *name = occ_pool_format(pool, "%.*s", (int)(end - start), start);
-    *checksum = occ_checksum_from_digits(pool, line, digits);
+    *name = occ_task_format(task, "%.*s", (int)(end - start), start);
+    *checksum = occ_checksum_from_digits(task, line, digits);
     return *checksum && **name;
 }
 
-occonfig_code occ_checksum_read_list(occonfig_strings *names, occ_lookup *checksums, occ_pool *pool,
+occonfig_code occ_checksum_read_list(occonfig_strings *names, occ_index *checksums, occ_task *task,
                                      const char *text, const char *path, occonfig_error **error)
 {
-    static const char byte_order_mark[] = "\xEF\xBB\xBF";
-
-    text += occ_has_prefix(text, byte_order_mark) ? strlen(byte_order_mark) : 0;
+    text += occ_starts_with(text, OCC_BYTE_ORDER_MARK) ? strlen(OCC_BYTE_ORDER_MARK) : 0;
     for (size_t number = 1; *text; number++) {
         const char *line = text + strspn(text, " \t\r"), *end = line + strcspn(line, "\n");
         const char *name, *checksum;
+        occ_place place = {path, number};
 
         text = *end ? end + 1 : end;
         if (line == end || *line == '#')
             continue;
-        if (!read_line(&name, &checksum, pool, line, end))
-            return occ_fail(error, OCCONFIG_EINVALID,
-                            "%s:%zu: expected 64 hexadecimal digits and a file's name", path,
-                            number);
+        if (!read_line(&name, &checksum, task, line, end))
+            return occ_fail_at(error, OCCONFIG_EINVALID, &place,
+                               "expected 64 hexadecimal digits and a file's name");
 
-        const char *earlier = occ_lookup_get(checksums, name);
-        if (earlier && !occ_is(earlier, checksum))
-            return occ_fail(error, OCCONFIG_EINVALID, "%s:%zu: %s has two different checksums",
-                            path, number, name);
-        OCC_APPEND(pool, names, name);
-        occ_lookup_put(pool, checksums, name, checksum);
+        const char *earlier = occ_index_get(checksums, name);
+        if (earlier && !occ_streq(earlier, checksum))
+            return occ_fail_at(error, OCCONFIG_EINVALID, &place, "%s has two different checksums",
+                               name);
+        OCC_APPEND(task, names, name);
+        occ_index_put(task, checksums, name, checksum);
     }
     return OCCONFIG_OK;
 }

@@ -1,29 +1,29 @@
-#include "claim.h"
+#include "operand/claim.h"
 
 enum {
     MAX_CONFLICTS = 20,
 };
 
 static occonfig_code report_late_write(const occ_claim *claim, occ_record latest,
-                                       const occ_item *written, occonfig_error **error)
+                                       const occ_asset *written, occonfig_error **error)
 {
     for (int conflicts = 0; latest.revision; conflicts++) {
-        occ_record next = occ_record_disturb(claim->store.pool, &latest, written);
-        occonfig_code code = occ_store_save(&next, &claim->store, error);
+        occ_record next = occ_record_disturb(claim->store.task, &latest, written);
+        occonfig_code code = occ_record_save(&next, &claim->store, error);
 
         if (code != OCCONFIG_ECONFLICT || conflicts == MAX_CONFLICTS)
             return code;
         occ_forgive(error, code, code);
-        OCC_TRY(occ_store_load(&latest, &claim->store, error));
+        OCC_TRY(occ_record_load(&latest, &claim->store, error));
     }
     return OCCONFIG_OK;
 }
 
-occonfig_code occ_claim_check(occ_claim *claim, const occ_item *written, occonfig_error **error)
+occonfig_code occ_claim_check(occ_claim *claim, const occ_asset *written, occonfig_error **error)
 {
     occ_record latest = claim->record;
 
-    OCC_TRY(occ_store_load(&latest, &claim->store, error));
+    OCC_TRY(occ_record_load(&latest, &claim->store, error));
     if (latest.revision == claim->record.revision)
         return OCCONFIG_OK;
 
@@ -48,12 +48,12 @@ occonfig_code occ_claim_check(occ_claim *claim, const occ_item *written, occonfi
 
 static occonfig_code replace(occ_claim *claim, occ_record next, occonfig_error **error)
 {
-    OCC_TRY(occ_store_save(&next, &claim->store, error));
+    OCC_TRY(occ_record_save(&next, &claim->store, error));
     claim->record = next;
     return OCCONFIG_OK;
 }
 
-occonfig_code occ_claim_take(occ_claim *claim, const occ_step *step, occonfig_error **error)
+occonfig_code occ_claim_take(occ_claim *claim, const occ_plan_step *step, occonfig_error **error)
 {
     claim->step = step;
     for (int conflicts = 0;; conflicts++) {
@@ -63,7 +63,7 @@ occonfig_code occ_claim_take(occ_claim *claim, const occ_step *step, occonfig_er
             return OCCONFIG_OK;
 
         occonfig_code code =
-            replace(claim, occ_record_start(claim->store.pool, &claim->record, step), error);
+            replace(claim, occ_record_start(claim->store.task, &claim->record, step), error);
         if (code != OCCONFIG_ECONFLICT || conflicts == MAX_CONFLICTS)
             return code;
         occ_forgive(error, code, code);
@@ -73,7 +73,7 @@ occonfig_code occ_claim_take(occ_claim *claim, const occ_step *step, occonfig_er
 occonfig_code occ_claim_finish(occ_claim *claim, occonfig_error **error)
 {
     const occ_record *record = &claim->record;
-    occ_record next = occ_record_finish(claim->store.pool, record, claim->step);
+    occ_record next = occ_record_finish(claim->store.task, record, claim->step);
     bool is_finished = !record->pending.version && next.resources.len == record->resources.len;
 
     if (claim->disturbed || is_finished)

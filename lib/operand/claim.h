@@ -8,12 +8,12 @@
 #ifndef OCC_OPERAND_CLAIM_H
 #define OCC_OPERAND_CLAIM_H
 
-#include "store.h"
+#include "operand/store.h"
 
 typedef struct occ_claim {
-    occ_store store;
+    occ_record_store store;
     occ_record record; /* as last seen */
-    const occ_step *step;
+    const occ_plan_step *step;
     bool disturbed; /* since the step was taken, so that it must be done again */
 } occ_claim;
 
@@ -21,10 +21,10 @@ typedef struct occ_claim {
  * run's aim. */
 
 /* Writes the step ahead, unless the record covers it already. */
-occonfig_code occ_claim_take(occ_claim *claim, const occ_step *step, occonfig_error **error);
+occonfig_code occ_claim_take(occ_claim *claim, const occ_plan_step *step, occonfig_error **error);
 
 /* Call after each write, with what was written, and now and then during a wait, with NULL. */
-occonfig_code occ_claim_check(occ_claim *claim, const occ_item *written, occonfig_error **error);
+occonfig_code occ_claim_check(occ_claim *claim, const occ_asset *written, occonfig_error **error);
 
 /* Records the step as finished, unless it is or turns out to be disturbed. */
 occonfig_code occ_claim_finish(occ_claim *claim, occonfig_error **error);

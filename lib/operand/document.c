@@ -1,7 +1,8 @@
-#include "document.h"
+#include "operand/document.h"
 
-#include "checksum.h"
-#include "version.h"
+#include "object/object.h"
+#include "operand/checksum.h"
+#include "operand/version.h"
 
 #define VERSION_LABEL "app.kubernetes.io/version"
 
@@ -10,25 +11,24 @@ enum {
     MAX_NAME_PREFIX = 63 - NAME_DIGITS, /* a Job's name becomes the value of a label */
 };
 
-static const occonfig_value *version_label(const occonfig_object *document)
+static const occonfig_value *version_label(const occ_document *document)
 {
-    const occonfig_value *labels =
-        occonfig_value_find(occonfig_object_value(document), "/metadata/labels");
+    const occonfig_value *labels = occonfig_value_find(document->root, "/metadata/labels");
     return occonfig_value_get(labels, VERSION_LABEL);
 }
 
-bool occ_document_is_labelled(const occonfig_object *document)
+bool occ_document_is_labelled(const occ_document *document)
 {
     return occ_text_at(version_label(document), "");
 }
 
-static occonfig_code check_label(const occonfig_object *document, const char *name,
+static occonfig_code check_label(const occ_document *document, const char *name,
                                  const char *version, occonfig_error **error)
 {
-    const char *kind = occonfig_object_kind(document);
+    const char *kind = occ_text_at(document->root, "/kind");
     const char *label = occonfig_value_string(version_label(document));
 
-    if (!label && !occ_is_unset(version_label(document)))
+    if (!label && !occ_is_nothing(version_label(document)))
         return occ_fail(error, OCCONFIG_ETYPE,
                         "%s %s: the label " VERSION_LABEL " must be a string: put it in quotes",
                         kind, name);
@@ -42,13 +42,13 @@ static occonfig_code check_label(const occonfig_object *document, const char *na
 static bool is_unset_or(const occonfig_value *root, const char *pointer, occonfig_type type)
 {
     const occonfig_value *value = occonfig_value_find(root, pointer);
-    return occ_is_unset(value) || occonfig_value_type(value) == type;
+    return occ_is_nothing(value) || occonfig_value_type(value) == type;
 }
 
-static occonfig_code check(const occonfig_object *document, const char *version,
+static occonfig_code check(const occ_document *document, const char *version,
                            occonfig_error **error)
 {
-    const occonfig_value *root = occonfig_object_value(document);
+    const occonfig_value *root = document->root;
     const char *kind = occ_text_at(root, "/kind"), *name = occ_text_at(root, "/metadata/name");
 
     if (!kind || !occ_text_at(root, "/apiVersion"))
@@ -62,16 +62,16 @@ static occonfig_code check(const occonfig_object *document, const char *version,
     return check_label(document, name, version, error);
 }
 
-occonfig_code occ_document_check(const occonfig_object *document, const char *version,
+occonfig_code occ_document_check(const occ_document *document, const char *version,
                                  occonfig_error **error)
 {
     return occ_document_blame(error, check(document, version, error), document);
 }
 
-occonfig_code occ_document_name(const char **name, occ_pool *pool, const occonfig_object *document,
+occonfig_code occ_document_name(const char **name, occ_task *task, const occ_document *document,
                                 const char *version, occonfig_error **error)
 {
-    const occonfig_value *root = occonfig_object_value(document);
+    const occonfig_value *root = document->root;
     const char *checksum;
     char *json;
 
@@ -79,46 +79,79 @@ occonfig_code occ_document_name(const char **name, occ_pool *pool, const occonfi
     if (*name)
         return OCCONFIG_OK;
     OCC_TRY(occonfig_value_serialize(&json, NULL, root, OCCONFIG_FORMAT_JSON, error));
-    const char *identity = occ_pool_format(pool, "%s %s", version, json);
+    const char *identity = occ_task_format(task, "%s %s", version, json);
     occonfig_text_free(json);
 
-    OCC_TRY(occ_checksum_of(&checksum, pool, identity, strlen(identity), error));
-    *name = occ_pool_format(pool, "%.*s%.*s", MAX_NAME_PREFIX,
+    OCC_TRY(occ_checksum_of(&checksum, task, identity, strlen(identity), error));
+    *name = occ_task_format(task, "%.*s%.*s", MAX_NAME_PREFIX,
                             occ_text_at(root, "/metadata/generateName"), NAME_DIGITS,
                             occ_checksum_digits(checksum));
     return OCCONFIG_OK;
 }
 
-occonfig_code occ_document_prepare(const occonfig_object **prepared, occ_pool *pool,
-                                   const occonfig_object *document, const occ_item *item,
-                                   const occ_owner *owner, occonfig_error **error)
+static void put_members_but(occ_builder *out, const occonfig_value *map, const char *const *dropped)
+{
+    OCC_EACH_MEMBER (member, map) {
+        const char *const *key = dropped;
+        while (*key && !occ_streq(*key, member->key.string))
+            key++;
+        if (!*key) {
+            occ_put_key(out, member);
+            occ_put_borrowed(out, NULL, &member->value);
+        }
+    }
+}
+
+static void put_metadata(occ_builder *out, const occonfig_value *metadata, const occ_asset *asset,
+                         const occ_owner *owner)
 {
     /* A manifest that was exported from a cluster has the server's own fields. */
-    static const char *const dropped[] = {"generateName",    "namespace",     "uid",
-                                          "resourceVersion", "managedFields", "creationTimestamp"};
-    json_object *root;
+    static const char *const dropped[] = {
+        "generateName",  "namespace",         "uid", "resourceVersion",
+        "managedFields", "creationTimestamp", NULL};
 
-    OCC_TRY(occonfig_value_to_json_c(&root, occonfig_object_value(document), error));
-    json_object *metadata = json_object_object_get(root, "metadata");
-    for (size_t i = 0; i < sizeof dropped / sizeof dropped[0]; i++)
-        json_object_object_del(metadata, dropped[i]);
-    occ_tree_text(pool, metadata, "name", item->ref.name);
-    occ_tree_text(pool, metadata, "namespace", item->ref.namespace_);
-    if (item->phase != OCC_PHASE_FOUNDATION)
-        occ_tree_text(pool, occ_tree_enter(pool, metadata, "annotations"), OCC_OWNER_ANNOTATION,
-                      owner->mark);
+    occ_open_map(out, "metadata");
+    put_members_but(out, metadata, dropped);
+    occ_put_string(out, "name", asset->ref.name);
+    occ_put_string(out, "namespace", asset->ref.namespace_);
+    if (asset->phase != OCC_PHASE_FOUNDATION) {
+        occ_open_map(out, "annotations");
+        put_members_but(out, occonfig_value_get(metadata, "annotations"), (const char *[]){NULL});
+        occ_put_string(out, OCC_OWNER_ANNOTATION, owner->mark);
+        occ_close(out);
+    }
+    occ_close(out);
+}
 
-    /* The cluster fills these in, and each apply would empty them again. */
-    if (item->phase == OCC_PHASE_ROLES && json_object_object_get(root, "aggregationRule"))
-        json_object_object_del(root, "rules");
-    return occ_tree_finish(prepared, pool, root, error);
+occonfig_code occ_document_prepare(const occonfig_object **prepared, occ_task *task,
+                                   const occ_document *document, const occ_asset *asset,
+                                   const occ_owner *owner, occonfig_error **error)
+{
+    const occonfig_value *root = document->root;
+    occ_builder out = {.arena = task->json.arena};
+
+    /* The cluster fills in an aggregated role's rules, and each apply would empty them again. */
+    bool is_aggregated = asset->phase == OCC_PHASE_ROLES &&
+                         !occ_is_nothing(occonfig_value_get(root, "aggregationRule"));
+
+    occ_open_map(&out, NULL);
+    put_members_but(&out, root, (const char *[]){is_aggregated ? "rules" : NULL, NULL});
+    put_metadata(&out, occonfig_value_get(root, "metadata"), asset, owner);
+    occ_close(&out);
+    OCC_TRY(occ_builder_finish(&root, &out, error));
+    return occ_object_wrap(prepared, task->result, root, NULL, error);
 }
 
 occonfig_code occ_document_blame(occonfig_error **error, occonfig_code code,
-                                 const occonfig_object *document)
+                                 const occ_document *document)
 {
-    const char *file = occonfig_object_file(document);
+    if (code == OCCONFIG_OK || code == OCCONFIG_ENOMEM)
+        return code;
 
-    return occ_prefix_failure(error, code, "%s:%zu", file ? file : "manifest",
-                              occonfig_value_line(occonfig_object_value(document)));
+    occonfig_error *cause = *error;
+    occ_place place = {document->file, occonfig_value_line(document->root),
+                       .http_status = occonfig_error_http_status(cause)};
+    occ_error_store(error, code, &place, "%s", occonfig_error_message(cause));
+    occonfig_error_free(cause);
+    return occonfig_error_code(*error);
 }

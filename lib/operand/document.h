@@ -2,26 +2,32 @@
 #ifndef OCC_OPERAND_DOCUMENT_H
 #define OCC_OPERAND_DOCUMENT_H
 
-#include "inventory.h"
-#include "spec.h"
+#include "operand/inventory.h"
+#include "operand/spec.h"
+
+typedef struct occ_document {
+    const occonfig_value *root;
+    const char *file;
+    bool fixed; /* from an additional manifest that only the target has */
+} occ_document;
 
 /* It must have an apiVersion, a kind and a name, and any version label must fit `version`. */
-occonfig_code occ_document_check(const occonfig_object *document, const char *version,
+occonfig_code occ_document_check(const occ_document *document, const char *version,
                                  occonfig_error **error);
-bool occ_document_is_labelled(const occonfig_object *document);
+bool occ_document_is_labelled(const occ_document *document);
 
 /* Its name, or one made from its generateName that changes only with the version or the content.
  * The server's random names could be neither recorded ahead nor applied twice. */
-occonfig_code occ_document_name(const char **name, occ_pool *pool, const occonfig_object *document,
+occonfig_code occ_document_name(const char **name, occ_task *task, const occ_document *document,
                                 const char *version, occonfig_error **error);
 
-/* A copy with the item's name and namespace, and the owner's mark. */
-occonfig_code occ_document_prepare(const occonfig_object **prepared, occ_pool *pool,
-                                   const occonfig_object *document, const occ_item *item,
+/* A copy with the asset's name and namespace, and the owner's mark, in the task's result. */
+occonfig_code occ_document_prepare(const occonfig_object **prepared, occ_task *task,
+                                   const occ_document *document, const occ_asset *asset,
                                    const occ_owner *owner, occonfig_error **error);
 
-/* Puts the document's file and line before the message of a failure. */
+/* Gives a failure the document's file and line. */
 occonfig_code occ_document_blame(occonfig_error **error, occonfig_code code,
-                                 const occonfig_object *document);
+                                 const occ_document *document);
 
 #endif

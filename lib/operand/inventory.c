@@ -1,10 +1,10 @@
-#include "inventory.h"
+#include "operand/inventory.h"
 
 #define ADMISSION_GROUP "admissionregistration.k8s.io"
 
 static const struct {
     const char *group, *kind;
-    occ_phase phase;
+    occ_apply_phase phase;
 } phases[] = {
     {OCC_CRD_GROUP, OCC_CRD_KIND, OCC_PHASE_FOUNDATION},
     {"", "Namespace", OCC_PHASE_FOUNDATION},
@@ -17,79 +17,78 @@ static const struct {
     {ADMISSION_GROUP, "ValidatingWebhookConfiguration", OCC_PHASE_WEBHOOKS},
 };
 
-const char *occ_group_of(occ_pool *pool, const char *api_version)
+const char *occ_group_of(occ_task *task, const char *api_version)
 {
     const char *slash = strchr(api_version, '/');
-    return slash ? occ_pool_format(pool, "%.*s", (int)(slash - api_version), api_version) : "";
+    return slash ? occ_task_format(task, "%.*s", (int)(slash - api_version), api_version) : "";
 }
 
-void occ_item_identify(occ_item *item, occ_pool *pool)
+void occ_asset_identify(occ_asset *asset, occ_task *task)
 {
-    item->group = occ_group_of(pool, item->ref.api_version);
-    item->id = occ_pool_format(pool, "%s " OCC_ITEM, item->group, OCC_ITEM_PARTS(item));
-    item->phase = OCC_PHASE_REST;
+    asset->group = occ_group_of(task, asset->ref.api_version);
+    asset->id = occ_task_format(task, "%s " OCC_ASSET, asset->group, OCC_ASSET_PARTS(asset));
+    asset->phase = OCC_PHASE_REST;
     for (size_t i = 0; i < sizeof phases / sizeof phases[0]; i++)
-        if (occ_item_is(item, phases[i].group, phases[i].kind))
-            item->phase = phases[i].phase;
+        if (occ_asset_is(asset, phases[i].group, phases[i].kind))
+            asset->phase = phases[i].phase;
 }
 
-bool occ_item_is(const occ_item *item, const char *group, const char *kind)
+bool occ_asset_is(const occ_asset *asset, const char *group, const char *kind)
 {
-    return occ_is(item->ref.kind, kind) && occ_is(item->group, group);
+    return occ_streq(asset->ref.kind, kind) && occ_streq(asset->group, group);
 }
 
-bool occ_item_is_job(const occ_item *item)
+bool occ_asset_is_job(const occ_asset *asset)
 {
-    return occ_item_is(item, "batch", "Job");
+    return occ_asset_is(asset, "batch", "Job");
 }
 
-occonfig_code occ_item_get(const occonfig_object **object, occonfig_reader *reader,
-                           const occ_item *item, occonfig_error **error)
+occonfig_code occ_asset_get(const occonfig_object **object, occonfig_reader *reader,
+                            const occ_asset *asset, occonfig_error **error)
 {
-    occonfig_request_options options = {sizeof options, .namespace_ = item->ref.namespace_};
+    occonfig_request_options options = {sizeof options, .namespace_ = asset->ref.namespace_};
 
-    return occonfig_reader_get(object, reader, item->ref.api_version, item->plural, item->ref.name,
-                               &options, error);
+    return occonfig_reader_get(object, reader, asset->ref.api_version, asset->plural,
+                               asset->ref.name, &options, error);
 }
 
-void occ_inventory_put(occ_inventory *inventory, occ_pool *pool, const occ_item *item)
+void occ_inventory_put(occ_inventory *inventory, occ_task *task, const occ_asset *asset)
 {
-    occ_item *slot = occ_lookup_get(&inventory->by_id, item->id);
+    occ_asset *slot = occ_index_get(&inventory->by_id, asset->id);
 
     if (slot) {
-        *slot = *item;
-    } else if ((slot = occ_pool_copy(pool, item, sizeof *item))) {
-        OCC_APPEND(pool, inventory, slot);
-        occ_lookup_put(pool, &inventory->by_id, slot->id, slot);
+        *slot = *asset;
+    } else if ((slot = occ_task_dup(task, asset, sizeof *asset))) {
+        OCC_APPEND(task, inventory, slot);
+        occ_index_put(task, &inventory->by_id, slot->id, slot);
     }
 }
 
-const occ_item *occ_inventory_find(const occ_inventory *inventory, const occ_item *item)
+const occ_asset *occ_inventory_find(const occ_inventory *inventory, const occ_asset *asset)
 {
-    return occ_lookup_get(&inventory->by_id, item->id);
+    return occ_index_get(&inventory->by_id, asset->id);
 }
 
-json_object *occ_item_write(occ_pool *pool, json_object *list, const occ_item *item)
+void occ_asset_write(occ_builder *out, const occ_asset *asset)
 {
-    json_object *map = occ_tree_map(pool, list, NULL);
-
-    occ_tree_text(pool, map, "apiVersion", item->ref.api_version);
-    occ_tree_text(pool, map, "kind", item->ref.kind);
-    occ_tree_text(pool, map, "namespace", item->ref.namespace_);
-    occ_tree_text(pool, map, "name", item->ref.name);
-    return map;
+    occ_put_string(out, "apiVersion", asset->ref.api_version);
+    occ_put_string(out, "kind", asset->ref.kind);
+    occ_put_string(out, "namespace", asset->ref.namespace_);
+    occ_put_string(out, "name", asset->ref.name);
 }
 
-const occonfig_operand_resources *occ_inventory_publish(occ_pool *pool, json_object *parent,
-                                                        const char *key,
+const occonfig_operand_resources *occ_inventory_publish(occ_task *task, const char *key,
                                                         const occ_inventory *inventory)
 {
-    json_object *list = occ_tree_list(pool, parent, key);
     occonfig_operand_resources resources = {0};
 
+    occ_open_list(&task->json, key);
     for (size_t i = 0; i < inventory->len; i++) {
-        occ_item_write(pool, list, inventory->items[i]);
-        OCC_APPEND(pool, &resources, &inventory->items[i]->ref);
+        occ_open_map(&task->json, NULL);
+        occ_asset_write(&task->json, inventory->items[i]);
+        occ_close(&task->json);
+        OCC_APPEND(task, &resources, &inventory->items[i]->ref);
     }
-    return occ_pool_copy(pool, &resources, sizeof resources);
+    occ_close(&task->json);
+    return occ_task_dup(task, &resources, sizeof resources);
 }

@@ -2,10 +2,10 @@
 #ifndef OCC_OPERAND_INVENTORY_H
 #define OCC_OPERAND_INVENTORY_H
 
-#include "tree.h"
+#include "operand/common.h"
 
 /* The order of applying. */
-typedef enum occ_phase {
+typedef enum occ_apply_phase {
     OCC_PHASE_FOUNDATION, /* CRDs and namespaces, which are never deleted */
     OCC_PHASE_ROLES,      /* and service accounts */
     OCC_PHASE_BINDINGS,
@@ -13,57 +13,56 @@ typedef enum occ_phase {
     OCC_PHASE_WEBHOOKS, /* after the rest, which they could refuse while nothing serves them */
     OCC_PHASE_CUSTOM,   /* resources of the operand's own CRDs */
     OCC_PHASE_COUNT,
-} occ_phase;
+} occ_apply_phase;
 
 #define OCC_CRD_GROUP "apiextensions.k8s.io"
 #define OCC_CRD_KIND "CustomResourceDefinition"
 #define OCC_RBAC_GROUP "rbac.authorization.k8s.io"
 
-typedef struct occ_item {
+typedef struct occ_asset {
     occonfig_operand_resource ref;
     const char *plural;
-    const occonfig_object *object; /* what to apply; NULL for an item of a record */
+    const occonfig_object *object; /* what to apply; NULL for an asset of a record */
     bool fixed;                    /* from an additional manifest that only the target has */
 
-    /* Filled by occ_item_identify(). */
+    /* Filled by occ_asset_identify(). */
     const char *group;
     const char *id; /* the same in every API version */
-    occ_phase phase;
-} occ_item;
+    occ_apply_phase phase;
+} occ_asset;
 
 /* Zeroed is empty. */
 typedef struct occ_inventory {
     size_t len;
-    const occ_item *const *items;
-    occ_lookup by_id;
+    const occ_asset *const *items;
+    occ_index by_id;
 } occ_inventory;
 
-const char *occ_group_of(occ_pool *pool, const char *api_version);
+const char *occ_group_of(occ_task *task, const char *api_version);
 
-void occ_item_identify(occ_item *item, occ_pool *pool);
-bool occ_item_is(const occ_item *item, const char *group, const char *kind);
-bool occ_item_is_job(const occ_item *item);
+void occ_asset_identify(occ_asset *asset, occ_task *task);
+bool occ_asset_is(const occ_asset *asset, const char *group, const char *kind);
+bool occ_asset_is_job(const occ_asset *asset);
 
-/* The cluster's copy of the item. */
-occonfig_code occ_item_get(const occonfig_object **object, occonfig_reader *reader,
-                           const occ_item *item, occonfig_error **error);
+/* The cluster's copy of the asset. */
+occonfig_code occ_asset_get(const occonfig_object **object, occonfig_reader *reader,
+                            const occ_asset *asset, occonfig_error **error);
 
-/* For printf, with OCC_ITEM_PARTS: "Deployment shop/web". */
-#define OCC_ITEM "%s %s%s%s"
-#define OCC_ITEM_PARTS(item)                                                \
-    (item)->ref.kind, (item)->ref.namespace_ ? (item)->ref.namespace_ : "", \
-        (item)->ref.namespace_ ? "/" : "", (item)->ref.name
+/* For printf, with OCC_ASSET_PARTS: "Deployment shop/web". */
+#define OCC_ASSET "%s %s%s%s"
+#define OCC_ASSET_PARTS(asset)                                                 \
+    (asset)->ref.kind, (asset)->ref.namespace_ ? (asset)->ref.namespace_ : "", \
+        (asset)->ref.namespace_ ? "/" : "", (asset)->ref.name
 
-/* Adds a copy of `item`, in place of any with the same id. */
-void occ_inventory_put(occ_inventory *inventory, occ_pool *pool, const occ_item *item);
-const occ_item *occ_inventory_find(const occ_inventory *inventory, const occ_item *item);
+/* Adds a copy of `asset`, in place of any with the same id. */
+void occ_inventory_put(occ_inventory *inventory, occ_task *task, const occ_asset *asset);
+const occ_asset *occ_inventory_find(const occ_inventory *inventory, const occ_asset *asset);
 
-/* Adds the item's apiVersion, kind, namespace and name to a list, and returns that map. */
-json_object *occ_item_write(occ_pool *pool, json_object *list, const occ_item *item);
+/* Puts the asset's apiVersion, kind, namespace and name in the map that is open. */
+void occ_asset_write(occ_builder *out, const occ_asset *asset);
 
-/* Adds the inventory to `parent` as JSON, and returns it as a result's list. */
-const occonfig_operand_resources *occ_inventory_publish(occ_pool *pool, json_object *parent,
-                                                        const char *key,
+/* Puts the inventory in the task's JSON, and returns it as a result's list. */
+const occonfig_operand_resources *occ_inventory_publish(occ_task *task, const char *key,
                                                         const occ_inventory *inventory);
 
 #endif

@@ -2,13 +2,11 @@
 #ifndef OCC_OPERAND_MANIFEST_H
 #define OCC_OPERAND_MANIFEST_H
 
-#include <occonfig/parse.h>
-
-#include "spec.h"
+#include "operand/spec.h"
 
 typedef struct occ_manifest {
     occonfig_operand_manifest source;
-    const occonfig_objects *objects;
+    const occonfig_value *documents; /* a list */
 } occ_manifest;
 
 typedef struct occ_manifests {
@@ -17,11 +15,13 @@ typedef struct occ_manifests {
 } occ_manifests;
 
 typedef struct occ_loader {
-    occ_pool *pool;
+    occ_task *task;
     occonfig_reader *reader; /* lends its cancellation to downloads, and nothing else */
     const occonfig_operand_plan_options *options;
     const char *directory; /* where relative paths start, or NULL */
 } occ_loader;
+
+const char *occ_path_join(occ_task *task, const char *directory, const char *name);
 
 /* Whether the location gives each version its own content. A checksum fits only one. */
 bool occ_location_follows_version(const occ_location *location);
@@ -31,7 +31,7 @@ bool occ_location_follows_version(const occ_location *location);
 occonfig_code occ_load_location(occ_manifests *manifests, const occ_loader *loader,
                                 const occ_location *location, const char *version,
                                 occonfig_error **error);
-occonfig_code occ_load_directory(occ_manifests *manifests, occ_pool *pool, const char *path,
+occonfig_code occ_load_directory(occ_manifests *manifests, occ_task *task, const char *path,
                                  occonfig_error **error);
 
 #endif

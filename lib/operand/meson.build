@@ -2,12 +2,10 @@ operand_sources = files(
   'apply.c',
   'checksum.c',
   'claim.c',
-  'disk.c',
   'document.c',
   'inventory.c',
   'manifest.c',
   'plan.c',
-  'pool.c',
   'preflight.c',
   'ready.c',
   'record.c',
@@ -17,18 +15,16 @@ operand_sources = files(
   'status.c',
   'step.c',
   'store.c',
-  'support.c',
-  'tree.c',
   'version.c',
 )
 libocconfig_operand = library(
   'occonfig-operand',
   operand_sources,
-  dependencies: [occonfig_kube_dep, json_c, crypto],
+  dependencies: [occonfig_kube_dep, crypto],
   link_args: '-Wl,--version-script=' + meson.current_source_dir() / 'occonfig-operand.map',
   link_depends: 'occonfig-operand.map',
   install_rpath: sibling_rpath,
-  kwargs: library_options + {'include_directories': public_include},
+  kwargs: library_options,
 )
 occonfig_operand_dep = declare_dependency(
   link_with: libocconfig_operand,

@@ -2,14 +2,13 @@
 #ifndef OCC_OPERAND_PLAN_H
 #define OCC_OPERAND_PLAN_H
 
-#include "record.h"
+#include "operand/record.h"
 
 typedef struct occ_plan {
     occonfig_operand_plan public;
-    occ_pool pool;
     occ_owner owner;
     occ_record record; /* as it was found */
-    occ_steps steps;
+    occ_plan_steps steps;
     occ_inventory deletions; /* of all steps */
 } occ_plan;
 

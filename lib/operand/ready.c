@@ -1,13 +1,13 @@
-#include "ready.h"
+#include "operand/ready.h"
 
-static bool is_crd(const occ_item *item)
+static bool is_crd(const occ_asset *asset)
 {
-    return occ_item_is(item, OCC_CRD_GROUP, OCC_CRD_KIND);
+    return occ_asset_is(asset, OCC_CRD_GROUP, OCC_CRD_KIND);
 }
 
-bool occ_item_is_awaited(const occ_item *item, bool with_deployments)
+bool occ_asset_is_awaited(const occ_asset *asset, bool with_deployments)
 {
-    return is_crd(item) || (with_deployments && occ_item_is(item, "apps", "Deployment"));
+    return is_crd(asset) || (with_deployments && occ_asset_is(asset, "apps", "Deployment"));
 }
 
 static const occonfig_value *condition(const occonfig_value *root, const char *type)
@@ -15,29 +15,29 @@ static const occonfig_value *condition(const occonfig_value *root, const char *t
     const occonfig_value *list = occonfig_value_find(root, "/status/conditions");
 
     for (size_t i = 0; i < occonfig_value_len(list); i++)
-        if (occ_is(occ_text_at(occonfig_value_at(list, i), "/type"), type))
+        if (occ_streq(occ_text_at(occonfig_value_at(list, i), "/type"), type))
             return occonfig_value_at(list, i);
     return NULL;
 }
 
 static bool has_status(const occonfig_value *condition, const char *status)
 {
-    return occ_is(occ_text_at(condition, "/status"), status);
+    return occ_streq(occ_text_at(condition, "/status"), status);
 }
 
-static const char *explain(occ_pool *pool, const char *problem, const occonfig_value *condition)
+static const char *explain(occ_task *task, const char *problem, const occonfig_value *condition)
 {
     const char *message = occ_text_at(condition, "/message");
-    return message ? occ_pool_format(pool, "%s: %s", problem, message) : problem;
+    return message ? occ_task_format(task, "%s: %s", problem, message) : problem;
 }
 
-static const char *why_not_established(occ_pool *pool, const occonfig_value *crd)
+static const char *why_not_established(occ_task *task, const occonfig_value *crd)
 {
     const occonfig_value *names = condition(crd, "NamesAccepted");
 
     if (has_status(condition(crd, "Established"), "True"))
         return NULL;
-    return explain(pool, "not established", has_status(names, "False") ? names : NULL);
+    return explain(task, "not established", has_status(names, "False") ? names : NULL);
 }
 
 static bool is_behind(const occonfig_value *root, const char *done, const char *wanted)
@@ -54,28 +54,28 @@ static bool is_rolling_out(const occonfig_value *deployment)
     const occonfig_value *progress = condition(deployment, "Progressing");
 
     for (size_t i = 0; i < sizeof reasons / sizeof reasons[0]; i++)
-        if (occ_is(occ_text_at(progress, "/reason"), reasons[i]))
+        if (occ_streq(occ_text_at(progress, "/reason"), reasons[i]))
             return true;
     return has_status(progress, "False") ||
            is_behind(deployment, "/status/updatedReplicas", "/status/replicas");
 }
 
 /* During an update, the pods of the version before keep a Deployment available. */
-static const char *why_not_available(occ_pool *pool, const occonfig_value *deployment)
+static const char *why_not_available(occ_task *task, const occonfig_value *deployment)
 {
     const occonfig_value *available = condition(deployment, "Available");
 
     if (!has_status(available, "True"))
-        return explain(pool, "not available", available);
+        return explain(task, "not available", available);
     if (is_behind(deployment, "/status/observedGeneration", "/metadata/generation"))
         return "its controller has not seen the update";
     if (is_rolling_out(deployment))
-        return explain(pool, "not rolled out", condition(deployment, "Progressing"));
+        return explain(task, "not rolled out", condition(deployment, "Progressing"));
     return NULL;
 }
 
-const char *occ_why_not_ready(occ_pool *pool, const occ_item *item, const occonfig_object *object)
+const char *occ_why_not_ready(occ_task *task, const occ_asset *asset, const occonfig_object *object)
 {
     const occonfig_value *root = occonfig_object_value(object);
-    return is_crd(item) ? why_not_established(pool, root) : why_not_available(pool, root);
+    return is_crd(asset) ? why_not_established(task, root) : why_not_available(task, root);
 }

@@ -2,12 +2,13 @@
 #ifndef OCC_OPERAND_READY_H
 #define OCC_OPERAND_READY_H
 
-#include "inventory.h"
+#include "operand/inventory.h"
 
 /* A CRD; or if `with_deployments` a Deployment too. */
-bool occ_item_is_awaited(const occ_item *item, bool with_deployments);
+bool occ_asset_is_awaited(const occ_asset *asset, bool with_deployments);
 
-/* Why the cluster's copy of an awaited item is not ready, or NULL if it is. */
-const char *occ_why_not_ready(occ_pool *pool, const occ_item *item, const occonfig_object *object);
+/* Why the cluster's copy of an awaited asset is not ready, or NULL if it is. */
+const char *occ_why_not_ready(occ_task *task, const occ_asset *asset,
+                              const occonfig_object *object);
 
 #endif

@@ -7,7 +7,7 @@
 #ifndef OCC_OPERAND_RECORD_H
 #define OCC_OPERAND_RECORD_H
 
-#include "step.h"
+#include "operand/step.h"
 
 /* Zeroed is the record of an operand that was never installed. */
 typedef struct occ_record {
@@ -24,23 +24,24 @@ const occ_content *occ_record_aim(const occ_record *record);
 bool occ_content_equal(const occ_content *a, const occ_content *b);
 
 /* Whether the step may run under this record as it is. */
-bool occ_record_covers(const occ_record *record, const occ_step *step);
+bool occ_record_covers(const occ_record *record, const occ_plan_step *step);
 
 /* The record to write before the step, and after it. */
-occ_record occ_record_start(occ_pool *pool, const occ_record *record, const occ_step *step);
-occ_record occ_record_finish(occ_pool *pool, const occ_record *record, const occ_step *step);
+occ_record occ_record_start(occ_task *task, const occ_record *record, const occ_plan_step *step);
+occ_record occ_record_finish(occ_task *task, const occ_record *record, const occ_plan_step *step);
 
-/* The record after `item` was written by a run that had been overtaken: unfinished. */
-occ_record occ_record_disturb(occ_pool *pool, const occ_record *record, const occ_item *item);
+/* The record after `asset` was written by a run that had been overtaken: unfinished. */
+occ_record occ_record_disturb(occ_task *task, const occ_record *record, const occ_asset *asset);
 
 /* What the step has no more use for, last applied first. */
 typedef struct occ_obsolete {
     occ_inventory delete, keep;
 } occ_obsolete;
 
-occ_obsolete occ_record_obsolete(occ_pool *pool, const occ_record *record, const occ_step *step);
+occ_obsolete occ_record_obsolete(occ_task *task, const occ_record *record,
+                                 const occ_plan_step *step);
 
-/* Adds "version", null for none, and "manifests" to `map`. */
-void occ_content_write(occ_pool *pool, json_object *map, const occ_content *content);
+/* Puts "version", null for none, and "manifests" in the map that is open. */
+void occ_content_write(occ_builder *out, const occ_content *content);
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef OCC_OPERAND_REMOVAL_H
 #define OCC_OPERAND_REMOVAL_H
 
-#include "store.h"
+#include "operand/store.h"
 
 typedef enum occ_removal {
     OCC_ALREADY_GONE,
@@ -10,7 +10,7 @@ typedef enum occ_removal {
     OCC_REMOVED,
 } occ_removal;
 
-occonfig_code occ_remove_item(occ_removal *outcome, const occ_store *store, const occ_item *item,
-                              occonfig_error **error);
+occonfig_code occ_remove_asset(occ_removal *outcome, const occ_record_store *store,
+                               const occ_asset *asset, occonfig_error **error);
 
 #endif

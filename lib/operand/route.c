@@ -1,24 +1,25 @@
-#include "route.h"
+#include "operand/route.h"
 
-#include "disk.h"
-#include "version.h"
+#include "base/walk.h"
+#include "operand/manifest.h"
+#include "operand/version.h"
 
 enum {
     MAX_NAMED_GAPS = 8,
 };
 
-occonfig_code occ_catalog_read(occ_catalog *catalog, occ_pool *pool, const char *path,
+occonfig_code occ_catalog_read(occ_catalog *catalog, occ_task *task, const char *path,
                                occonfig_error **error)
 {
     occonfig_strings names = {0};
 
     *catalog = (occ_catalog){.path = path};
     if (path)
-        OCC_TRY(occ_disk_list(&names, pool, path, error));
+        OCC_TRY(occ_directory_list(&names, task->json.arena, path, error));
     for (size_t i = 0; i < names.len; i++)
         if (occ_release_is_valid(names.items[i]) &&
-            occ_disk_is_directory(occ_disk_join(pool, path, names.items[i])))
-            OCC_APPEND(pool, &catalog->versions, names.items[i]);
+            occ_is_directory(occ_path_join(task, path, names.items[i])))
+            OCC_APPEND(task, &catalog->versions, names.items[i]);
     return OCCONFIG_OK;
 }
 
@@ -52,7 +53,7 @@ static const char *look_up(const occ_catalog *catalog, const char *wanted)
         return newest(catalog, occ_minor_of(wanted), occ_minor_of(wanted));
     for (size_t i = 0; i < catalog->versions.len; i++) {
         const char *version = catalog->versions.items[i];
-        if (occ_is(version + (*version == 'v'), wanted + (*wanted == 'v')))
+        if (occ_streq(version + (*version == 'v'), wanted + (*wanted == 'v')))
             return version;
     }
     return NULL;
@@ -118,7 +119,7 @@ static const char *starting_point(const occonfig_strings *present, const char *t
     return low != target ? low : high;
 }
 
-occonfig_code occ_route_find(occonfig_strings *route, occ_pool *pool, const occ_catalog *catalog,
+occonfig_code occ_route_find(occonfig_strings *route, occ_task *task, const occ_catalog *catalog,
                              const occonfig_strings *present, const char *target,
                              occonfig_error **error)
 {
@@ -129,15 +130,15 @@ occonfig_code occ_route_find(occonfig_strings *route, occ_pool *pool, const occ_
     while (at != goal && (at = toward(catalog, at, goal)) != goal) {
         const char *version = newest(catalog, at, at);
         if (version) {
-            OCC_APPEND(pool, route, version);
+            OCC_APPEND(task, route, version);
         } else if (gap_count++ < MAX_NAMED_GAPS) {
-            gaps = occ_pool_format(pool, "%s%s%u.%u", gaps, *gaps ? ", " : "", OCC_MINOR_PARTS(at));
+            gaps = occ_task_format(task, "%s%s%u.%u", gaps, *gaps ? ", " : "", OCC_MINOR_PARTS(at));
         } else {
-            gaps = occ_pool_format(pool, "%s and more", gaps);
+            gaps = occ_task_format(task, "%s and more", gaps);
             break;
         }
     }
-    OCC_APPEND(pool, route, target);
+    OCC_APPEND(task, route, target);
     if (!gap_count)
         return OCCONFIG_OK;
     return occ_fail(error, OCCONFIG_EABSENT, "the move from %s to %s is missing the step%s %s: %s",

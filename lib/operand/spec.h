@@ -2,7 +2,7 @@
 #ifndef OCC_OPERAND_SPEC_H
 #define OCC_OPERAND_SPEC_H
 
-#include "pool.h"
+#include "operand/common.h"
 
 typedef struct occ_owner {
     const char *group, *kind, *namespace_, *name;
@@ -14,7 +14,7 @@ typedef struct occ_owner {
 #define OCC_OWNER_ANNOTATION "occonfig/operand"
 
 typedef struct occ_location {
-    const char *field;    /* "spec.manifests[0]" */
+    occ_place place;      /* with a field such as "spec.manifests[0]" */
     const char *url;      /* as written */
     const char *checksum; /* or NULL */
 } occ_location;
@@ -30,10 +30,9 @@ typedef struct occ_spec {
     const char *directory; /* where relative paths start; NULL for the working directory */
 } occ_spec;
 
-/* Both borrow from `resource`. */
-occonfig_code occ_owner_read(occ_owner *owner, occ_pool *pool, const occonfig_object *resource,
+occonfig_code occ_owner_read(occ_owner *owner, occ_task *task, const occonfig_object *resource,
                              const char *default_namespace, occonfig_error **error);
-occonfig_code occ_spec_read(occ_spec *spec, occ_pool *pool, const occonfig_object *resource,
+occonfig_code occ_spec_read(occ_spec *spec, occ_task *task, const occonfig_object *resource,
                             occonfig_error **error);
 
 /* Whether `object`, as the cluster has it, was last applied for `owner`. */

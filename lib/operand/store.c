@@ -1,6 +1,8 @@
-#include "store.h"
+#include "operand/store.h"
 
-#include "version.h"
+#include "codec/codec.h"
+#include "object/object.h"
+#include "operand/version.h"
 
 #define FORMAT "1"
 #define FORMAT_KEY "format"
@@ -13,17 +15,12 @@ enum {
 
 /* Reading. Whatever is not as it was written is refused: to guess could orphan a resource. */
 
-static bool is_list(const occonfig_value *value)
-{
-    return occonfig_value_type(value) == OCCONFIG_TYPE_LIST;
-}
-
 static bool is_version(const char *text)
 {
     return text && occ_release_is_valid(text);
 }
 
-static bool read_content(occ_content *content, occ_pool *pool, const occonfig_value *map)
+static bool read_content(occ_content *content, occ_task *task, const occonfig_value *map)
 {
     const occonfig_value *list = occonfig_value_get(map, "manifests");
 
@@ -33,13 +30,13 @@ static bool read_content(occ_content *content, occ_pool *pool, const occonfig_va
                                               occ_text_at(entry, "/checksum")};
         if (!manifest.url || !manifest.checksum)
             return false;
-        OCC_APPEND(pool, &content->manifests, occ_pool_copy(pool, &manifest, sizeof manifest));
+        OCC_APPEND(task, &content->manifests, occ_task_dup(task, &manifest, sizeof manifest));
     }
     content->version = occ_text_at(map, "/version");
-    return is_version(content->version) && is_list(list);
+    return is_version(content->version) && occ_is(list, OCCONFIG_TYPE_LIST);
 }
 
-static bool read_pending(occ_record *record, occ_pool *pool, const occonfig_value *map)
+static bool read_pending(occ_record *record, occ_task *task, const occonfig_value *map)
 {
     const occonfig_value *started = occonfig_value_get(map, "started");
 
@@ -47,58 +44,59 @@ static bool read_pending(occ_record *record, occ_pool *pool, const occonfig_valu
         const char *version = occonfig_value_string(occonfig_value_at(started, i));
         if (!is_version(version))
             return false;
-        OCC_APPEND(pool, &record->started, version);
+        OCC_APPEND(task, &record->started, version);
     }
     record->disturbances = occonfig_value_int(occonfig_value_get(map, "disturbances")).value;
-    return is_list(started) && read_content(&record->pending, pool, map);
+    return occ_is(started, OCCONFIG_TYPE_LIST) && read_content(&record->pending, task, map);
 }
 
-static bool read_resources(occ_inventory *resources, occ_pool *pool, const occonfig_value *list)
+static bool read_resources(occ_inventory *resources, occ_task *task, const occonfig_value *list)
 {
     for (size_t i = 0; i < occonfig_value_len(list); i++) {
         const occonfig_value *entry = occonfig_value_at(list, i);
-        occ_item item = {{occ_text_at(entry, "/apiVersion"), occ_text_at(entry, "/kind"),
-                          occ_text_at(entry, "/namespace"), occ_text_at(entry, "/name")},
-                         .plural = occ_text_at(entry, "/resource")};
+        occ_asset asset = {{occ_text_at(entry, "/apiVersion"), occ_text_at(entry, "/kind"),
+                            occ_text_at(entry, "/namespace"), occ_text_at(entry, "/name")},
+                           .plural = occ_text_at(entry, "/resource")};
 
-        if (!item.ref.api_version || !item.ref.kind || !item.ref.name || !item.plural)
+        if (!asset.ref.api_version || !asset.ref.kind || !asset.ref.name || !asset.plural)
             return false;
-        occ_item_identify(&item, pool);
-        occ_inventory_put(resources, pool, &item);
+        occ_asset_identify(&asset, task);
+        occ_inventory_put(resources, task, &asset);
     }
-    return is_list(list);
+    return occ_is(list, OCCONFIG_TYPE_LIST);
 }
 
 /* Returns the member that is damaged, or NULL. */
-static const char *read_members(occ_record *record, occ_pool *pool, const occonfig_value *root)
+static const char *read_members(occ_record *record, occ_task *task, const occonfig_value *root)
 {
     const occonfig_value *installed = occonfig_value_get(root, "installed");
     const occonfig_value *pending = occonfig_value_get(root, "pending");
 
-    if (pending && !read_pending(record, pool, pending))
+    if (pending && !read_pending(record, task, pending))
         return "pending";
-    if ((installed || !pending) && !read_content(&record->installed, pool, installed))
+    if ((installed || !pending) && !read_content(&record->installed, task, installed))
         return "installed";
-    if (!read_resources(&record->resources, pool, occonfig_value_get(root, "resources")))
+    if (!read_resources(&record->resources, task, occonfig_value_get(root, "resources")))
         return "resources";
     return NULL;
 }
 
 static bool is_of_owner(const occonfig_value *root, const occ_owner *owner)
 {
-    return occ_is(occonfig_value_string(occonfig_value_find(root, "/owner/group")), owner->group) &&
-           occ_is(occ_text_at(root, "/owner/kind"), owner->kind) &&
-           occ_is(occ_text_at(root, "/owner/name"), owner->name);
+    return occ_streq(occonfig_value_string(occonfig_value_find(root, "/owner/group")),
+                     owner->group) &&
+           occ_streq(occ_text_at(root, "/owner/kind"), owner->kind) &&
+           occ_streq(occ_text_at(root, "/owner/name"), owner->name);
 }
 
-static occonfig_code decode(occ_record *record, const occ_store *store, const occonfig_value *map,
-                            occonfig_error **error)
+static occonfig_code decode(occ_record *record, const occ_record_store *store,
+                            const occonfig_value *map, occonfig_error **error)
 {
     const char *format = occ_text_at(map, "/data/" FORMAT_KEY);
     const char *text = occ_text_at(map, "/data/" RECORD_KEY), *damaged;
-    const occonfig_object *parsed;
+    const occonfig_value *root;
 
-    if (format && !occ_is(format, FORMAT))
+    if (format && !occ_streq(format, FORMAT))
         return occ_fail(error, OCCONFIG_EUNSUPPORTED,
                         "it has format %s, and this release reads up to format " FORMAT
                         ": use a newer release",
@@ -106,16 +104,16 @@ static occonfig_code decode(occ_record *record, const occ_store *store, const oc
     if (!format || !text)
         return occ_fail(error, OCCONFIG_EINVALID, "it has no %s", format ? RECORD_KEY : FORMAT_KEY);
 
-    occonfig_code code = occonfig_parse(&parsed, text, strlen(text), NULL, error);
+    occonfig_code code =
+        occ_json_read(&root, store->task->json.arena, text, strlen(text), NULL, error);
     OCC_TRY(occ_forgive(error, code, OCCONFIG_ESYNTAX));
-    if (!parsed)
+    if (code != OCCONFIG_OK)
         return occ_fail(error, OCCONFIG_EINVALID, RECORD_KEY " is damaged: it is not JSON");
-    OCC_TRY(occ_pool_adopt_object(store->pool, parsed, error));
-    if ((damaged = read_members(record, store->pool, occonfig_object_value(parsed))))
+    if ((damaged = read_members(record, store->task, root)))
         return occ_fail(error, OCCONFIG_EINVALID, RECORD_KEY " is damaged in \"%s\"", damaged);
-    if (!is_of_owner(occonfig_object_value(parsed), store->owner))
+    if (!is_of_owner(root, store->owner))
         return occ_fail(error, OCCONFIG_EINVALID, "it belongs to another resource of that name");
-    return occ_pool_check(store->pool, OCCONFIG_OK, error);
+    return occ_check_memory(store->task, OCCONFIG_OK, error);
 }
 
 static const char *revision_of(const occonfig_object *config_map)
@@ -124,7 +122,8 @@ static const char *revision_of(const occonfig_object *config_map)
     return text ? text : "";
 }
 
-occonfig_code occ_store_load(occ_record *record, const occ_store *store, occonfig_error **error)
+occonfig_code occ_record_load(occ_record *record, const occ_record_store *store,
+                              occonfig_error **error)
 {
     const occ_owner *owner = store->owner;
     occonfig_request_options options = {sizeof options, .namespace_ = owner->namespace_};
@@ -133,7 +132,7 @@ occonfig_code occ_store_load(occ_record *record, const occ_store *store, occonfi
     occonfig_code code = occonfig_reader_get(&map, store->reader, "v1", "configmaps", owner->record,
                                              &options, error);
     OCC_TRY(occ_forgive(error, code, OCCONFIG_ENOTFOUND));
-    if (map && occ_is(record->revision, revision_of(map))) {
+    if (map && occ_streq(record->revision, revision_of(map))) {
         occonfig_object_unref(map);
         return OCCONFIG_OK;
     }
@@ -141,122 +140,135 @@ occonfig_code occ_store_load(occ_record *record, const occ_store *store, occonfi
     *record = (occ_record){0};
     if (!map)
         return OCCONFIG_OK;
-    OCC_TRY(occ_pool_adopt_object(store->pool, map, error));
-    record->revision = revision_of(map);
-    return occ_prefix_failure(error, decode(record, store, occonfig_object_value(map), error),
-                              "cannot use the record in ConfigMap %s", owner->mark);
+    record->revision = occ_task_format(store->task, "%s", revision_of(map));
+    code = decode(record, store, occonfig_object_value(map), error);
+    occonfig_object_unref(map);
+    return occ_error_wrap(error, code, code, "cannot use the record in ConfigMap %s", owner->mark);
 }
 
 /* Writing */
 
-static void write_pending(occ_pool *pool, json_object *map, const occ_record *record)
+static void write_progress(occ_builder *out, const occ_record *record)
 {
-    occ_content_write(pool, map, &record->pending);
-
-    json_object *started = occ_tree_list(pool, map, "started");
-    for (size_t i = 0; i < record->started.len; i++)
-        occ_tree_text(pool, started, NULL, record->started.items[i]);
-    if (record->disturbances)
-        occ_tree_int(pool, map, "disturbances", record->disturbances);
-}
-
-static json_object *write_record(occ_pool *pool, const occ_record *record, const occ_owner *owner)
-{
-    json_object *root = occ_tree_new(pool), *whose = occ_tree_map(pool, root, "owner");
-
-    occ_tree_text(pool, whose, "group", owner->group);
-    occ_tree_text(pool, whose, "kind", owner->kind);
-    occ_tree_text(pool, whose, "name", owner->name);
-    if (record->installed.version)
-        occ_content_write(pool, occ_tree_map(pool, root, "installed"), &record->installed);
-    if (record->pending.version)
-        write_pending(pool, occ_tree_map(pool, root, "pending"), record);
-
-    json_object *resources = occ_tree_list(pool, root, "resources");
-    for (size_t i = 0; i < record->resources.len; i++) {
-        const occ_item *item = record->resources.items[i];
-        occ_tree_text(pool, occ_item_write(pool, resources, item), "resource", item->plural);
+    if (record->installed.version) {
+        occ_open_map(out, "installed");
+        occ_content_write(out, &record->installed);
+        occ_close(out);
     }
-    return root;
+    if (record->pending.version) {
+        occ_open_map(out, "pending");
+        occ_content_write(out, &record->pending);
+        occ_put_strings(out, "started", &record->started);
+        if (record->disturbances)
+            occ_put_int(out, "disturbances", record->disturbances);
+        occ_close(out);
+    }
 }
 
-static void release_text(void *text)
+static void write_record(occ_builder *out, const occ_record *record, const occ_owner *owner)
 {
-    occonfig_text_free(text);
+    occ_open_map(out, NULL);
+    occ_open_map(out, "owner");
+    occ_put_string(out, "group", owner->group);
+    occ_put_string(out, "kind", owner->kind);
+    occ_put_string(out, "name", owner->name);
+    occ_close(out);
+    write_progress(out, record);
+
+    occ_open_list(out, "resources");
+    for (size_t i = 0; i < record->resources.len; i++) {
+        occ_open_map(out, NULL);
+        occ_asset_write(out, record->resources.items[i]);
+        occ_put_string(out, "resource", record->resources.items[i]->plural);
+        occ_close(out);
+    }
+    occ_close(out);
+    occ_close(out);
 }
 
-static occonfig_code encode(const occonfig_object **config_map, occ_pool *pool,
-                            const occ_record *record, const occ_owner *owner,
+static occonfig_code encode(occ_buffer *text, const occ_record *record, const occ_owner *owner,
                             occonfig_error **error)
 {
     const occonfig_object *document;
-    char *text;
-    size_t len;
+    occ_draft draft;
 
-    OCC_TRY(occ_tree_finish(&document, pool, write_record(pool, record, owner), error));
-    OCC_TRY(occonfig_object_serialize(&text, &len, document, OCCONFIG_FORMAT_JSON, error));
-    OCC_TRY(occ_pool_adopt(pool, text, release_text, error));
-    if (len > MAX_RECORD_BYTES)
+    write_record(occ_draft_begin(&draft), record, owner);
+    OCC_TRY(occ_draft_finish(&document, &draft, error));
+    occ_encode(text, occonfig_object_value(document), OCCONFIG_FORMAT_JSON);
+    occonfig_object_unref(document);
+    if (text->len > MAX_RECORD_BYTES)
         return occ_fail(error, OCCONFIG_ELIMIT,
                         "the record of %zu resources would take %zu bytes, which is past a "
                         "ConfigMap's size limit of 1 MiB: split the operand",
-                        record->resources.len, len);
-
-    json_object *root = occ_tree_new(pool);
-    occ_tree_text(pool, root, "apiVersion", "v1");
-    occ_tree_text(pool, root, "kind", "ConfigMap");
-
-    json_object *metadata = occ_tree_map(pool, root, "metadata");
-    occ_tree_text(pool, metadata, "namespace", owner->namespace_);
-    occ_tree_text(pool, metadata, "name", owner->record);
-    occ_tree_text(pool, metadata, "resourceVersion", record->revision);
-
-    json_object *data = occ_tree_map(pool, root, "data");
-    occ_tree_text(pool, data, FORMAT_KEY, FORMAT);
-    occ_tree_text(pool, data, RECORD_KEY, text);
-    return occ_tree_finish(config_map, pool, root, error);
+                        record->resources.len, text->len);
+    return text->failed ? occ_fail_nomem(error) : OCCONFIG_OK;
 }
 
-occonfig_code occ_store_check_size(const occ_record *record, const occ_owner *owner,
-                                   occonfig_error **error)
+occonfig_code occ_record_check_size(const occ_record *record, const occ_owner *owner,
+                                    occonfig_error **error)
 {
-    occ_pool scratch = {0};
-    const occonfig_object *config_map;
-    occonfig_code code = encode(&config_map, &scratch, record, owner, error);
+    occ_buffer text = {0};
+    occonfig_code code = encode(&text, record, owner, error);
 
-    occ_pool_free(&scratch);
+    occ_buffer_free(&text);
     return code;
 }
 
+static occonfig_code make_config_map(const occonfig_object **config_map, const char *text,
+                                     const char *revision, const occ_owner *owner,
+                                     occonfig_error **error)
+{
+    occ_draft draft;
+    occ_builder *out = occ_draft_begin(&draft);
+
+    occ_open_map(out, NULL);
+    occ_put_string(out, "apiVersion", "v1");
+    occ_put_string(out, "kind", "ConfigMap");
+    occ_open_map(out, "metadata");
+    occ_put_string(out, "namespace", owner->namespace_);
+    occ_put_string(out, "name", owner->record);
+    occ_put_string(out, "resourceVersion", revision);
+    occ_close(out);
+    occ_open_map(out, "data");
+    occ_put_string(out, FORMAT_KEY, FORMAT);
+    occ_put_string(out, RECORD_KEY, text);
+    occ_close(out);
+    occ_close(out);
+    return occ_draft_finish(config_map, &draft, error);
+}
+
 /* A merge patch keeps the labels that others add, and with a resourceVersion it is conditional. */
-static occonfig_code save(occ_record *record, const occ_store *store, occ_pool *scratch,
+static occonfig_code save(occ_record *record, const occ_record_store *store, occ_buffer *text,
                           occonfig_error **error)
 {
     const occ_owner *owner = store->owner;
     occonfig_request_options options = {sizeof options, .namespace_ = owner->namespace_};
     const occonfig_object *map, *stored;
 
-    OCC_TRY(encode(&map, scratch, record, owner, error));
+    OCC_TRY(occ_check_memory(store->task, OCCONFIG_OK, error)); /* it may have come out short */
+    OCC_TRY(encode(text, record, owner, error));
+    OCC_TRY(make_config_map(&map, occ_buffer_text(text), record->revision, owner, error));
     occonfig_code code = record->revision
                              ? occonfig_reader_patch(&stored, store->reader, "v1", "configmaps",
                                                      owner->record, map, &options, error)
                              : occonfig_reader_create(&stored, store->reader, map, &options, error);
-    if (code == (record->revision ? OCCONFIG_ENOTFOUND : OCCONFIG_EEXISTS)) {
-        occonfig_error_free(*error);
-        return occ_fail(error, OCCONFIG_ECONFLICT, "it was created or deleted meanwhile");
-    }
+    occonfig_object_unref(map);
+    if (code == (record->revision ? OCCONFIG_ENOTFOUND : OCCONFIG_EEXISTS))
+        return occ_error_wrap(error, code, OCCONFIG_ECONFLICT,
+                              "it was created or deleted meanwhile");
     OCC_TRY(code);
-    record->revision = occ_pool_format(store->pool, "%s", revision_of(stored));
+    record->revision = occ_task_format(store->task, "%s", revision_of(stored));
     occonfig_object_unref(stored);
-    return occ_pool_check(store->pool, OCCONFIG_OK, error);
+    return occ_check_memory(store->task, OCCONFIG_OK, error);
 }
 
-occonfig_code occ_store_save(occ_record *record, const occ_store *store, occonfig_error **error)
+occonfig_code occ_record_save(occ_record *record, const occ_record_store *store,
+                              occonfig_error **error)
 {
-    occ_pool scratch = {.failed = store->pool->failed}; /* the record may have come out short */
-    occonfig_code code = save(record, store, &scratch, error);
+    occ_buffer text = {0};
+    occonfig_code code = save(record, store, &text, error);
 
-    occ_pool_free(&scratch);
-    return occ_prefix_failure(error, code, "cannot write the record in ConfigMap %s",
-                              store->owner->mark);
+    occ_buffer_free(&text);
+    return occ_error_wrap(error, code, code, "cannot write the record in ConfigMap %s",
+                          store->owner->mark);
 }

@@ -3,24 +3,26 @@
 #ifndef OCC_OPERAND_STORE_H
 #define OCC_OPERAND_STORE_H
 
-#include "record.h"
+#include "operand/record.h"
 
-typedef struct occ_store {
-    occ_pool *pool;
+typedef struct occ_record_store {
+    occ_task *task;
     occonfig_reader *reader;
     const occ_owner *owner;
-} occ_store;
+} occ_record_store;
 
 /* Brings `*record` up to date, if its revision is not the cluster's. It is zeroed if the cluster
  * has none. */
-occonfig_code occ_store_load(occ_record *record, const occ_store *store, occonfig_error **error);
+occonfig_code occ_record_load(occ_record *record, const occ_record_store *store,
+                              occonfig_error **error);
 
 /* Writes `*record` and gives it its new revision. OCCONFIG_ECONFLICT if the one that it replaces
  * is no longer there. */
-occonfig_code occ_store_save(occ_record *record, const occ_store *store, occonfig_error **error);
+occonfig_code occ_record_save(occ_record *record, const occ_record_store *store,
+                              occonfig_error **error);
 
 /* OCCONFIG_ELIMIT if the record could not be saved for its size. */
-occonfig_code occ_store_check_size(const occ_record *record, const occ_owner *owner,
-                                   occonfig_error **error);
+occonfig_code occ_record_check_size(const occ_record *record, const occ_owner *owner,
+                                    occonfig_error **error);
 
 #endif

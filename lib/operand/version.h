@@ -2,7 +2,7 @@
 #ifndef OCC_OPERAND_VERSION_H
 #define OCC_OPERAND_VERSION_H
 
-#include "support.h"
+#include "operand/common.h"
 
 /* A minor version as one number that sorts: its major times OCC_MAJOR, plus its minor. */
 typedef int64_t occ_minor;

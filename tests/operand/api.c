@@ -23,6 +23,11 @@ static void release_status(void *status)
     occonfig_operand_status_free(status);
 }
 
+static void release_error(void *error)
+{
+    occonfig_error_free(error);
+}
+
 static void open_cluster(void)
 {
     ASSERT_OK(occonfig_fake_new(&fake, NULL, &test_error));
@@ -107,6 +112,58 @@ TEST(a_canceled_run_is_unfinished)
     occonfig_reader_close(task);
     ck_assert_ptr_null(status_now()->version);
     ck_assert_str_eq(status_now()->pending, "1.0.0");
+}
+
+static occonfig_error *failure_of_plan(const occonfig_object *resource)
+{
+    occonfig_operand_plan_options options = {sizeof options, .catalog = test_dir()};
+    const occonfig_operand_plan *plan;
+    occonfig_error *error;
+
+    ck_assert(occonfig_operand_plan_new(&plan, reader, resource, &options, &error));
+    return test_defer(release_error, error);
+}
+
+static const struct {
+    const char *file, *text;
+    size_t line;
+} faulty_files[] = {
+    {"1.1.0/b.yaml", "# comment\n\n{apiVersion: v1, kind: Secret}", 3},
+    {"1.1.0/b.yaml", "\n{apiVersion: v1, kind: Nix, metadata: {name: a}}", 2},
+    {"1.1.0/SHA256SUMS", "\n\n\nnonsense", 4},
+    {"1.1.0/SHA256SUMS", "", 0},
+};
+
+TEST_EACH(an_error_has_its_file_and_line, faulty_files)
+{
+    open_cluster();
+    const char *path = test_write(faulty_files[_i].file, faulty_files[_i].text);
+    const occonfig_error *error = failure_of_plan(kiosk("1.1"));
+
+    ck_assert_pstr_eq(occonfig_error_file(error), path);
+    ck_assert_uint_eq(occonfig_error_line(error), faulty_files[_i].line);
+}
+
+TEST(an_error_in_the_spec_has_its_field)
+{
+    open_cluster();
+    const occonfig_error *error = failure_of_plan(
+        test_parse("kind: Kiosk\nmetadata: {name: main}\nspec:\n  manifests:\n  - url: 7"));
+
+    ck_assert_pstr_eq(occonfig_error_field(error), "spec.manifests[0].url");
+    ck_assert_uint_eq(occonfig_error_line(error), 5);
+}
+
+TEST(a_refused_write_keeps_its_http_status)
+{
+    occonfig_inject_options fault = {sizeof fault, .verb = "create", .resource = "configmaps"};
+    occonfig_error *error;
+
+    open_cluster();
+    ASSERT_OK(occonfig_fake_inject(fake, OCCONFIG_ESERVER, &fault, &test_error));
+    ck_assert(occonfig_operand_apply(reader, plan_to("1.0"), NULL, &error));
+    ck_assert_int_eq(occonfig_error_http_status(error), 500);
+    occonfig_error_free(error);
 }
 
 TEST(misuse_is_refused)

@@ -2,14 +2,15 @@
 
 #include "test.h"
 
-static occ_pool pool;
+static occ_arena arena;
+static occ_task task = {.json.arena = &arena};
 
 static occonfig_strings words(const char *text)
 {
     occonfig_strings list = {0};
 
     for (char *word, *rest = test_format("%s", text); (word = strtok_r(rest, " ", &rest));)
-        OCC_APPEND(&pool, &list, word);
+        OCC_APPEND(&task, &list, word);
     return list;
 }
 
@@ -42,7 +43,7 @@ TEST_EACH(versions_resolve_against_the_catalogue, targets)
 
     ASSERT_FAILS(code, targets[_i].target ? OCCONFIG_OK : OCCONFIG_EABSENT, "");
     ck_assert_pstr_eq(target, targets[_i].target);
-    occ_pool_free(&pool);
+    occ_arena_free(&arena);
 }
 
 #define CATALOG "0.25.0 0.26.0 0.26.1 1.0.0 1.1.0 1.1.4 1.2.0 1.3.0 1.6.0"
@@ -73,7 +74,7 @@ TEST_EACH(a_route_has_a_step_for_each_minor, routes)
     occ_catalog catalog = {"releases", words(CATALOG)};
     occonfig_strings present = words(routes[_i].present), route = {0};
     occonfig_code code =
-        occ_route_find(&route, &pool, &catalog, &present, routes[_i].target, &test_error);
+        occ_route_find(&route, &task, &catalog, &present, routes[_i].target, &test_error);
 
     if (routes[_i].failure) {
         ASSERT_FAILS(code, OCCONFIG_EABSENT, routes[_i].failure);
@@ -84,5 +85,5 @@ TEST_EACH(a_route_has_a_step_for_each_minor, routes)
             joined = test_format("%s %s", joined, route.items[i]);
         ck_assert_str_eq(joined, routes[_i].route);
     }
-    occ_pool_free(&pool);
+    occ_arena_free(&arena);
 }
