@@ -36,7 +36,7 @@ typedef struct occonfig_fetch_options {
     const char *ca_file;    /* the authorities to trust, in place of the system's */
     int64_t timeout_ms;     /* 60 s by default */
     size_t max_bytes;       /* the size limit; 64 MiB by default */
-    occonfig_reader *scope; /* lends its cancellation and its deadline, and nothing else */
+    occonfig_reader *scope; /* only its cancellation and its deadline are used */
 } occonfig_fetch_options;
 
 /* Downloads an https:// or http:// URL with no cluster's credentials. Follows redirects, but never

@@ -23,7 +23,7 @@ typedef struct occonfig_watch_options {
     int64_t silence_ms;       /* after which a connection counts as dead; 90 s by default */
 } occonfig_watch_options;
 
-/* One change. `before` is NULL for an object that appeared and `after` for one that went; both
+/* One change. `before` is NULL for an object that was added and `after` for a deleted one; both
  * are borrowed for the call. Return true to go on, or false to end the dispatch or the run. */
 typedef bool (*occonfig_watch_fn)(const occonfig_object *before, const occonfig_object *after,
                                   void *data);

@@ -1,55 +1,52 @@
 #include "kube/address.h"
 
-#include <curl/curl.h>
-
 #include "base/error.h"
-#include "base/text.h"
+#include "formats/url.h"
 
-/* "" for a part that the URL lacks, and NULL for lack of memory. */
-static char *get_part(CURLU *url, CURLUPart part, occ_arena *arena)
+static char *copy(occ_arena *arena, occ_span part)
 {
-    char *text = NULL, *copy = NULL;
-
-    if (curl_url_get(url, part, &text, 0) != CURLUE_OUT_OF_MEMORY)
-        copy = occ_strdup(arena, text ? text : "");
-    curl_free(text);
-    return copy;
+    return occ_strndup(arena, part.len ? part.text : "", part.len);
 }
 
-static occonfig_code take_parts(occ_address *address, occ_arena *arena, CURLU *url,
-                                occonfig_error **error)
+/* libcurl, unlike the parser, takes a proxy's password with no escapes. */
+static void drop_credentials(char *url)
 {
-    const char *scheme = get_part(url, CURLUPART_SCHEME, arena);
-    const char *host = get_part(url, CURLUPART_HOST, arena);
-    const char *port = get_part(url, CURLUPART_PORT, arena);
-    char *path = get_part(url, CURLUPART_PATH, arena);
-    if (!scheme || !host || !port || !path)
-        return occ_fail_nomem(error);
+    char *host = strstr(url, "://");
+    char *at = host ? memrchr(host + 3, '@', strcspn(host + 3, "/?#")) : NULL;
 
-    for (size_t len = strlen(path); len && path[len - 1] == '/';)
-        path[--len] = '\0';
-    *address = (occ_address){
-        .scheme = scheme,
-        .host = host,
-        .port = port,
-        .path = path,
-        .url = occ_sprintf(arena, "%s://%s%s%s%s", scheme, host, *port ? ":" : "", port, path),
-        .is_loopback = occ_streq_nocase(host, "localhost") || occ_streq(host, "[::1]") ||
-                       (occ_starts_with(host, "127.") && !host[strspn(host, "0123456789.")]),
-    };
-    return address->url ? OCCONFIG_OK : occ_fail_nomem(error);
+    if (at)
+        memmove(host + 3, at + 1, strlen(at));
 }
 
 occonfig_code occ_address_parse(occ_address *address, occ_arena *arena, const char *url,
                                 occonfig_error **error)
 {
-    CURLU *parsed = curl_url();
-    CURLUcode result = parsed ? curl_url_set(parsed, CURLUPART_URL, url, CURLU_NON_SUPPORT_SCHEME)
-                              : CURLUE_OUT_OF_MEMORY;
-    occonfig_code code = result == CURLUE_OK ? take_parts(address, arena, parsed, error)
-                         : result == CURLUE_OUT_OF_MEMORY
-                             ? occ_fail_nomem(error)
-                             : occ_fail(error, OCCONFIG_EARGUMENT, "the URL is malformed");
-    curl_url_cleanup(parsed);
-    return code;
+    char *text = occ_strdup(arena, url);
+    occ_url parts;
+    uint64_t port;
+
+    if (!text)
+        return occ_fail_nomem(error);
+    drop_credentials(text);
+    if (!occ_url_parse(&parts, text, strlen(text)) || !parts.scheme.len || !parts.hostname.len ||
+        (parts.port.len && (!occ_span_to_uint(&port, parts.port, 10) || port > UINT16_MAX)))
+        return occ_fail(error, OCCONFIG_EARGUMENT, "the URL is malformed");
+
+    for (size_t i = 0; i < parts.scheme.len; i++)
+        text[i] = (char)occ_to_lower(text[i]);
+    while (parts.path.len && parts.path.text[parts.path.len - 1] == '/')
+        parts.path.len--;
+    size_t len = (size_t)(parts.host.text - text) + parts.host.len + parts.path.len;
+    if (parts.port.text)
+        parts.host.len -= parts.port.len + 1;
+
+    const char *host = copy(arena, parts.host);
+    *address = (occ_address){copy(arena, parts.scheme), host, copy(arena, parts.port),
+                             copy(arena, parts.path), .url = text};
+    text[len] = '\0';
+    if (!address->scheme || !host || !address->port || !address->path)
+        return occ_fail_nomem(error);
+    address->is_loopback = occ_streq_nocase(host, "localhost") || occ_streq(host, "[::1]") ||
+                           (occ_starts_with(host, "127.") && !host[strspn(host, "0123456789.")]);
+    return OCCONFIG_OK;
 }

@@ -20,7 +20,7 @@ static occonfig_code read_files(occ_credentials *credentials, const occ_settings
     if (settings->token_file || settings->certificate_file || settings->key_file)
         credentials->renew_at = occ_deadline_in(REREAD_MS);
 
-    /* As in kubectl, a token file wins over a token, which stands in if the file is unreadable. */
+    /* As in kubectl, a token file wins over a token, which is used if the file is unreadable. */
     if (settings->token_file) {
         occonfig_code code = occ_read_setting(&credentials->token, arena, "token file",
                                               settings->token_file, settings->token ? NULL : error);
@@ -90,7 +90,7 @@ static occonfig_code renew(const occ_credentials **credentials, occ_keyring *key
 {
     const occ_credentials *old = keyring->current;
 
-    /* A file can be missing for a moment while it is replaced. The server will judge the old. */
+    /* A file can be missing for a moment while it is replaced. The old content is used then. */
     bool forgiving = old && !keyring->settings->plugin.command;
     occonfig_code code = obtain(credentials, keyring->settings, scope, forgiving ? NULL : error);
     if (code != OCCONFIG_OK && forgiving) {

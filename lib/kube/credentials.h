@@ -1,4 +1,4 @@
-/* Proof of who the user is, which files and plugins renew while a reader lives. */
+/* The user's credentials, renewed from files or a plugin while a reader is open. */
 #ifndef OCC_KUBE_CREDENTIALS_H
 #define OCC_KUBE_CREDENTIALS_H
 

@@ -37,7 +37,7 @@ static const char *either_variable(const char *upper, const char *lower)
     return value ? value : occ_variable(lower);
 }
 
-/* By kubectl's rules. libcurl's would prefer the lower case, and heed ALL_PROXY. */
+/* By kubectl's rules. libcurl's would prefer the lower case, and use ALL_PROXY. */
 static const char *proxy_in_environment(const occ_address *server)
 {
     if (server->is_loopback || occ_no_proxy_covers(either_variable("NO_PROXY", "no_proxy"), server))

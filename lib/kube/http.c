@@ -5,6 +5,7 @@
 
 #include "base/error.h"
 #include "base/file.h"
+#include "formats/url.h"
 
 /* The library's only global state. It is never undone, since any other thread of the program may
  * be using libcurl. */
@@ -141,7 +142,7 @@ void occ_http_reset(occ_http *http, const char *peer, size_t max_bytes)
     OCC_HTTP_SET(http, CURLOPT_TCP_KEEPALIVE, 1L);
     OCC_HTTP_SET(http, CURLOPT_SSLVERSION, (long)CURL_SSLVERSION_TLSv1_2);
 
-    /* A connection carries one transfer at a time, so HTTP/2 would only cost. */
+    /* A connection carries one transfer at a time, so HTTP/2 has nothing to offer. */
     OCC_HTTP_SET(http, CURLOPT_HTTP_VERSION, (long)CURL_HTTP_VERSION_1_1);
 }
 
@@ -255,16 +256,19 @@ occonfig_code occ_http_result(const occ_http *http, occonfig_error **error)
     if (http->result == CURLE_FILESIZE_EXCEEDED)
         return occ_fail_size(error, http->peer, http->max_bytes);
 
-    /* libcurl quotes a proxy's URL that it cannot use, password and all. */
-    const char *detail = *http->detail && !strchr(http->detail, '@')
-                             ? http->detail
-                             : curl_easy_strerror(http->result);
+    const char *detail = *http->detail ? http->detail : curl_easy_strerror(http->result);
     occonfig_code code = code_of(http->result, detail);
     const char *what = code == OCCONFIG_ETLS      ? "no secure connection to"
                        : code == OCCONFIG_ECONFIG ? "cannot use the certificates or settings for"
                        : http->status             ? "lost the connection to"
                                                   : "no answer from";
-    return occ_fail(error, code, "%s %s: %s", what, http->peer, detail);
+    occ_buffer safe = {0};
+
+    /* libcurl quotes the URL of a proxy that it cannot use, with its password. */
+    occ_add_redacted(&safe, detail, strlen(detail));
+    occ_error_store(error, code, NULL, "%s %s: %s", what, http->peer, occ_buffer_text(&safe));
+    occ_buffer_free(&safe);
+    return code;
 }
 
 bool occ_http_was_dropped(const occ_http *http)

@@ -44,7 +44,7 @@ void occ_http_note(occ_http *http, CURLcode result);
 /* Sets an option that takes PEM text, which stays in memory. NULL unsets it. */
 void occ_http_set_pem(occ_http *http, CURLoption option, const char *pem);
 
-/* Trusts these authorities and no others, which also spares loading the system's. */
+/* Trusts these authorities and no others, so that the system's are not loaded. */
 void occ_http_trust(occ_http *http, const char *pem);
 
 /* Starts the transfer, or starts it again. */

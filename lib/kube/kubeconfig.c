@@ -15,7 +15,7 @@ typedef struct section {
     const occonfig_value *map;
 } section;
 
-/* The first failure sticks, and later reads give nothing, so a run of them needs one check. */
+/* The first failure is kept and later reads give nothing, so a series of them needs one check. */
 typedef struct loader {
     occ_settings *settings;
     occ_arena trees;  /* of the files, which hold other users' secrets and are not kept */

@@ -1,4 +1,4 @@
-/* Every request is a stream here. One that is performed is a stream that is waited for. */
+/* Every request is a stream here. To perform one is to wait for its first reply. */
 #include "kube/live.h"
 
 #include <limits.h>
@@ -60,7 +60,7 @@ static void drop_idle(live *cluster)
 
 static void give_back(live *cluster, occ_http *http)
 {
-    /* What cut this connection off has likely cut off the others, and they would not tell. */
+    /* The idle connections are probably broken too, which only a timeout would show. */
     if (!http->done || http->result != CURLE_OK) {
         occ_http_free(http);
         drop_idle(cluster);
@@ -146,7 +146,7 @@ static occonfig_code begin(exchange *call, const occ_request *request, occonfig_
     return transmit(call, error);
 }
 
-/* After a 401: sends the request once more, if there are other credentials to be had. */
+/* After a 401: sends the request once more, if the credentials can be renewed. */
 static occonfig_code try_new_credentials(exchange *call, occonfig_error **error)
 {
     const occ_credentials *refused = call->credentials, *fresh;
@@ -302,7 +302,7 @@ static void live_close(void *self)
     free(cluster);
 }
 
-/* A missing key or token file is better found now than at the first request. A plugin waits. */
+/* Reports a missing key or token file at once. A plugin first runs for the first request. */
 static occonfig_code check_credentials(live *cluster, occonfig_error **error)
 {
     const occ_credentials *credentials;

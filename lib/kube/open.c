@@ -54,7 +54,7 @@ static occonfig_code load(occ_settings *settings, const occonfig_kube_options *o
     if (list)
         return occ_kubeconfig_load(settings, list, true, options->context, error);
 
-    /* A pod has no contexts: whoever names one means another cluster. */
+    /* A pod has no contexts, so naming one selects the kubeconfig. */
     if (occ_is_empty(options->context))
         OCC_TRY(load_pod(settings, options->service_account_dir, error));
     if (settings->server)

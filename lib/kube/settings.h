@@ -1,4 +1,4 @@
-/* How to reach one cluster as one user, wherever that was written down. */
+/* How to reach one cluster as one user, from a kubeconfig or a pod's files. */
 #ifndef OCC_KUBE_SETTINGS_H
 #define OCC_KUBE_SETTINGS_H
 

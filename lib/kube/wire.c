@@ -7,7 +7,7 @@
 #include "object/object.h"
 
 enum {
-    SHORTEST_SECRET = 6, /* anything shorter would turn up in honest messages */
+    SHORTEST_SECRET = 6, /* anything shorter would occur in messages by chance */
 };
 
 /* Requests */
@@ -138,7 +138,7 @@ const char *occ_wire_next_line(size_t *len, occ_lines *lines, occ_buffer *body)
 }
 
 /* Nobody else has the tree yet, so it may still be written. */
-static void blot_out(const occonfig_value *status, const char *secret)
+static void hide_secret(const occonfig_value *status, const char *secret)
 {
     char *message = (char *)occ_string_at(status, "/message");
     size_t len = secret ? strlen(secret) : 0;
@@ -174,10 +174,10 @@ occonfig_code occ_wire_read_answer(occ_reply *reply, int status, const char *bod
     if (!owner)
         return occ_fail_nomem(error);
 
-    /* Whatever stands in front of a server refuses in plain text or HTML. */
+    /* A proxy or load balancer refuses in plain text or HTML. */
     occonfig_code code = read_json(&root, owner, body, len, is_success(status) ? error : NULL);
     if (code == OCCONFIG_OK) {
-        blot_out(root, is_success(status) ? NULL : secret);
+        hide_secret(root, is_success(status) ? NULL : secret);
         code = occ_object_wrap(&reply->object, owner, root, NULL, error);
     } else if (!is_success(status)) {
         code = code == OCCONFIG_ENOMEM ? occ_fail_nomem(error) : OCCONFIG_OK;
@@ -215,7 +215,7 @@ static occonfig_code read_event(occ_reply *reply, void *owner, const occonfig_va
             occonfig_value_int(occonfig_value_find(object, "/details/retryAfterSeconds")).value;
         reply->status = status >= 400 && status < 600 ? (int)status : 500;
         reply->retry_after_ms = seconds > 0 && seconds < INT32_MAX ? seconds * 1000 : 0;
-        blot_out(object, secret);
+        hide_secret(object, secret);
     }
     return occ_object_wrap(&reply->object, owner, object, NULL, error);
 }

@@ -1,4 +1,4 @@
-/* Requests and replies as the API server spells them. */
+/* Requests and replies in the API server's HTTP form. */
 #ifndef OCC_KUBE_WIRE_H
 #define OCC_KUBE_WIRE_H
 
@@ -21,11 +21,11 @@ typedef struct occ_lines {
     size_t taken, scanned; /* bytes that were passed on, and that hold no more lines */
 } occ_lines;
 
-/* The next whole line of `body` that is not blank. Or NULL, and then only the rest is left in it.
- */
+/* The next whole line of `body` that is not blank. If there is none, removes the lines that were
+ * read and returns NULL. */
 const char *occ_wire_next_line(size_t *len, occ_lines *lines, occ_buffer *body);
 
-/* Read a whole answer, and one line of a watch. `secret`, which may be NULL, is blotted out of a
+/* Read a whole answer, and one line of a watch. `secret`, which may be NULL, is hidden in a
  * refusal that repeats it. OCCONFIG_ESERVER for what an API server would not send. */
 occonfig_code occ_wire_read_answer(occ_reply *reply, int status, const char *body, size_t len,
                                    const char *secret, occonfig_error **error);

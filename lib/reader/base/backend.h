@@ -48,7 +48,7 @@ typedef struct occ_request {
     const char *field_manager;
     bool force, dry_run;
 
-    const occ_scope *scope; /* to heed while waiting */
+    const occ_scope *scope; /* ends any wait */
 } occ_request;
 
 typedef enum occ_reply_type {
@@ -124,7 +124,7 @@ occonfig_code occ_reader_perform(occ_reply *reply, occonfig_reader *reader,
 occonfig_code occ_reader_open(occ_stream **stream, occonfig_reader *reader,
                               const occ_request *request, occonfig_error **error);
 
-/* reply.c: answers in the server's words. They fail only for lack of memory. */
+/* reply.c: answers worded as the server's are. They fail only for lack of memory. */
 
 /* A success that takes over the reference to `object`. */
 static inline occonfig_code occ_reply_object(occ_reply *reply, const occonfig_object *object)

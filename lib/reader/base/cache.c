@@ -103,7 +103,7 @@ static bool record(occ_cache *cache, const occonfig_object *before, const occonf
             occonfig_object_equal(before, after))
             return false;
 
-        /* It was deleted and made anew while nobody looked. */
+        /* It was deleted and created again between two reads. */
         if (!same_uid && occ_string_at(before->root, "/metadata/uid")) {
             push_change(cache, before, NULL);
             before = NULL;
@@ -176,6 +176,7 @@ occonfig_code occ_cache_replace(occ_cache *cache, const occonfig_object *objects
         return occ_fail_nomem(error);
     }
     size_t len = collect(entries, cache, objects, count);
+    cache->filled = true;
 
     /* Items keep their whole list in memory, so if one is replaced, all are. */
     if (!record_differences(cache, entries, len)) {

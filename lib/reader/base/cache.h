@@ -22,6 +22,7 @@ typedef struct occ_cache {
     pthread_mutex_t lock;      /* for reading `entries` in other threads, and for changing them */
     struct occ_entry *entries; /* by namespace and name */
     size_t len, capacity;
+    bool filled; /* by occ_cache_replace(), at least once */
 
     occ_change *changes;
     size_t changes_taken, changes_len, changes_capacity;

@@ -8,7 +8,7 @@ enum {
     FIRST_PAUSE_MS = 50,
     LONGEST_PAUSE_MS = 15000,
     HEALTHY_MS = 500, /* a watch that lasts this long was no failure */
-    MAX_DENIALS = 10, /* of a watch that used to work, before it is taken for policy */
+    MAX_DENIALS = 10, /* of a watch that used to work, before polling takes over */
 };
 
 static int64_t least(int64_t a, int64_t b)
@@ -58,7 +58,7 @@ static void rest(occ_follower *follower, int64_t pause_ms)
     follower->wake = occ_deadline_in(pause_ms);
 }
 
-/* Counts a failure and returns the pause that it earns: none for the first. */
+/* Counts a failure and returns the pause before the next try: none after the first. */
 static int64_t back_off(occ_follower *follower)
 {
     if (follower->accepted && occ_monotonic_ms() - follower->accepted >= HEALTHY_MS)
@@ -74,25 +74,50 @@ static void drop_held(occ_follower *follower)
     follower->held = NULL;
 }
 
-static void plan_request(occ_follower *follower)
+static bool is_watching(const occ_follower *follower)
+{
+    return follower->state == OCC_FOLLOW_WATCH || follower->state == OCC_FOLLOW_WATCH_FROM_NOW;
+}
+
+/* Ends the request under way, and plans that of `state` for after the pause. */
+static void enter(occ_follower *follower, occ_follow_state state, int64_t pause_ms)
 {
     occ_request *request = &follower->request;
-    bool by_get = follower->name && !follower->by_list;
 
+    rest(follower, pause_ms);
+    follower->state = state;
     *request = *follower->subject;
-    if (follower->resumable) {
+    if (is_watching(follower)) {
         /* The server ends a healthy watch well before it would count as silent. */
         int64_t seconds = least(follower->silence_ms / 1500, 3600);
         request->verb = OCC_WATCH;
         request->resource_version = follower->version;
-        request->from_now = by_get && !follower->version && !follower->old_server;
+        request->from_now = state == OCC_FOLLOW_WATCH_FROM_NOW;
         request->watch_seconds = seconds ? seconds : 1;
-    } else if (by_get) {
+    } else if (state == OCC_FOLLOW_GET) {
         request->verb = OCC_GET;
         request->field_selector = NULL;
     } else {
         request->limit = OCC_PAGE_SIZE;
     }
+}
+
+/* Whether a watch would have to be confirmed by a second get. */
+static bool lacks_version(const occ_follower *follower)
+{
+    return follower->read == OCC_FOLLOW_GET && !follower->version;
+}
+
+static void enter_watch(occ_follower *follower, int64_t pause_ms)
+{
+    enter(follower, lacks_version(follower) ? OCC_FOLLOW_WATCH_FROM_NOW : OCC_FOLLOW_WATCH,
+          pause_ms);
+}
+
+void occ_follower_begin(occ_follower *follower)
+{
+    follower->read = follower->name ? OCC_FOLLOW_GET : OCC_FOLLOW_LIST;
+    enter(follower, follower->read, 0);
 }
 
 static occonfig_code listen_to(occ_follower *follower, occ_stream *stream, occonfig_error **error)
@@ -119,9 +144,10 @@ static occonfig_code fill(occ_follower *follower, const occonfig_object *objects
 {
     OCC_TRY(set_version(follower, list, error));
     OCC_TRY(occ_cache_replace(follower->cache, objects, count, error));
-    follower->filled = follower->resumable = true;
-    follower->get_denied = false;
+    if (follower->state == OCC_FOLLOW_LIST_INSTEAD)
+        follower->read = OCC_FOLLOW_LIST;
     set_fault(follower, NULL);
+    enter_watch(follower, 0);
     return OCCONFIG_OK;
 }
 
@@ -139,14 +165,16 @@ static occonfig_code on_get(occ_follower *follower, const occ_reply *reply, occo
     if (!held)
         return OCCONFIG_OK;
 
-    /* The held watch may be behind this change. But an object that just changed is recent. */
+    /* The held watch may have missed this change. The object's version is now recent enough to
+     * watch from. */
     if (follower->cache->changes_len > pending) {
         drop_held(follower);
-        return set_version(follower, object, error);
+        OCC_TRY(set_version(follower, object, error));
+        enter_watch(follower, 0);
+        return OCCONFIG_OK;
     }
     follower->held = NULL;
     follower->accepted = occ_monotonic_ms();
-    plan_request(follower);
     return listen_to(follower, held, error);
 }
 
@@ -155,7 +183,6 @@ static occonfig_code on_page(occ_follower *follower, const occ_reply *reply, occ
     const occonfig_object *list;
     OCC_TRY(occ_pages_add(&list, &follower->pages, &follower->request, reply, error));
 
-    follower->paging = !list;
     occonfig_code code =
         list ? fill(follower, list->items, list->item_count, list, error) : OCCONFIG_OK;
     occonfig_object_unref(list);
@@ -168,28 +195,24 @@ static void poll_instead(occ_follower *follower)
 {
     int64_t pause = follower->poll_interval_ms;
 
-    if (follower->has_watched && follower->failures < MAX_DENIALS) {
+    if (follower->failures < follower->grace)
         pause = least(pause, back_off(follower));
-    } else {
-        follower->has_watched = false;
-        follower->failures = 0;
-    }
+    else
+        follower->failures = follower->grace = 0;
     atomic_store(&follower->polling, true);
-    follower->resumable = false;
-    rest(follower, pause);
+    enter(follower, follower->read, pause);
 }
 
 static void on_accepted(occ_follower *follower)
 {
-    follower->has_watched = true;
+    follower->grace = MAX_DENIALS;
     atomic_store(&follower->polling, false);
 
-    if (follower->name && !follower->by_list && !follower->version) {
+    if (lacks_version(follower)) {
         occ_poller_set(follower->poller, follower->stream->fd, 0, NULL);
         follower->held = follower->stream;
         follower->stream = NULL;
-        follower->resumable = false;
-        rest(follower, 0);
+        enter(follower, OCC_FOLLOW_GET, 0);
     } else {
         follower->accepted = occ_monotonic_ms();
         set_fault(follower, NULL);
@@ -215,14 +238,13 @@ static occonfig_code on_watch_reply(occ_follower *follower, const occ_reply *rep
     follower->wake = occ_deadline_in(follower->silence_ms);
 
     if (reply->type == OCC_REPLY_END) {
-        rest(follower, back_off(follower));
+        enter_watch(follower, back_off(follower));
     } else if (reply->type != OCC_REPLY_ANSWER) {
         return on_event(follower, reply, error);
     } else if (reply->status == 403 || reply->status == 405) {
         poll_instead(follower);
     } else if (follower->request.from_now && (reply->status == 400 || reply->status == 422)) {
-        follower->old_server = true;
-        rest(follower, 0);
+        enter(follower, OCC_FOLLOW_WATCH, 0); /* an older server always sends what exists */
     } else {
         OCC_TRY(occ_reply_check(reply, &follower->request, error));
         on_accepted(follower);
@@ -235,10 +257,10 @@ static occonfig_code on_watch_reply(occ_follower *follower, const occ_reply *rep
 static occonfig_code on_reply(occ_follower *follower, const occ_reply *reply,
                               occonfig_error **error)
 {
-    if (follower->request.verb == OCC_WATCH)
+    if (is_watching(follower))
         return on_watch_reply(follower, reply, error);
     rest(follower, 0);
-    return (follower->request.verb == OCC_GET ? on_get : on_page)(follower, reply, error);
+    return (follower->state == OCC_FOLLOW_GET ? on_get : on_page)(follower, reply, error);
 }
 
 /* Leaves `reply` pending unless the back end answers at once. */
@@ -247,9 +269,7 @@ static occonfig_code start(occ_reply *reply, occ_follower *follower, occonfig_er
     const occ_request *request = &follower->request;
     occ_stream *stream;
 
-    if (!follower->paging)
-        plan_request(follower);
-    if (request->verb != OCC_WATCH && !follower->reader->cluster->backend->streams_reads)
+    if (!is_watching(follower) && !follower->reader->cluster->backend->streams_reads)
         return occ_reader_perform(reply, follower->reader, request, error);
 
     OCC_TRY(occ_reader_open(&stream, follower->reader, request, error));
@@ -276,40 +296,44 @@ static occonfig_code receive(occ_reply *reply, bool *idle, occ_follower *followe
 /* One name can be read by get or by list. If both are denied, the get is the right to ask for. */
 static void on_denied_name(occ_follower *follower, occonfig_error *fault)
 {
-    if (follower->get_denied)
+    if (follower->state == OCC_FOLLOW_LIST_INSTEAD)
         occonfig_error_free(fault);
     else
         set_fault(follower, fault);
-    follower->get_denied = follower->by_list = !follower->by_list;
-    rest(follower, follower->get_denied ? 0 : back_off(follower));
+
+    follower->read = OCC_FOLLOW_GET;
+    if (follower->state == OCC_FOLLOW_GET)
+        enter(follower, OCC_FOLLOW_LIST_INSTEAD, 0);
+    else
+        enter(follower, OCC_FOLLOW_GET, back_off(follower));
 }
 
 /* Takes over `fault`. */
-static void recover(occ_follower *follower, occonfig_code code, occonfig_error *fault,
-                    int64_t retry_after_ms)
+static void recover(occ_follower *follower, occonfig_code code, occonfig_error *fault)
 {
-    bool watching = follower->request.verb == OCC_WATCH;
     bool broke = code == OCCONFIG_ECONNECT || code == OCCONFIG_ETLS || code == OCCONFIG_ETIMEOUT;
 
-    /* A server that was away may come back with another history, so that, too, takes a read. */
-    follower->resumable = broke && follower->accepted;
-    follower->asked_to_wait = retry_after_ms > 0 && retry_after_ms <= OCC_MAX_RETRY_WAIT_MS;
-    follower->paging = follower->old_server = false;
     drop_held(follower);
     occ_pages_reset(&follower->pages, &follower->request);
-
-    if (watching && code == OCCONFIG_EUNSUPPORTED) {
+    if (is_watching(follower) && code == OCCONFIG_EUNSUPPORTED) {
         occonfig_error_free(fault);
         poll_instead(follower);
-    } else if (!watching && code == OCCONFIG_EFORBIDDEN && follower->name) {
-        on_denied_name(follower, fault);
-    } else {
-        int64_t pause = back_off(follower);
-        follower->get_denied = false;
-        set_fault(follower, fault);
-        rest(follower,
-             pause > retry_after_ms ? pause : least(retry_after_ms, OCC_MAX_RETRY_WAIT_MS));
+        return;
     }
+    if (!is_watching(follower) && code == OCCONFIG_EFORBIDDEN && follower->name) {
+        on_denied_name(follower, fault);
+        return;
+    }
+    int64_t pause = back_off(follower);
+    if (pause < follower->retry_after_ms)
+        pause = least(follower->retry_after_ms, OCC_MAX_RETRY_WAIT_MS);
+    set_fault(follower, fault);
+
+    /* Only a watch that was running is resumed: a server that was away may have another history. */
+    if (broke && follower->accepted)
+        enter_watch(follower, pause);
+    else
+        enter(follower, follower->read, pause);
 }
 
 occonfig_code occ_follower_step(bool *idle, occ_follower *follower, occonfig_error **error)
@@ -323,7 +347,9 @@ occonfig_code occ_follower_step(bool *idle, occ_follower *follower, occonfig_err
         code = on_reply(follower, &reply, &fault);
     occonfig_object_unref(reply.object);
 
-    if (code != OCCONFIG_OK)
-        recover(follower, code, fault, reply.retry_after_ms);
+    if (code != OCCONFIG_OK) {
+        follower->retry_after_ms = reply.retry_after_ms;
+        recover(follower, code, fault);
+    }
     return code == OCCONFIG_ENOMEM ? occ_fail_nomem(error) : OCCONFIG_OK;
 }

@@ -15,6 +15,15 @@
 #include "reader/base/pages.h"
 #include "reader/base/poller.h"
 
+/* The request that is under way, or that the pause leads to. */
+typedef enum occ_follow_state {
+    OCC_FOLLOW_GET,
+    OCC_FOLLOW_LIST,
+    OCC_FOLLOW_LIST_INSTEAD, /* of a get that was just denied, which `fault` holds */
+    OCC_FOLLOW_WATCH,        /* from `version`; with none, the server first sends what exists */
+    OCC_FOLLOW_WATCH_FROM_NOW,
+} occ_follow_state;
+
 typedef struct occ_follower {
     /* Set by the owner. */
     occonfig_reader *reader;
@@ -24,31 +33,30 @@ typedef struct occ_follower {
     const char *name;           /* of the one object to follow, or NULL */
     int64_t poll_interval_ms, silence_ms;
 
-    occ_request request; /* the one under way, or the last */
-    occ_stream *stream;  /* NULL during a pause */
-    occ_stream *held;    /* a watch that waits for the second get */
-    int64_t wake;        /* when the pause ends, or the stream counts as dead */
+    occ_follow_state state;
+    occ_follow_state read; /* GET or LIST: how the cycle starts */
+    occ_request request;
+    occ_stream *stream; /* NULL during a pause */
+    occ_stream *held;   /* a watch that waits for the second get */
+    int64_t wake;       /* when the pause ends, or the stream counts as dead */
     occ_pages pages;
     char *version; /* the resourceVersion to watch from */
 
-    bool filled;        /* the cache has been read at least once */
-    bool resumable;     /* a watch will do next, with no read first */
-    bool paging;        /* `request` is for another page */
-    bool by_list;       /* one name is read by list, since get was denied */
-    bool get_denied;    /* and that was just now, so `fault` says it */
-    bool old_server;    /* it refuses a watch that asks for no initial events */
-    bool has_watched;   /* lately, so that a denial may be a server that is starting up */
-    bool asked_to_wait; /* the last refusal came with a Retry-After */
-    int64_t accepted;   /* when the server accepted the watch; 0 if it has not */
-    unsigned failures;  /* in a row */
+    int64_t accepted;       /* when the server accepted the watch; 0 if it has not */
+    int64_t retry_after_ms; /* what the last refusal asked for */
+    unsigned failures;      /* in a row */
+    unsigned grace;         /* how many of those may be denials by a server that is starting up */
 
     atomic_bool polling;
     pthread_mutex_t lock;  /* guards `fault` */
     occonfig_error *fault; /* why the cache may be stale; NULL while it is not */
 } occ_follower;
 
+/* Call once the owner's members are set. */
+void occ_follower_begin(occ_follower *follower);
+
 /* Does one thing, or sets `*idle` if there is nothing to do before `wake` or the poller's next
- * event. Fails only when memory runs out, and can go on even then. */
+ * event. Fails only when memory runs out, and may be called again after that. */
 occonfig_code occ_follower_step(bool *idle, occ_follower *follower, occonfig_error **error);
 
 /* Fails with a copy of the fault, if there is one. Any thread may call it. */

@@ -84,7 +84,7 @@ occonfig_code occ_pages_add(const occonfig_object **list, occ_pages *pages, occ_
 {
     *list = NULL;
 
-    /* The snapshot that the pages came from is gone. In one piece, the list cannot be overtaken. */
+    /* The snapshot that the pages came from is gone. A list in one page cannot expire. */
     if (reply->status == 410 && request->continue_token && request->limit) {
         occ_pages_reset(pages, request);
         request->limit = 0;

@@ -50,7 +50,7 @@ static occonfig_code split_api_version(occ_prepared *prepared, occonfig_error **
     return check_segment("API version", request->version, error);
 }
 
-/* The name in a selector that is just "metadata.name=NAME", which RBAC lets stand for it. */
+/* The name in a selector that is just "metadata.name=NAME", which RBAC treats as the name. */
 static const char *selected_name(const char *selector)
 {
     static const char field[] = "metadata.name=";

@@ -50,7 +50,7 @@ int64_t occ_backoff_ms(unsigned failures, int64_t first_ms, int64_t most_ms)
         failures < 20 && first_ms << failures < most_ms ? first_ms << failures : most_ms;
     struct timespec now;
 
-    /* The clock's low digits are random enough to keep rivals out of step. */
+    /* The clock's low digits are random enough to keep clients from retrying in step. */
     clock_gettime(CLOCK_MONOTONIC, &now);
     return pause - now.tv_nsec / 16 % (pause / 2 + 1);
 }

@@ -14,7 +14,7 @@ enum {
 
 typedef struct occ_cancel {
     atomic_bool fired;
-    int fd; /* readable for good once fired */
+    int fd; /* stays readable once fired */
 } occ_cancel;
 
 typedef struct occ_scope {

@@ -73,22 +73,30 @@ static occonfig_code open_poller(occonfig_watch *watch, occonfig_error **error)
     return OCCONFIG_OK;
 }
 
-/* Waits for the first read and then for the verdict on watching, so that no change made after
+/* Whether the first read, which has just failed, is worth another try. */
+static bool is_retrying(const occ_follower *follower)
+{
+    return follower->state == OCC_FOLLOW_LIST_INSTEAD ||
+           (follower->retry_after_ms > 0 && follower->retry_after_ms <= OCC_MAX_RETRY_WAIT_MS &&
+            follower->failures <= OCC_MAX_RETRIES);
+}
+
+/* Waits for the first read and then for the answer to the watch, so that no change made after
  * occonfig_watch_open() is merged with another. */
 static occonfig_code settle(occonfig_watch *watch, occonfig_error **error)
 {
     occ_follower *follower = &watch->follower;
 
+    occ_follower_begin(follower);
     while (!follower->accepted && !atomic_load(&follower->polling)) {
         bool idle;
         OCC_TRY(occ_follower_step(&idle, follower, error));
         OCC_TRY(
             occ_scope_wait(scope_of(watch), watch->poller.fd, idle ? follower->wake : 0, error));
 
-        bool retrying = follower->asked_to_wait && follower->failures <= OCC_MAX_RETRIES;
-        if (follower->filled && follower->fault)
+        if (watch->cache.filled && follower->fault)
             break;
-        if (follower->fault && !follower->get_denied && !retrying)
+        if (follower->fault && !is_retrying(follower))
             return occ_follower_check(follower, error);
     }
     occ_poller_alarm(&watch->poller, 0);

@@ -167,7 +167,7 @@ static occonfig_code modify_once(const occonfig_object **stored, modification *j
                        .namespace_ = job->update.namespace_,
                        .name = job->update.name};
 
-    /* A status is read with its object, which spares the caller a right. A scale is not. */
+    /* A status is read with its object, so the caller needs no right to get it. */
     if (!occ_streq(job->update.subresource, "status"))
         get.subresource = job->update.subresource;
     job->overtaken = false;
