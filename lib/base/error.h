@@ -39,6 +39,18 @@ OCC_PRIVATE occonfig_code occ_error_wrap(occonfig_error **error, occonfig_code f
 /* Stores a copy of `original`, for an error that is reported more than once. */
 OCC_PRIVATE occonfig_code occ_error_copy(occonfig_error **error, const occonfig_error *original);
 
+/* For a failure that may be got over, which must not touch the caller's error: make the call with
+ * one of your own, and pass it here with the final code. It goes to the caller, or is released. */
+static inline occonfig_code occ_error_hand_over(occonfig_error **error, occonfig_code code,
+                                                occonfig_error *own)
+{
+    if (code != OCCONFIG_OK && error)
+        *error = own;
+    else
+        occonfig_error_free(own);
+    return code;
+}
+
 /* The first lines of a public function: clear the result, then check required arguments. */
 #define OCC_RESULT(result, error)   \
     do {                            \

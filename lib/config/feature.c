@@ -95,12 +95,13 @@ occonfig_code occonfig_feature_gates_read(const occonfig_features **gates, occon
     OCC_REQUIRE(reader, error);
 
     for (int64_t start = occ_monotonic_ms();;) {
-        occonfig_code code = version ? read_gates(gates, reader, version, error)
-                                     : read_desired_gates(gates, reader, error);
+        occonfig_error *failure = NULL;
+        occonfig_code code = version ? read_gates(gates, reader, version, &failure)
+                                     : read_desired_gates(gates, reader, &failure);
         int64_t waited_ms = occ_monotonic_ms() - start;
         if ((code != OCCONFIG_ENOTFOUND && code != OCCONFIG_EABSENT) || waited_ms >= wait_ms)
-            return code;
-        occ_error_forget(error);
+            return occ_error_hand_over(error, code, failure);
+        occonfig_error_free(failure);
         int64_t left_ms = wait_ms - waited_ms;
         OCC_TRY(occonfig_reader_sleep(reader, left_ms < RETRY_MS ? left_ms : RETRY_MS, error));
     }

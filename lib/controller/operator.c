@@ -115,12 +115,10 @@ static occonfig_code create(occonfig_reader *reader, const occonfig_object *want
     occ_close(builder);
     OCC_TRY(occ_draft_finish(&object, &draft, error));
 
-    occonfig_code code = occonfig_reader_create(NULL, reader, object, NULL, error);
+    occonfig_error *failure = NULL;
+    occonfig_code code = occonfig_reader_create(NULL, reader, object, NULL, &failure);
     occonfig_object_unref(object);
-    if (code != OCCONFIG_EEXISTS)
-        return code;
-    occ_error_forget(error);
-    return OCCONFIG_OK;
+    return occ_error_hand_over(error, code == OCCONFIG_EEXISTS ? OCCONFIG_OK : code, failure);
 }
 
 static occonfig_code write_status(const occonfig_object **stored, occonfig_reader *reader,
@@ -151,10 +149,11 @@ occonfig_code occonfig_operator_report(const occonfig_object **stored, occonfig_
         occ_reject(root, "metadata.name", OCCONFIG_EARGUMENT, "is not set");
     OCC_TRY(task.code);
 
-    occonfig_code code = write_status(stored, reader, &report, error);
+    occonfig_error *failure = NULL;
+    occonfig_code code = write_status(stored, reader, &report, &failure);
     if (code != OCCONFIG_ENOTFOUND)
-        return code;
-    occ_error_forget(error);
+        return occ_error_hand_over(error, code, failure);
+    occonfig_error_free(failure);
     OCC_TRY(create(reader, wanted, error));
     return write_status(stored, reader, &report, error);
 }

@@ -36,15 +36,6 @@ void occ_task_vfail(occ_task *task, occonfig_code code, const occ_place *place, 
                     va_list arguments) OCCONFIG_PRINTF(4, 0);
 OCC_PRIVATE void occ_task_nomem(occ_task *task);
 
-/* Drops the error that a call has just stored, when the failure is to be got over. */
-static inline void occ_error_forget(occonfig_error **error)
-{
-    if (error) {
-        occonfig_error_free(*error);
-        *error = NULL;
-    }
-}
-
 /* Ends a builder and returns its tree; NULL if the task has failed, or fails by it. */
 const occonfig_value *occ_task_build(occ_task *task, occ_builder *builder);
 

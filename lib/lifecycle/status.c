@@ -149,12 +149,17 @@ occonfig_code occonfig_status_of(const occonfig_status **status,
     return occ_task_finish(status, &task);
 }
 
-static occonfig_code allow_missing(occonfig_code code, occonfig_error **error)
+/* Reads the named object, or else the list; NULL if there is none. */
+static occonfig_code read_if_there(const occonfig_object **found, occonfig_reader *reader,
+                                   const char *resource, const char *name, occonfig_error **error)
 {
-    if (code != OCCONFIG_ENOTFOUND && code != OCCONFIG_ENOTSERVED)
-        return code;
-    occ_error_forget(error);
-    return OCCONFIG_OK;
+    occonfig_error *failure = NULL;
+    occonfig_code code =
+        name ? occonfig_reader_get(found, reader, OCC_CONFIG_V1, resource, name, NULL, &failure)
+             : occonfig_reader_list(found, reader, OCC_CONFIG_V1, resource, NULL, &failure);
+    bool is_missing = code == OCCONFIG_ENOTFOUND || code == OCCONFIG_ENOTSERVED;
+
+    return occ_error_hand_over(error, is_missing ? OCCONFIG_OK : code, failure);
 }
 
 occonfig_code occonfig_status_read(const occonfig_status **status, occonfig_reader *reader,
@@ -164,12 +169,8 @@ occonfig_code occonfig_status_read(const occonfig_status **status, occonfig_read
 
     OCC_RESULT(status, error);
     OCC_REQUIRE(reader, error);
-    OCC_TRY(allow_missing(occonfig_reader_get(&version, reader, OCC_CONFIG_V1, "clusterversions",
-                                              "version", NULL, error),
-                          error));
-    occonfig_code code = allow_missing(
-        occonfig_reader_list(&operators, reader, OCC_CONFIG_V1, "clusteroperators", NULL, error),
-        error);
+    OCC_TRY(read_if_there(&version, reader, "clusterversions", "version", error));
+    occonfig_code code = read_if_there(&operators, reader, "clusteroperators", NULL, error);
     if (code == OCCONFIG_OK && !version && !occonfig_object_item_count(operators))
         code = occ_fail(error, OCCONFIG_ENOTFOUND,
                         "found no ClusterVersion named \"version\", and no ClusterOperators");

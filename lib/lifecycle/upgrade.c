@@ -345,9 +345,10 @@ occonfig_code occonfig_upgrade_request(const occonfig_upgrade **upgrade, occonfi
     settings.size = sizeof settings;
 
     for (int conflicts = 0;; conflicts++) {
-        occonfig_code code = request_once(upgrade, reader, target, &settings, error);
+        occonfig_error *failure = NULL;
+        occonfig_code code = request_once(upgrade, reader, target, &settings, &failure);
         if (code != OCCONFIG_ECONFLICT || conflicts == MAX_CONFLICTS)
-            return code;
-        occ_error_forget(error);
+            return occ_error_hand_over(error, code, failure);
+        occonfig_error_free(failure);
     }
 }
