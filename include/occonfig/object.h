@@ -57,7 +57,8 @@ OCCONFIG_API const occonfig_mismatch *occonfig_object_mismatch(const occonfig_ob
                                                                size_t index);
 
 /* Fails with OCCONFIG_ETYPE if `field`, or anything above or below it, holds a wrong type. Call
- * it before taking an absent member to mean "not set". NULL stands for the whole object. */
+ * it before taking an absent member to mean "not set". `field` is a JSON Pointer, or a path as in a
+ * mismatch. NULL stands for the whole object, and so does a field that the kind does not have. */
 OCCONFIG_API occonfig_code occonfig_object_check_types(const occonfig_object *object,
                                                        const char *field, occonfig_error **error);
 

@@ -6,6 +6,7 @@ lib_sources += files(
   'json_c.c',
   'kind.c',
   'make.c',
+  'mismatch.c',
   'object.c',
   'parse.c',
   'typed.c',

@@ -63,37 +63,6 @@ const occonfig_object *occonfig_object_item(const occonfig_object *list, size_t 
     return index < occonfig_object_item_count(list) ? &list->items[index] : NULL;
 }
 
-size_t occonfig_object_mismatch_count(const occonfig_object *object)
-{
-    return object ? object->mismatch_count : 0;
-}
-
-const occonfig_mismatch *occonfig_object_mismatch(const occonfig_object *object, size_t index)
-{
-    return index < occonfig_object_mismatch_count(object) ? &object->mismatches[index] : NULL;
-}
-
-/* Whether `inner` is the field `outer` or lies below it. */
-static bool is_within(const char *inner, const char *outer)
-{
-    size_t len = strlen(outer);
-    return !len || (strncmp(inner, outer, len) == 0 && strchr(".[", inner[len]));
-}
-
-occonfig_code occonfig_object_check_types(const occonfig_object *object, const char *field,
-                                          occonfig_error **error)
-{
-    OCC_REQUIRE(object, error);
-    for (size_t i = 0; i < object->mismatch_count; i++) {
-        const occonfig_mismatch *mismatch = &object->mismatches[i];
-        if (!field || is_within(mismatch->field, field) || is_within(field, mismatch->field)) {
-            occ_place place = occ_place_of(object->file, mismatch->value, mismatch->field);
-            return occ_fail_at(error, OCCONFIG_ETYPE, &place, "%s", mismatch->message);
-        }
-    }
-    return OCCONFIG_OK;
-}
-
 bool occonfig_object_equal(const occonfig_object *a, const occonfig_object *b)
 {
     return occonfig_value_equal(occonfig_object_value(a), occonfig_object_value(b));

@@ -1,7 +1,7 @@
 every_field = custom_target(
   output: 'every_field.c',
   input: 'every_field.py',
-  depend_files: files('../../lib/object/generated/layouts.c'),
+  depend_files: files('../../lib/object/generated/layouts.c', 'mismatch.c'),
   command: [find_program('python3'), '@INPUT@', meson.project_source_root(), '@OUTPUT@'],
 )
 # A program of its own, as optimizing its long functions under a sanitizer takes minutes.
