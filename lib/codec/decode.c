@@ -1,4 +1,7 @@
 /* From the bytes that people save to a tree: the encoding first, then JSON or YAML. */
+#include <errno.h>
+#include <iconv.h>
+
 #include "base/text.h"
 #include "codec/json.h"
 #include "codec/yaml_codec.h"
@@ -29,35 +32,37 @@ static occonfig_code replace_text(input *in, occ_buffer rewritten, occonfig_erro
     return in->owned.failed ? occ_fail_nomem(error) : OCCONFIG_OK;
 }
 
-static uint32_t utf16_unit_at(const input *in, size_t offset)
+static occ_place place_after(const char *file, const char *text, size_t len)
 {
-    const unsigned char *bytes = (const unsigned char *)in->text;
-    size_t high = bytes[0] == 0xFF; /* the mark says which byte of a unit comes first */
+    occ_place place = {file, 1};
+    const char *line = text;
 
-    return offset + 1 < in->len ? (uint32_t)bytes[offset + high] << 8 | bytes[offset + !high] : 0;
+    for (const char *next; (next = memchr(line, '\n', len - (size_t)(line - text))); line = next + 1)
+        place.line++;
+    place.column = occ_utf8_count(line, len - (size_t)(line - text)) + 1;
+    return place;
 }
 
 static occonfig_code convert_utf16(input *in, occonfig_error **error)
 {
-    occ_place place = {in->file, 1, 1};
+    iconv_t converter = iconv_open("UTF-8", "UTF-16");
+    if ((intptr_t)converter == -1)
+        return occ_fail_errno(error, in->file, "cannot convert from UTF-16", errno);
+
+    size_t unread = in->len, room = in->len / 2 * 3;
     occ_buffer out = {0};
-
-    for (size_t offset = 2; offset < in->len; offset += 2) {
-        uint32_t character = utf16_unit_at(in, offset);
-        if (occ_is_surrogate(character))
-            character = occ_join_surrogates(character, utf16_unit_at(in, offset += 2));
-        if (!character) {
-            occ_buffer_free(&out);
-            return occ_fail_at(error, OCCONFIG_ESYNTAX, &place,
-                               "the text is not valid UTF-16; save it as UTF-8");
-        }
-        place.line += character == '\n';
-        place.column = character == '\n' ? 1 : place.column + 1;
-
-        char bytes[4];
-        occ_buffer_add(&out, bytes, occ_utf8_encode(bytes, character));
+    if (occ_buffer_reserve(&out, room)) {
+        char *from = (char *)in->text, *to = out.data;
+        iconv(converter, &from, &unread, &to, &room);
+        out.len = (size_t)(to - out.data);
     }
-    return replace_text(in, out, error);
+    iconv_close(converter);
+    OCC_TRY(replace_text(in, out, error));
+    if (!unread)
+        return OCCONFIG_OK;
+    occ_place place = place_after(in->file, in->text, in->len);
+    return occ_fail_at(error, OCCONFIG_ESYNTAX, &place,
+                       "the text is not valid UTF-16; save it as UTF-8");
 }
 
 /* Files that were joined have a mark at the start of each part, where it would become part of a
@@ -116,11 +121,11 @@ static occonfig_code read_json_or_yaml(const occonfig_value **documents, occ_are
                                        input *in, occonfig_error **error)
 {
     occonfig_error *as_json = NULL, *as_yaml = NULL;
+    const char *stop;
     occonfig_code code =
-        occ_json_read_stream(documents, arena, in->text, in->len, in->file, &as_json);
+        occ_json_read_stream(documents, &stop, arena, in->text, in->len, in->file, &as_json);
 
-    if (occonfig_error_code(as_json) == OCCONFIG_ESYNTAX &&
-        !occ_ends_with(occonfig_error_message(as_json), OCC_JSON_COMMENT))
+    if (code == OCCONFIG_ESYNTAX && !occ_json_is_comment(stop, in->text + in->len))
         code = read_yaml(documents, arena, in, &as_yaml);
     if (occonfig_error_code(as_json) == OCCONFIG_ENOMEM ||
         occonfig_error_code(as_yaml) == OCCONFIG_ENOMEM) {

@@ -4,10 +4,14 @@
 
 #include "codec/codec.h"
 
-#define OCC_JSON_COMMENT "JSON has no comments; remove this one"
+static inline bool occ_json_is_comment(const char *at, const char *end)
+{
+    return end - at > 1 && at[0] == '/' && (at[1] == '/' || at[1] == '*');
+}
 
-/* Reads values that follow one another, as a list without the nulls. */
-occonfig_code occ_json_read_stream(const occonfig_value **documents, occ_arena *arena,
+/* Reads values that follow one another, as a list without the nulls. After a syntax error, `*stop`
+ * is where it lies. */
+occonfig_code occ_json_read_stream(const occonfig_value **documents, const char **stop, occ_arena *arena,
                                    const char *text, size_t len, const char *file,
                                    occonfig_error **error);
 

@@ -31,8 +31,9 @@ static const char *fail(json_reader *reader, const char *at, occonfig_code code,
 
 static const char *fail_syntax(json_reader *reader, const char *at, const char *fault)
 {
-    bool is_comment = reader->end - at > 1 && at[0] == '/' && (at[1] == '/' || at[1] == '*');
-    return fail(reader, at, OCCONFIG_ESYNTAX, is_comment ? OCC_JSON_COMMENT : fault);
+    if (occ_json_is_comment(at, reader->end))
+        fault = "JSON has no comments; remove this one";
+    return fail(reader, at, OCCONFIG_ESYNTAX, fault);
 }
 
 static inline size_t column_at(const json_reader *reader, const char *at)
@@ -366,7 +367,7 @@ static size_t likely_size(const occ_marks *marks, size_t len)
 }
 
 static occonfig_code run(const char *read(json_reader *, const char *),
-                         const occonfig_value **value, occ_arena *arena, const char *text,
+                         const occonfig_value **value, const char **stop, occ_arena *arena, const char *text,
                          size_t len, const char *file, occonfig_error **error)
 {
     enum {
@@ -381,6 +382,7 @@ static occonfig_code run(const char *read(json_reader *, const char *),
         occ_arena_expect(arena, likely_size(&reader.marks, len)) &&
         occ_buffer_reserve(&reader.stack, USUAL_STACK) && read(&reader, text))
         *value = occ_memdup(arena, reader.stack.data, sizeof **value);
+    *stop = reader.fault_at;
     free(reader.marks.bits);
     occ_buffer_free(&reader.stack);
     occ_buffer_free(&reader.unescaped);
@@ -396,12 +398,12 @@ static occonfig_code run(const char *read(json_reader *, const char *),
 occonfig_code occ_json_read(const occonfig_value **value, occ_arena *arena, const char *text,
                             size_t len, const char *file, occonfig_error **error)
 {
-    return run(read_one, value, arena, text, len, file, error);
+    return run(read_one, value, &(const char *){NULL}, arena, text, len, file, error);
 }
 
-occonfig_code occ_json_read_stream(const occonfig_value **documents, occ_arena *arena,
+occonfig_code occ_json_read_stream(const occonfig_value **documents, const char **stop, occ_arena *arena,
                                    const char *text, size_t len, const char *file,
                                    occonfig_error **error)
 {
-    return run(read_stream, documents, arena, text, len, file, error);
+    return run(read_stream, documents, stop, arena, text, len, file, error);
 }

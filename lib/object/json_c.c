@@ -1,22 +1,8 @@
 #include <occonfig/json-c.h>
 
 #include <json-c/json_object_iterator.h>
-#include <json-c/linkhash.h>
 
 #include "object/object.h"
-
-/* With room for all its members, because json-c 0.16 leaks a key if its table cannot grow. */
-static json_object *new_map(size_t len)
-{
-    json_object *map = json_object_new_object();
-
-    if (map && 2 * len > JSON_OBJECT_DEF_HASH_ENTRIES &&
-        lh_table_resize(json_object_get_object(map), (int)(2 * len)) != 0) {
-        json_object_put(map);
-        return NULL;
-    }
-    return map;
-}
 
 /* NULL if out of memory. */
 static json_object *new_node(const occonfig_value *value)
@@ -33,7 +19,7 @@ static json_object *new_node(const occonfig_value *value)
     case OCCONFIG_TYPE_LIST:
         return json_object_new_array();
     default:
-        return new_map(value->len);
+        return json_object_new_object();
     }
 }
 
