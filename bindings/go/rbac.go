@@ -57,7 +57,13 @@ type Access struct {
 	Allowed bool
 	Missing []Right
 	Message string // the user, each missing right and the rules that grant them
+
+	// MissingRoles are those that the user is bound to, and that a Policy lacks.
+	MissingRoles []MissingRole
 }
+
+// MissingRole is a role that a binding refers to.
+type MissingRole struct{ Kind, Name, BindingKind, BindingName string }
 
 func (c *call) access(access *C.occonfig_access) *Access {
 	defer C.occonfig_access_free(access)

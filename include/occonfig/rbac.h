@@ -33,7 +33,8 @@ typedef struct occonfig_rights {
 
 typedef struct occonfig_access {
     /* {"allowed", "missing": [{"verb", "group", "resource", "subresource", "name", "namespace"}]},
-     * and "message" if any is missing. */
+     * and "message" if any is missing. A policy's review adds "missingRoles": [{"kind", "name",
+     * "bindingKind", "bindingName"}], the roles that the user is bound to and the policy lacks. */
     const occonfig_value *raw;
     bool allowed;
     const occonfig_rights *missing;

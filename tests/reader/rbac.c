@@ -132,6 +132,8 @@ static const struct {
     {{"get", "proxies", "\xff"}, NULL, "UTF-8"},
     {{"get", "proxies"}, "ports", "NAMESPACE/NAME"},
     {{"get", "proxies"}, "a/b/c", "NAMESPACE/NAME"},
+    {{"get", "proxies"}, "ns/a..b", "NAMESPACE/NAME"},
+    {{"get", "proxies"}, "ns/a.-b", "NAMESPACE/NAME"},
 };
 
 TEST_EACH(malformed_needs_are_refused, malformed)

@@ -58,6 +58,7 @@ __all__ = [
     "ConflictError", "ConnectError", "Difference", "Drift", "Error", "ExistsError", "FakeCluster",
     "Fault", "Features", "FieldInfo", "FieldTypeError", "FileError", "ForbiddenError", "Format",
     "InvalidError", "Kind", "KindError", "LimitError", "Lookups", "Mismatch", "MismatchError",
+    "MissingRole",
     "Need", "NotFoundError", "NotServedError", "Object", "ObjectLike", "ObjectList",
     "OperandManifest", "OperandPlan", "OperandProgress", "OperandResource", "OperandStatus",
     "OperandStep", "OperatorSummary", "OutOfMemoryError", "OwnedAPI", "OwnedAPIs", "ParseError",
@@ -155,7 +156,7 @@ if TYPE_CHECKING:
         operand_status,
         plan_operand,
     )
-    from ._rbac import Access, Need, Policy, Right, preflight, review, roles
+    from ._rbac import Access, MissingRole, Need, Policy, Right, preflight, review, roles
     from ._reader import (
         ArchiveSummary,
         Fault,

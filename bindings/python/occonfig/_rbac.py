@@ -35,12 +35,22 @@ class Right(Struct):
     namespace: str | None
 
 
+class MissingRole(Struct):
+    """A role that the user is bound to, and that a policy lacks."""
+
+    kind: str | None
+    name: str | None
+    binding_kind: str
+    binding_name: str
+
+
 class Access(Struct):
     """True if every need is met."""
 
     allowed: bool
     missing: Sequence[Right]
     message: str | None  # each missing right, and the rules that grant them
+    missing_roles: Sequence[MissingRole]
 
     def __bool__(self) -> bool:
         return self.allowed

@@ -40,7 +40,7 @@ static occonfig_code word_denial(const char **message, occ_arena *arena, const o
     return code;
 }
 
-static occonfig_code make_raw(occonfig_access *access, occonfig_error **error)
+static occonfig_code make_raw(occonfig_access *access, const occ_judge *judge, const occ_rights *rights, occonfig_error **error)
 {
     occ_builder builder = {.arena = occ_shared_arena(access)};
 
@@ -61,6 +61,8 @@ static occonfig_code make_raw(occonfig_access *access, occonfig_error **error)
     }
     occ_close(&builder);
     occ_put_string(&builder, "message", access->message);
+    if (judge->annotate)
+        judge->annotate(&builder, rights, judge->data);
     occ_close(&builder);
     return occ_builder_finish(&access->raw, &builder, error);
 }
@@ -72,7 +74,9 @@ static occonfig_code fill(occonfig_access *access, const occ_judge *judge,
     occ_rights rights;
 
     OCC_TRY(occ_rights_of(&rights, arena, needs, count, error));
-    occ_rights missing = {0, rights.items};
+    occ_rights missing = {0, occ_calloc(arena, rights.len, sizeof *rights.items)};
+    if (!missing.items)
+        return occ_fail_nomem(error);
     for (size_t i = 0; i < rights.len; i++) {
         bool allowed;
         OCC_TRY(judge->allows(&allowed, &rights.items[i], judge->data, error));
@@ -90,7 +94,7 @@ static occonfig_code fill(occonfig_access *access, const occ_judge *judge,
     access->allowed = !missing.len;
     if (missing.len)
         OCC_TRY(word_denial(&access->message, arena, judge, &missing, error));
-    return make_raw(access, error);
+    return make_raw(access, judge, &rights, error);
 }
 
 occonfig_code occ_review(const occonfig_access **access, const occ_judge *judge,

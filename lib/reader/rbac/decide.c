@@ -192,6 +192,35 @@ static occonfig_code identify(occ_buffer *user, void *data, occonfig_error **err
     return user->failed ? occ_fail_nomem(error) : OCCONFIG_OK;
 }
 
+static bool binds_any(const occ_policy_item *binding, const occ_user *user, const occ_rights *rights)
+{
+    for (size_t i = 0; i < rights->len; i++)
+        if (binds(binding, user, &rights->items[i]))
+            return true;
+    return false;
+}
+
+/* A role that the user is bound to and that the policy lacks could change the answer. */
+static void put_missing_roles(occ_builder *raw, const occ_rights *rights, void *data)
+{
+    const inquiry *asked = data;
+    const occ_policy_items *bindings = &asked->policy->bindings;
+
+    occ_open_list(raw, "missingRoles");
+    for (size_t i = 0; i < bindings->len && !is_in_group(&asked->user, "system:masters"); i++) {
+        const occ_policy_item *binding = &bindings->items[i];
+        if (binding->role_count || !binds_any(binding, &asked->user, rights))
+            continue;
+        occ_open_map(raw, NULL);
+        occ_put_string(raw, "kind", occ_string_at(binding->root, "/roleRef/kind"));
+        occ_put_string(raw, "name", occ_string_at(binding->root, "/roleRef/name"));
+        occ_put_string(raw, "bindingKind", binding->namespace_ ? "RoleBinding" : "ClusterRoleBinding");
+        occ_put_string(raw, "bindingName", binding->name);
+        occ_close(raw);
+    }
+    occ_close(raw);
+}
+
 occonfig_code occonfig_policy_review(const occonfig_access **access, const occonfig_policy *policy,
                                      const char *user, const occonfig_strings *groups,
                                      const occonfig_need *needs, size_t count,
@@ -202,5 +231,5 @@ occonfig_code occonfig_policy_review(const occonfig_access **access, const occon
     OCC_REQUIRE(user, error);
 
     inquiry asked = {policy, {user, groups}};
-    return occ_review(access, &(occ_judge){allows, identify, &asked}, needs, count, error);
+    return occ_review(access, &(occ_judge){allows, identify, &asked, put_missing_roles}, needs, count, error);
 }

@@ -48,6 +48,9 @@ typedef struct occ_judge {
     /* Appends the user's name, if it is known. */
     occonfig_code (*identify)(occ_buffer *user, void *data, occonfig_error **error);
     void *data;
+
+    /* Puts more members in the result's `raw`. May be NULL. */
+    void (*annotate)(occ_builder *raw, const occ_rights *rights, void *data);
 } occ_judge;
 
 occonfig_code occ_review(const occonfig_access **access, const occ_judge *judge,
