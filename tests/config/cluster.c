@@ -199,3 +199,20 @@ TEST(an_upgrade_survives_a_conflict_and_replaces_the_earlier_request)
                  OCCONFIG_ESERVER, "");
     ck_assert_ptr_null(upgrade);
 }
+
+TEST(a_failure_that_is_got_over_leaves_the_callers_error_alone)
+{
+    const occonfig_object *shop = config_object("ClusterOperator", "metadata: {name: shop}");
+    const occonfig_status *status;
+    occonfig_error *earlier, *error;
+
+    start();
+    occonfig_error_set(&earlier, OCCONFIG_EIO, "earlier");
+    error = earlier;
+    ASSERT_OK(occonfig_operator_report(NULL, reader, shop, OCCONFIG_SYNC_FAILED, "", 1, &error));
+    ck_assert_ptr_eq(error, earlier);
+    ASSERT_OK(occonfig_status_read(&status, reader, &error));
+    ck_assert_ptr_eq(error, earlier);
+    occonfig_status_free(status);
+    occonfig_error_free(earlier);
+}
