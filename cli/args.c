@@ -9,6 +9,8 @@
 
 #include <occonfig/scalar.h>
 
+#include "groups.h"
+
 bool cli_flag_at(cli_flag *flag, const cli_command *command, size_t index)
 {
     const cli_flag output[] = {{"output", 'o', command->outputs, "the format of the result"}, {0}};
@@ -25,6 +27,13 @@ bool cli_flag_at(cli_flag *flag, const cli_command *command, size_t index)
         }
     }
     return false;
+}
+
+const char *cli_flag_takes(const cli_flag *flag)
+{
+    if (flag->value)
+        return flag->value;
+    return flag->words ? flag->words : "true|false";
 }
 
 cli_exit cli_usage_error(const cli_args *args, const char *format, ...)
@@ -73,17 +82,35 @@ static bool is_choice(const char *value, const char *choices)
     return false;
 }
 
+/* The one command that has the flag, or NULL. */
+static const cli_command *only_taker(const char *word)
+{
+    const cli_command *taker = NULL;
+    const char *attached;
+    cli_flag flag;
+
+    for (const cli_group *const *group = cli_groups; *group; group++) {
+        for (const cli_command *const *command = (*group)->commands; *command; command++) {
+            if (!match_flag(&flag, &attached, *command, word))
+                continue;
+            if (taker)
+                return NULL;
+            taker = *command;
+        }
+    }
+    return taker;
+}
+
 static cli_exit refuse_flag(const cli_args *args, const char *word)
 {
     const char *operands = args->command->operands;
+    const cli_command *taker = word[1] == '-' ? only_taker(word) : NULL;
     bool wants_operand = strcmp(word, "-f") == 0 && operands && strstr(operands, "FILE");
+    int len = (int)strcspn(word, "="); /* what follows may be a token, so it is not shown */
 
-    if (strncmp(word, "--dry-run", strlen("--dry-run")) == 0)
-        return cli_usage_error(args, "unknown flag --dry-run; only upgrade and operand apply "
-                                     "change a cluster, and the latter's dry run is operand plan");
-
-    /* What follows "=" is left out of the message: it may be a token. */
-    return cli_usage_error(args, "unknown flag %.*s%s", (int)strcspn(word, "="), word,
+    if (taker)
+        return cli_usage_error(args, "unknown flag %.*s\nOnly %s takes it.", len, word, taker->name);
+    return cli_usage_error(args, "unknown flag %.*s%s", len, word,
                            wants_operand ? "; give the file without it" : "");
 }
 
@@ -100,17 +127,7 @@ static cli_exit take_flag(cli_args *args, char **words, size_t count, size_t *in
     if (!value)
         value = flag.value ? words[++*index] : "true";
 
-    /* kubectl's words for this switch. */
-    if (strcmp(flag.name, "dry-run") == 0) {
-        if (strcmp(value, "server") == 0)
-            return cli_usage_error(args, "there is no dry run on the server; --dry-run checks "
-                                         "what it reads, and sends no change");
-        value = strcmp(value, "client") == 0 ? "true"
-                : strcmp(value, "none") == 0 ? "false"
-                                             : value;
-    }
-
-    const char *choices = flag.value ? flag.value : "true|false";
+    const char *choices = cli_flag_takes(&flag);
     if (lists_choices(choices) && !is_choice(value, choices))
         return cli_usage_error(args, "--%s takes %s, not \"%s\"", flag.name, choices, value);
     args->settings[args->len++] = (cli_setting){flag.name, value};

@@ -27,4 +27,7 @@ bool cli_flag_at(cli_flag *flag, const cli_command *command, size_t index);
 void cli_print_overview(FILE *stream);
 void cli_print_help(const cli_command *command);
 
+/* The name of a flag's value, or its choices. */
+const char *cli_flag_takes(const cli_flag *flag);
+
 #endif

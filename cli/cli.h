@@ -18,6 +18,7 @@ typedef struct cli_flag {
     char letter;       /* the short form, or 0 */
     const char *value; /* "FILE", or choices that are enforced, "a|b"; NULL for a switch */
     const char *help;
+    const char *words; /* what a switch takes after "=", if more than "true|false" */
 } cli_flag;
 
 typedef struct cli_args cli_args;

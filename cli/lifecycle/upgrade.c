@@ -26,6 +26,13 @@ static void print_verdict(const occonfig_upgrade *upgrade, bool dry_run)
     }
 }
 
+/* "client" and "none" are kubectl's words for true and false. */
+static bool is_dry_run(const cli_args *args)
+{
+    const char *value = cli_value(args, "dry-run");
+    return value && (strcmp(value, "true") == 0 || strcmp(value, "client") == 0);
+}
+
 static occonfig_code decide(const occonfig_upgrade **upgrade, occonfig_reader *reader,
                             const char *target, const cli_args *args, occonfig_error **error)
 {
@@ -38,7 +45,7 @@ static occonfig_code decide(const occonfig_upgrade **upgrade, occonfig_reader *r
     };
     const occonfig_object *version;
 
-    if (!cli_switch(args, "dry-run"))
+    if (!is_dry_run(args))
         return occonfig_upgrade_request(upgrade, reader, target, &options, error);
     occonfig_code code = occonfig_reader_get(&version, reader, CLI_CONFIG_V1, "clusterversions",
                                              "version", NULL, error);
@@ -51,7 +58,7 @@ static occonfig_code decide(const occonfig_upgrade **upgrade, occonfig_reader *r
 static cli_exit show(const cli_args *args, const occonfig_upgrade *upgrade)
 {
     if (!cli_value(args, "output"))
-        print_verdict(upgrade, cli_switch(args, "dry-run"));
+        print_verdict(upgrade, is_dry_run(args));
     else if (cli_print_raw(args, upgrade->raw) != CLI_YES)
         return CLI_TROUBLE;
     return upgrade->allowed ? CLI_YES : CLI_NO;
@@ -88,7 +95,7 @@ static const cli_flag flags[] = {
     {"to", 0, "VERSION", "the version to update to"},
     {"to-image", 0, "IMAGE", "the release image to update to, by digest"},
     {"to-latest", 0, NULL, "update to the newest version on offer"},
-    {"dry-run", 0, NULL, "check, and change nothing"},
+    {"dry-run", 0, NULL, "check, and change nothing", "true|false|client|none"},
     {"allow-not-recommended", 0, NULL, "accept a conditional update that has risks"},
     {"allow-explicit-upgrade", 0, NULL, "accept an image that is not on offer"},
     {"allow-upgrade-with-warnings", 0, NULL, "accept a cluster that is failing or updating"},

@@ -118,7 +118,7 @@ static void complete_value(const char *typed, const char *placeholder)
 
 static void complete_flag_value(const char *typed, const cli_flag *flag)
 {
-    complete_value(typed, flag->value ? flag->value : "true|false");
+    complete_value(typed, cli_flag_takes(flag));
     if (strcmp(flag->name, "feature-set") == 0)
         offer_strings(typed, occonfig_feature_sets());
 }

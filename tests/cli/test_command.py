@@ -45,7 +45,7 @@ def test_flags_are_taken_as_kubectl_takes_them(occonfig, words):
         (["explain", "a", "b"], 'unexpected argument "b"'),
         (["status", "."], 'unexpected argument "."; to read it, put -f before it'),
         (["status", "no-such-file"], 'unexpected argument "no-such-file"\n'),
-        (["rbac", "--dry-run=client"], "only upgrade and operand apply change a cluster"),
+        (["rbac", "--dry-run=client"], "unknown flag --dry-run\nOnly upgrade takes it"),
         (["validate", "-f", "."], "unknown flag -f; give the file without it"),
     ],
 )

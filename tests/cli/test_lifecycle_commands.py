@@ -228,7 +228,7 @@ def test_upgrade_on_files(occonfig):
     upgrade("--to-image", "4.18.6", status=2)
     assert "(dry run)" in upgrade("--to", "4.18.6", "--dry-run=client", status=0).stdout
     assert "read-only" in upgrade("--to", "4.18.6", "--dry-run=none", status=2).stderr
-    assert "no dry run on the server" in upgrade("--to-latest", "--dry-run=server", status=2).stderr
+    assert 'not "server"' in upgrade("--to-latest", "--dry-run=server", status=2).stderr
     assert "--to-latest" in upgrade("--to", "latest", "--dry-run", status=2).stderr
 
 
