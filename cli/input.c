@@ -59,6 +59,8 @@ occonfig_code cli_load(const occonfig_object **object, const char *path, occonfi
     char *text;
     size_t len;
 
+    if (!is_stdin(path))
+        return occonfig_load(object, path, NULL, error);
     *object = NULL;
     occonfig_code code = cli_read(&text, &len, path, error);
     if (code == OCCONFIG_OK)
@@ -74,6 +76,8 @@ occonfig_code cli_load_all(const occonfig_objects **objects, const char *path,
     char *text;
     size_t len;
 
+    if (!is_stdin(path))
+        return occonfig_load_all(objects, path, given, error);
     *objects = NULL;
     options.file = cli_input_name(path);
     occonfig_code code = cli_read(&text, &len, path, error);

@@ -7,6 +7,7 @@
 #include "columns.h"
 #include "commands.h"
 #include "source.h"
+#include "result.h"
 
 enum {
     MOST_VERSIONS = 8, /* of one kind */
@@ -39,37 +40,32 @@ static const char *name_at(const query *get, size_t index)
 
 /* Printing */
 
-/* Prints the objects, separated by commas, between the two halves of a JSON text. */
-static cli_exit print_within(const char *head, occonfig_objects objects, const char *tail,
-                             occonfig_format format)
+static cli_exit print_list(occonfig_objects objects, occonfig_format format)
 {
-    char *text = NULL;
-    size_t len;
-    FILE *stream = open_memstream(&text, &len);
-    bool written = stream && fputs(head, stream) >= 0;
+    json_object *list = json_object_new_object(), *items = json_object_new_array();
+    json_object *metadata = json_object_new_object();
 
-    for (size_t i = 0; written && i < objects.len; i++) {
-        char *json;
-        written = occonfig_object_serialize(&json, NULL, objects.items[i], OCCONFIG_FORMAT_JSON,
-                                            NULL) == OCCONFIG_OK &&
-                  fprintf(stream, "%s%s", i ? "," : "", json) >= 0;
-        occonfig_text_free(json);
+    for (size_t i = 0; i < objects.len; i++) {
+        json_object *item;
+        occonfig_value_to_json_c(&item, occonfig_object_value(objects.items[i]), NULL);
+        cli_json_add(&items, NULL, item);
     }
-    written = written && fputs(tail, stream) >= 0;
-    if ((stream && fclose(stream) != 0) || !written || !text) {
-        free(text);
-        return cli_error("out of memory");
-    }
+    cli_json_add(&metadata, "resourceVersion", json_object_new_string(""));
+    cli_json_add(&list, "apiVersion", json_object_new_string("v1"));
+    cli_json_add(&list, "items", items);
+    cli_json_add(&list, "kind", json_object_new_string("List"));
+    cli_json_add(&list, "metadata", metadata);
+    return cli_print_json(list, format);
+}
 
-    occonfig_parse_options options = {.size = sizeof options, .max_bytes = len};
-    const occonfig_object *whole;
-    occonfig_error *error;
-    cli_exit status = occonfig_parse(&whole, text, len, &options, &error) == OCCONFIG_OK
-                          ? cli_print_value(occonfig_object_value(whole), format)
-                          : cli_fail(error);
-    occonfig_object_unref(whole);
-    free(text);
-    return status;
+static cli_exit print_event(const char *type, const occonfig_object *object, occonfig_format format)
+{
+    json_object *event = json_object_new_object(), *content;
+
+    occonfig_value_to_json_c(&content, occonfig_object_value(object), NULL);
+    cli_json_add(&event, "type", json_object_new_string(type));
+    cli_json_add(&event, "object", content);
+    return cli_print_json(event, format);
 }
 
 static bool prints_documents(const query *get)
@@ -96,8 +92,7 @@ static cli_exit print_found(query *get, occonfig_objects found)
     if (prints_documents(get) && get->name_count == 1)
         return cli_print_value(occonfig_object_value(found.items[0]), format);
     if (prints_documents(get))
-        return print_within("{\"apiVersion\":\"v1\",\"items\":[", found,
-                            "],\"kind\":\"List\",\"metadata\":{\"resourceVersion\":\"\"}}", format);
+        return print_list(found, format);
 
     if (!found.len && !quiet)
         cli_print(stderr, "No resources found%s%s\n", get->namespace_ ? " in namespace " : "",
@@ -130,14 +125,11 @@ static bool print_change(const occonfig_object *before, const occonfig_object *a
 {
     query *get = data;
     const occonfig_object *object = after ? after : before;
-    const char *head = !before ? "{\"type\":\"ADDED\",\"object\":"
-                       : after ? "{\"type\":\"MODIFIED\",\"object\":"
-                               : "{\"type\":\"DELETED\",\"object\":";
+    const char *type = !before ? "ADDED" : after ? "MODIFIED" : "DELETED";
+    bool is_yaml = cli_output_is(get->args, "yaml");
 
     if (prints_documents(get))
-        get->status = print_within(head, (occonfig_objects){1, &object}, "}",
-                                   cli_output_is(get->args, "yaml") ? OCCONFIG_FORMAT_YAML
-                                                                    : OCCONFIG_FORMAT_JSON);
+        get->status = print_event(type, object, is_yaml ? OCCONFIG_FORMAT_YAML : OCCONFIG_FORMAT_JSON);
     else
         add_line(get, object);
     return get->status == CLI_YES;
@@ -417,8 +409,9 @@ static cli_exit run(const cli_args *args)
         return status;
 
     const occonfig_object *namespace_owner = NULL;
-    get.namespace_ = choose_namespace(&namespace_owner, &get);
-    get.listing.with_namespace = get.kind->namespaced && !get.namespace_;
+    if (!get.name || cli_switch(args, "watch")) /* otherwise each name finds its own */
+        get.namespace_ = choose_namespace(&namespace_owner, &get);
+    get.listing.with_namespace = get.kind->namespaced && !get.namespace_ && !get.name;
     get.listing.headers_due = !cli_switch(args, "no-headers");
     get.listing.streams = cli_switch(args, "watch");
     if (cli_switch(args, "watch"))

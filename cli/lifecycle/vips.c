@@ -1,32 +1,14 @@
-#include <occonfig/edit.h>
 #include <occonfig/platform.h>
 #include <occonfig/render.h>
 
 #include "cluster/source.h"
 #include "commands.h"
 
-/* Leaves out the pairs, which repeat the two lists, and the warnings, which have been printed. */
-static cli_exit print_json(const cli_args *args, const occonfig_vips *vips)
-{
-    const occonfig_object *whole, *brief = NULL;
-    occonfig_error *error;
-    occonfig_code code = occonfig_object_from_value(&whole, vips->raw, &error);
-
-    if (code == OCCONFIG_OK)
-        code = occonfig_object_patch_json(
-            &brief, whole, "{\"addressPairs\":null,\"warnings\":null}", NULL, &error);
-    cli_exit status =
-        code == OCCONFIG_OK ? cli_print_raw(args, occonfig_object_value(brief)) : cli_fail(error);
-    occonfig_object_unref(brief);
-    occonfig_object_unref(whole);
-    return status;
-}
-
 static cli_exit show(const cli_args *args, const occonfig_vips *vips)
 {
     cli_warn_each(vips->warnings);
     if (cli_value(args, "output"))
-        return print_json(args, vips);
+        return cli_print_raw(args, vips->raw);
 
     cli_print(stdout, "Platform:      %s\n", vips->platform ? vips->platform : "unknown");
     fputs("API VIPs:      ", stdout);

@@ -68,6 +68,8 @@ def test_vips(occonfig):
         "api": ["2001:db8::5", "192.0.2.5"],
         "ingress": ["192.0.2.7"],
         "userManaged": False,
+        "addressPairs": ["2001:db8::5", "192.0.2.5", "192.0.2.7"],
+        "warnings": [],
     }
     assert "2001:db8::5, 192.0.2.5\n" in occonfig("vips", "-f", "-", stdin=text).stdout
 
