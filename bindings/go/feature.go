@@ -6,8 +6,6 @@ import "C"
 import (
 	"context"
 	"slices"
-	"strconv"
-	"strings"
 	"time"
 )
 
@@ -61,19 +59,29 @@ func (f *Features) IsEnabled(name string) (bool, error) {
 }
 
 // Format returns "A=true,B=false" for an operand's --feature-gates: of the names, or else of all.
-func (f *Features) Format(names ...string) (string, error) {
-	if f = orZero(f); len(names) == 0 {
-		names = slices.Concat(f.Enabled, f.Disabled)
-	}
-	var settings []string
-	for _, name := range names {
-		on, err := f.IsEnabled(name)
-		if err != nil {
-			return "", err
+func (f *Features) Format(names ...string) (_ string, err error) {
+	c := begin()
+	defer c.end(&err)
+	var gates *C.occonfig_features
+	c.check(C.occonfig_feature_gates_of(&gates, c.object(orZero(f).featureGate()), c.text("any"), c.error))
+	defer C.occonfig_features_free(gates)
+	var text *C.char
+	c.check(C.occonfig_features_format(&text, gates, c.texts(names), c.error))
+	defer C.occonfig_text_free(text)
+	return C.GoString(text), nil
+}
+
+// featureGate is the object from which the library would read these features.
+func (f *Features) featureGate() map[string]any {
+	named := func(names []string) (entries []any) {
+		for _, name := range names {
+			entries = append(entries, map[string]any{"name": name})
 		}
-		settings = append(settings, name+"="+strconv.FormatBool(on))
+		return entries
 	}
-	return strings.Join(sortedSet(settings), ","), nil
+	entry := map[string]any{"version": "any", "enabled": named(f.Enabled), "disabled": named(f.Disabled)}
+	status := map[string]any{"featureGates": []any{entry}}
+	return map[string]any{"apiVersion": "config.openshift.io/v1", "kind": "FeatureGate", "status": status}
 }
 
 // Equal tells whether both have the same version and the same names on and off, in any order.

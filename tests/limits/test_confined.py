@@ -89,9 +89,11 @@ def rule(text):
 # The usual work
 
 
-@pytest.mark.parametrize(
-    "suite", ["core", "codec", "regex", "cel", "schema", "validate", "access", "config", "render"]
-)
+SUITES = """base value formats codec regex cel object schema validate
+reader fake config lifecycle render"""
+
+
+@pytest.mark.parametrize("suite", SUITES.split())
 def test_the_unit_tests_pass(confined, suite):
     assert "100%" in confined("", program=f"tests/test-{suite}")
 

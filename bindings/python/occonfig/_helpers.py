@@ -10,11 +10,10 @@ from collections.abc import Iterable, Sequence
 from typing import Literal
 
 from ._blocking import blocking
-from ._errors import AbsentError
-from ._native import lib, milliseconds, options, result, wrong_argument
+from ._native import lib, milliseconds, options, result, text_result, wrong_argument
 from ._objects import ObjectLike
 from ._reader import Reader
-from ._struct import Struct, decoded
+from ._struct import Struct, decoded, original
 
 
 class Platform(Struct):
@@ -143,12 +142,12 @@ class Features(Struct):
         """The value of an operand's --feature-gates: of `names`, or of all."""
         if isinstance(names, str):
             raise wrong_argument("a list", names)
-        settings = set()
-        for name in [*self.enabled, *self.disabled] if names is None else names:
-            if (is_on := self.get(name)) is None:
-                raise AbsentError(f'the cluster does not know "{name}"')
-            settings.add(f"{name}={str(is_on).lower()}")
-        return ",".join(sorted(settings))
+        entry: dict[str, object] = {"version": "any"}
+        entry["enabled"] = [{"name": name} for name in self.enabled]
+        entry["disabled"] = [{"name": name} for name in self.disabled]
+        kind = {"apiVersion": "config.openshift.io/v1", "kind": "FeatureGate"}
+        gates = feature_gates({**kind, "status": {"featureGates": [entry]}}, "any")
+        return text_result(lib.occonfig_features_format, original(gates), names)
 
     def _key(self) -> tuple[object, ...]:
         return self.version, frozenset(self.enabled), frozenset(self.disabled)
