@@ -69,11 +69,12 @@ bool cli_is_verb(const char *verb, size_t len)
         verb, len);
 }
 
+/* Those of Kubernetes, which a test holds to a real server, of the kubelet, and of OpenShift. */
 bool cli_is_subresource(const char *name)
 {
-    return has_word("approval attach binding custom-host ephemeralcontainers eviction exec "
-                    "finalize finalizers instantiate instantiatebinary layers log metrics "
-                    "portforward proxy resize rollback scale stats status token",
+    return has_word("approval attach binding clone configz custom-host details ephemeralcontainers "
+                    "eviction exec finalize finalizers healthz instantiate instantiatebinary layers "
+                    "log metrics portforward proxy resize rollback scale stats status token webhooks",
                     name, strlen(name));
 }
 

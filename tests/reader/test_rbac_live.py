@@ -280,3 +280,24 @@ def test_aggregation_ends_where_the_controller_managers_does(cluster, occonfig):
             assert wait_for("the server to agree", agrees, 60)
         finally:
             manager.kill()
+
+
+def test_no_default_name_overwrites_one_of_the_servers_roles(cluster, occonfig):
+    for resource in ["clusterroles", "clusterrolebindings"]:
+        path = f"/apis/{RBAC}/v1/{resource}?labelSelector=kubernetes.io/bootstrapping"
+        names = [item["metadata"]["name"] for item in cluster.call("GET", path)["items"]]
+        assert "cluster-admin" in names
+        for name in names:
+            run = occonfig("rbac", "--user", name, "--need", "get:proxies", status=2)
+            assert "built-in" in run.stderr
+
+
+def test_none_of_the_servers_subresources_passes_for_a_name(cluster, occonfig):
+    groups = cluster.call("GET", "/apis")["groups"]
+    roots = ["/api/v1", *(f"/apis/{group['preferredVersion']['groupVersion']}" for group in groups)]
+    names = [entry["name"] for root in roots for entry in cluster.call("GET", root)["resources"]]
+    subresources = {name.partition("/")[2] for name in names} - {""}
+    assert "eviction" in subresources
+    for subresource in subresources:
+        run = occonfig("rbac", "--user", "u", "--need", f"get:pods/{subresource}", status=2)
+        assert f"pods:{subresource}" in run.stderr
