@@ -83,7 +83,7 @@ static cli_exit run(char **words, size_t count)
     return CLI_YES;
 }
 
-/* A reader such as head leaves on purpose, so that is nothing to tell of. The pipe is asked too,
+/* A reader such as head closes the pipe on purpose, so that gets no message. The pipe is asked too,
  * since later calls may have overwritten the errno of the write. */
 static cli_exit fail_to_write(int fault)
 {

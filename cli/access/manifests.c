@@ -1,4 +1,4 @@
-/* can-i with -f: the answer of the files, and what they lack for a sure one. */
+/* can-i with -f: the answer by the roles in the files, with a warning of roles that are missing. */
 #include <stdlib.h>
 
 #include <occonfig/archive.h>

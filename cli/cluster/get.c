@@ -166,7 +166,7 @@ static occonfig_code read_version(const occonfig_object **result, const query *g
 
 /* A cluster shows every object in any version that it serves. Files hold each in only one, so
  * there all versions are read. `results` gets one object, or up to MOST_VERSIONS lists. Returns the
- * most telling error, or NULL. */
+ * most useful error, or NULL. */
 static occonfig_error *read_versions(const occonfig_object **results, size_t *count,
                                      const query *get)
 {
@@ -286,7 +286,7 @@ static cli_exit get_named(query *get)
     return status;
 }
 
-/* Tells of each new kind of trouble once. A version that has expired is routine. */
+/* Reports each new kind of trouble once. A version that has expired is routine. */
 static void report_trouble(occonfig_code *known, occonfig_watch *watch)
 {
     occonfig_error *error = NULL;

@@ -139,7 +139,7 @@ static bool is_fault(occonfig_code code)
     return code != OCCONFIG_OK && code != OCCONFIG_ENOTFOUND && code != OCCONFIG_ENOTSERVED;
 }
 
-/* Whether a bad file may hold an operator. An archive tells so by failing a list that is empty. */
+/* Whether a bad file may hold an operator. If so, an archive fails a list that is empty. */
 static bool may_lack_operators(occonfig_reader *archive)
 {
     const occonfig_archive_faults *faults = occonfig_archive_describe(archive)->faults;
@@ -157,7 +157,7 @@ static bool may_lack_operators(occonfig_reader *archive)
     return is_fault(code);
 }
 
-/* As occonfig_status_read(), but makes do with what is left of an archive that has bad files. */
+/* As occonfig_status_read(), but uses the readable part of an archive that has bad files. */
 static occonfig_code read_status(const occonfig_status **status, bool *partial,
                                  occonfig_reader *reader, occonfig_error **error)
 {
@@ -203,7 +203,7 @@ static cli_exit run(const cli_args *args)
 
 const cli_command cli_status = {
     .name = "status",
-    .summary = "Show the cluster's version and what ails it, worst first",
+    .summary = "Show the cluster's version and its problems, worst first",
     .description = "Sum up the ClusterVersion and the ClusterOperators. Exits 1 if an operator is\n"
                    "unavailable or degraded, or the version is Failing. Exits 2 if neither can be\n"
                    "read, or if all seems well but a bad file may hide a problem. -o wide prints\n"

@@ -66,7 +66,7 @@ const cli_command cli_vips = {
     .name = "vips",
     .summary = "Show the platform and its API and ingress virtual IPs",
     .description = "Read the Infrastructure named cluster and print its virtual IPs, the primary\n"
-                   "address first. A platform that has none is no error.",
+                   "address first. A platform that has none is not an error.",
     .examples = "occonfig vips\n"
                 "occonfig vips -f must-gather/ -o json",
     .outputs = "json|yaml",

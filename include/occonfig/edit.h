@@ -4,8 +4,8 @@
  * unknown fields included. Release `*result` with occonfig_object_unref().
  *
  * What an edit brings in is checked against the kind's schema: OCCONFIG_ETYPE for a wrong type, and
- * OCCONFIG_EINVALID for a field that the schema lacks. Faults that the object had already are let
- * be, and bounds and rules are for <occonfig/validate.h>.
+ * OCCONFIG_EINVALID for a field that the schema lacks. Faults that the object had already are
+ * ignored, and bounds and rules are for <occonfig/validate.h>.
  */
 #ifndef OCCONFIG_EDIT_H
 #define OCCONFIG_EDIT_H
@@ -59,7 +59,7 @@ OCCONFIG_API occonfig_code occonfig_object_remove(const occonfig_object **result
                                                   const char *pointer, occonfig_error **error);
 
 /* Applies a merge patch, as a value or as JSON text: maps merge, null removes, and anything else
- * replaces. OCCONFIG_EARGUMENT if the patch is no map. */
+ * replaces. OCCONFIG_EARGUMENT if the patch is not a map. */
 OCCONFIG_API occonfig_code occonfig_object_patch(const occonfig_object **result,
                                                  const occonfig_object *object,
                                                  const occonfig_value *patch,

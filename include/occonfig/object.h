@@ -46,7 +46,7 @@ OCCONFIG_API const char *occonfig_object_file(const occonfig_object *object);
 /* Whether the object is a `List`, or a typed list such as `ClusterOperatorList`. */
 OCCONFIG_API bool occonfig_object_is_list(const occonfig_object *object);
 
-/* A list's items as objects; 0 and NULL past the end, or if it is no list. An item of a typed
+/* A list's items as objects; 0 and NULL past the end, or if it is not a list. An item of a typed
  * list that lacks apiVersion or kind gets the list's. Take a reference to keep an item longer. */
 OCCONFIG_API size_t occonfig_object_item_count(const occonfig_object *list);
 OCCONFIG_API const occonfig_object *occonfig_object_item(const occonfig_object *list, size_t index);

@@ -38,7 +38,7 @@ typedef struct occonfig_vips {
 } occonfig_vips;
 
 /* Each list is the plural field unless that is empty, and then the singular one of older clusters.
- * Having no VIPs is no failure. Release `*vips` with occonfig_vips_free(). */
+ * Having no VIPs is not a failure. Release `*vips` with occonfig_vips_free(). */
 OCCONFIG_API occonfig_code occonfig_vips_of(const occonfig_vips **vips,
                                             const occonfig_object *infrastructure,
                                             occonfig_error **error);

@@ -32,7 +32,7 @@ typedef enum occonfig_ip_families {
 } occonfig_ip_families;
 
 /* The families of a Network's service networks: those of its status, or else of its spec.
- * OCCONFIG_EABSENT if there are none, OCCONFIG_ESYNTAX if one is no CIDR. */
+ * OCCONFIG_EABSENT if there are none, OCCONFIG_ESYNTAX if one is not a CIDR. */
 OCCONFIG_API occonfig_code occonfig_ip_families_of(occonfig_ip_families *families,
                                                    const occonfig_object *network,
                                                    occonfig_error **error);

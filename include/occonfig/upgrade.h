@@ -1,7 +1,7 @@
 /* Asking a cluster to update, after the checks of both `oc adm upgrade` and the version operator.
  *
  * A target is a version, "latest", or a release image by digest; anything else is
- * OCCONFIG_EARGUMENT. Being blocked is no failure: read `allowed`.
+ * OCCONFIG_EARGUMENT. Being blocked is not a failure: read `allowed`.
  */
 #ifndef OCCONFIG_UPGRADE_H
 #define OCCONFIG_UPGRADE_H

@@ -39,7 +39,7 @@ OCC_PRIVATE occonfig_code occ_error_wrap(occonfig_error **error, occonfig_code f
 /* Stores a copy of `original`, for an error that is reported more than once. */
 OCC_PRIVATE occonfig_code occ_error_copy(occonfig_error **error, const occonfig_error *original);
 
-/* For a failure that may be got over, which must not touch the caller's error: make the call with
+/* For a failure that the caller may never see, which must not touch its error: make the call with
  * one of your own, and pass it here with the final code. It goes to the caller, or is released. */
 static inline occonfig_code occ_error_hand_over(occonfig_error **error, occonfig_code code,
                                                 occonfig_error *own)

@@ -1,6 +1,6 @@
 #include "config/version.h"
 
-/* Partial objects may lack either side, which is then no difference. */
+/* Partial objects may lack either side, which does not count as a difference. */
 static bool differs(occ_cursor a, occ_cursor b, const char *key)
 {
     return occ_text(a, key) && occ_text(b, key) && !occ_text_is(a, key, occ_text(b, key));

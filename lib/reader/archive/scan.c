@@ -306,7 +306,7 @@ static occonfig_code note_lost_kinds(occ_scan *scan, const occonfig_error *fault
     return OCCONFIG_OK;
 }
 
-/* Takes over `fault`. A file that was asked for by name is not done without. */
+/* Takes over `fault`. A file that the caller named must be readable. */
 static occonfig_code note_bad_file(occ_scan *scan, occonfig_error *fault, const occ_buffer *text,
                                    bool is_needed, occonfig_error **error)
 {
@@ -337,7 +337,7 @@ static occonfig_code read_file(occ_scan *scan, const char *path, const char *rea
         fault = NULL;
     }
 
-    /* An empty file has nothing to lose, unless its name says what it should hold. */
+    /* An empty file is not a fault, unless its name says what it should hold. */
     bool is_needed = relevance == OCC_CHOSEN && (!objects || occ_kind_named_by(real_path));
     occonfig_code code = fault ? note_bad_file(scan, fault, &text, is_needed, error)
                                : add_objects(scan, objects, error);
