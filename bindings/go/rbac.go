@@ -87,7 +87,7 @@ func (r *Reader) Preflight(ctx context.Context, needs ...Need) (err error) {
 	return nil
 }
 
-// RoleOptions name whom to bind; with no subject there are no bindings.
+// RoleOptions name the subjects to bind; with no subject there are no bindings.
 type RoleOptions struct {
 	ServiceAccount string // "NAMESPACE/NAME"
 	User           string

@@ -23,6 +23,16 @@ static json_object *new_node(const occonfig_value *value)
     }
 }
 
+/* json-c 0.16 leaks its copy of a key if its table then fails to grow, so a borrowed key makes the
+ * room first. */
+static int add_member(json_object *map, const char *key, json_object *child)
+{
+    if (json_object_object_add_ex(map, key, NULL, JSON_C_OBJECT_KEY_IS_CONSTANT) != 0)
+        return -1;
+    json_object_object_del(map, key);
+    return json_object_object_add(map, key, child);
+}
+
 static occonfig_code add_child(json_object *parent, const occonfig_value *key,
                                const occonfig_value *value, occonfig_error **error)
 {
@@ -34,7 +44,7 @@ static occonfig_code add_child(json_object *parent, const occonfig_value *key,
                            "json-c cannot hold a key with U+0000 in it");
     }
     OCC_TRY(occonfig_value_to_json_c(&child, value, error));
-    if (key ? json_object_object_add(parent, key->string, child)
+    if (key ? add_member(parent, key->string, child)
             : json_object_array_add(parent, child)) {
         json_object_put(child);
         return occ_fail_nomem(error);
