@@ -109,7 +109,8 @@ static cli_exit refuse_flag(const cli_args *args, const char *word)
     int len = (int)strcspn(word, "="); /* what follows may be a token, so it is not shown */
 
     if (taker)
-        return cli_usage_error(args, "unknown flag %.*s\nOnly %s takes it.", len, word, taker->name);
+        return cli_usage_error(args, "unknown flag %.*s\nOnly %s takes it.", len, word,
+                               taker->name);
     return cli_usage_error(args, "unknown flag %.*s%s", len, word,
                            wants_operand ? "; give the file without it" : "");
 }

@@ -5,7 +5,7 @@ test_library = static_library(
 )
 test_support = static_library(
   'test-support',
-  files('support/helpers.c', 'support/main.c', 'support/random_value.c'),
+  files('support/helpers.c', 'support/main.c'),
   c_args: '-DTEST_FIXTURES="@0@"'.format(meson.current_source_dir() / 'fixtures'),
   include_directories: [public_include, internal_include],
   dependencies: check,
@@ -16,6 +16,7 @@ test_dep = declare_dependency(
   link_with: test_library,
   dependencies: [check, lib_dependencies],
 )
+random_values = files('support/random_value.c')
 reading_support = files('support/reading.c')
 
 # Not instrumented, because a sanitizer allocates before it is ready.

@@ -49,7 +49,8 @@ occonfig_code cli_review_manifests(const occonfig_access **access, occonfig_read
                                       : occonfig_error_set(error, OCCONFIG_ENOMEM, "out of memory");
 
     if (code == OCCONFIG_OK)
-        code = occonfig_policy_review(access, policy, cli_value(args, "as"), &groups, need, 1, error);
+        code =
+            occonfig_policy_review(access, policy, cli_value(args, "as"), &groups, need, 1, error);
     if (code == OCCONFIG_OK)
         warn_of_missing_roles(*access, reader);
     occonfig_policy_free(policy);

@@ -72,10 +72,11 @@ bool cli_is_verb(const char *verb, size_t len)
 /* Those of Kubernetes, which a test holds to a real server, of the kubelet, and of OpenShift. */
 bool cli_is_subresource(const char *name)
 {
-    return has_word("approval attach binding clone configz custom-host details ephemeralcontainers "
-                    "eviction exec finalize finalizers healthz instantiate instantiatebinary layers "
-                    "log metrics portforward proxy resize rollback scale stats status token webhooks",
-                    name, strlen(name));
+    return has_word(
+        "approval attach binding clone configz custom-host details ephemeralcontainers "
+        "eviction exec finalize finalizers healthz instantiate instantiatebinary layers "
+        "log metrics portforward proxy resize rollback scale stats status token webhooks",
+        name, strlen(name));
 }
 
 char *cli_cut(char *text, char separator)

@@ -6,8 +6,8 @@
 
 #include "columns.h"
 #include "commands.h"
-#include "source.h"
 #include "result.h"
+#include "source.h"
 
 enum {
     MOST_VERSIONS = 8, /* of one kind */
@@ -129,7 +129,8 @@ static bool print_change(const occonfig_object *before, const occonfig_object *a
     bool is_yaml = cli_output_is(get->args, "yaml");
 
     if (prints_documents(get))
-        get->status = print_event(type, object, is_yaml ? OCCONFIG_FORMAT_YAML : OCCONFIG_FORMAT_JSON);
+        get->status =
+            print_event(type, object, is_yaml ? OCCONFIG_FORMAT_YAML : OCCONFIG_FORMAT_JSON);
     else
         add_line(get, object);
     return get->status == CLI_YES;

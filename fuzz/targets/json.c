@@ -10,8 +10,8 @@ void fuzz_target(fuzz_text input)
 
     bool is_value =
         fuzz_succeeds(occ_json_read(&value, &arena, input.bytes, input.len, NULL, &fuzz_error));
-    occonfig_code code =
-        occ_json_read_stream(&stream, &(const char *){NULL}, &arena, input.bytes, input.len, NULL, &fuzz_error);
+    occonfig_code code = occ_json_read_stream(&stream, &(const char *){NULL}, &arena, input.bytes,
+                                              input.len, NULL, &fuzz_error);
     CHECK(code != OCCONFIG_ESYNTAX || occonfig_error_line(fuzz_error) > 0);
     bool is_stream = fuzz_succeeds(code);
 

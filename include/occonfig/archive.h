@@ -48,7 +48,8 @@ typedef struct occonfig_archive_summary {
     const occonfig_strings *warnings; /* copies that differ in uid, or that order decided */
 } occonfig_archive_summary;
 
-/* What was found. It lives as long as the reader, and is NULL for a reader that is not an archive. */
+/* What was found. It lives as long as the reader, and is NULL for a reader that is not an archive.
+ */
 OCCONFIG_API const occonfig_archive_summary *
 occonfig_archive_describe(const occonfig_reader *reader);
 

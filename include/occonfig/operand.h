@@ -46,8 +46,9 @@ typedef struct occonfig_operand_step {
     const occonfig_operand_manifests *manifests;
     const occonfig_operand_resources *apply;
     const occonfig_operand_resources *delete_;
-    const occonfig_operand_resources
-        *keep; /* obsolete CRDs and namespaces, which are not deleted */
+
+    /* obsolete CRDs and namespaces, which are not deleted */
+    const occonfig_operand_resources *keep;
 } occonfig_operand_step;
 
 typedef struct occonfig_operand_steps {

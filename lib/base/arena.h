@@ -37,7 +37,7 @@ typedef struct occ_arena {
 } occ_arena;
 
 /* Starts a new chunk unless `size` bytes are free in the current one. */
-OCC_PRIVATE bool occ_arena_reserve(occ_arena *arena, size_t size);
+bool occ_arena_reserve(occ_arena *arena, size_t size);
 
 /* Likewise, for an estimate of all that will be needed: any later chunks start small. */
 bool occ_arena_expect(occ_arena *arena, size_t size);
@@ -58,12 +58,11 @@ static inline void *occ_alloc(occ_arena *arena, size_t size)
 }
 
 OCC_PRIVATE void *occ_calloc(occ_arena *arena, size_t count, size_t size);
-OCC_PRIVATE void *occ_memdup(occ_arena *arena, const void *data, size_t size);
+void *occ_memdup(occ_arena *arena, const void *data, size_t size);
 OCC_PRIVATE char *occ_strndup(occ_arena *arena, const char *text, size_t len);
 OCC_PRIVATE char *occ_strdup(occ_arena *arena, const char *text);
 OCC_PRIVATE char *occ_sprintf(occ_arena *arena, const char *format, ...) OCCONFIG_PRINTF(2, 3);
-OCC_PRIVATE char *occ_vsprintf(occ_arena *arena, const char *format, va_list arguments)
-    OCCONFIG_PRINTF(2, 0);
+char *occ_vsprintf(occ_arena *arena, const char *format, va_list arguments) OCCONFIG_PRINTF(2, 0);
 
 /* A zeroed, reference-counted struct with an arena of its own: how objects and results are held.
  * The arena is filled before the struct is shared, and never after. */

@@ -41,7 +41,7 @@ static inline void occ_buffer_puts(occ_buffer *buffer, const char *text)
 
 OCC_PRIVATE void occ_buffer_printf(occ_buffer *buffer, const char *format, ...)
     OCCONFIG_PRINTF(2, 3);
-OCC_PRIVATE void occ_buffer_vprintf(occ_buffer *buffer, const char *format, va_list arguments)
+void occ_buffer_vprintf(occ_buffer *buffer, const char *format, va_list arguments)
     OCCONFIG_PRINTF(2, 0);
 
 /* The terminated content, until the next change; "" once the buffer has failed. */

@@ -6,7 +6,8 @@
 
 #include <occonfig/error.h>
 
-/* Exported for libocconfig-kube under the private version node, outside the ABI promise. */
+/* For what an optional library imports: exported under the private version node, outside the ABI
+ * promise. */
 #define OCC_PRIVATE __attribute__((visibility("default")))
 
 #define OCC_COUNT(array) (sizeof(array) / sizeof((array)[0]))

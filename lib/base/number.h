@@ -9,7 +9,7 @@ enum {
 };
 
 /* Reads all of `text` as [+-]digits. False if it is anything else or does not fit. */
-OCC_PRIVATE bool occ_parse_int(int64_t *value, const char *text, size_t len);
+bool occ_parse_int(int64_t *value, const char *text, size_t len);
 
 /* Reads all of `text` as a decimal float ("1", "-.5", "5.", "1E+3"). False if it is anything else
  * or overflows. */

@@ -11,6 +11,6 @@ typedef struct occ_suggestion {
 } occ_suggestion;
 
 /* `candidate` must outlive the suggestion. Of equally close ones the first is kept. */
-OCC_PRIVATE void occ_suggest(occ_suggestion *suggestion, const char *candidate);
+void occ_suggest(occ_suggestion *suggestion, const char *candidate);
 
 #endif

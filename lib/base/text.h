@@ -60,13 +60,13 @@ size_t occ_utf8_encode(char out[4], uint32_t character);
 
 /* How many bytes at the start are valid UTF-8, and whether all are. */
 size_t occ_utf8_prefix(const char *text, size_t len);
-OCC_PRIVATE bool occ_utf8_valid(const char *text, size_t len);
+bool occ_utf8_valid(const char *text, size_t len);
 
 /* The number of characters in valid UTF-8. */
 size_t occ_utf8_count(const char *text, size_t len);
 
 /* Adds text that is safe to show on a terminal: control characters other than the line break,
  * and malformed bytes, become \xNN. */
-OCC_PRIVATE void occ_add_printable(occ_buffer *out, const char *text, size_t len);
+void occ_add_printable(occ_buffer *out, const char *text, size_t len);
 
 #endif

@@ -37,7 +37,8 @@ static occ_place place_after(const char *file, const char *text, size_t len)
     occ_place place = {file, 1};
     const char *line = text;
 
-    for (const char *next; (next = memchr(line, '\n', len - (size_t)(line - text))); line = next + 1)
+    for (const char *next; (next = memchr(line, '\n', len - (size_t)(line - text)));
+         line = next + 1)
         place.line++;
     place.column = occ_utf8_count(line, len - (size_t)(line - text)) + 1;
     return place;

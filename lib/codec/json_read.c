@@ -367,8 +367,8 @@ static size_t likely_size(const occ_marks *marks, size_t len)
 }
 
 static occonfig_code run(const char *read(json_reader *, const char *),
-                         const occonfig_value **value, const char **stop, occ_arena *arena, const char *text,
-                         size_t len, const char *file, occonfig_error **error)
+                         const occonfig_value **value, const char **stop, occ_arena *arena,
+                         const char *text, size_t len, const char *file, occonfig_error **error)
 {
     enum {
         USUAL_STACK = 4000
@@ -401,8 +401,8 @@ occonfig_code occ_json_read(const occonfig_value **value, occ_arena *arena, cons
     return run(read_one, value, &(const char *){NULL}, arena, text, len, file, error);
 }
 
-occonfig_code occ_json_read_stream(const occonfig_value **documents, const char **stop, occ_arena *arena,
-                                   const char *text, size_t len, const char *file,
+occonfig_code occ_json_read_stream(const occonfig_value **documents, const char **stop,
+                                   occ_arena *arena, const char *text, size_t len, const char *file,
                                    occonfig_error **error)
 {
     return run(read_stream, documents, stop, arena, text, len, file, error);

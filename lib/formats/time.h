@@ -21,7 +21,7 @@ enum {
 };
 
 /* Writes "2024-01-02T03:04:05Z" and returns `out`. */
-OCC_PRIVATE char *occ_time_format(char out[OCC_TIME_SIZE], int64_t seconds);
+char *occ_time_format(char out[OCC_TIME_SIZE], int64_t seconds);
 
 /* Reads a duration as Go's time.ParseDuration does. */
 bool occ_duration_parse(int64_t *nanoseconds, const char *text, size_t len);

@@ -44,8 +44,7 @@ static occonfig_code add_child(json_object *parent, const occonfig_value *key,
                            "json-c cannot hold a key with U+0000 in it");
     }
     OCC_TRY(occonfig_value_to_json_c(&child, value, error));
-    if (key ? add_member(parent, key->string, child)
-            : json_object_array_add(parent, child)) {
+    if (key ? add_member(parent, key->string, child) : json_object_array_add(parent, child)) {
         json_object_put(child);
         return occ_fail_nomem(error);
     }

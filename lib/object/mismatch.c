@@ -116,7 +116,8 @@ occonfig_code occonfig_object_check_types(const occonfig_object *object, const c
         return check_field(object, "", error);
 
     path given = {.rest = field, .is_pointer = *field == '/'};
-    bool exists = (!strchr(field, '~') || occ_pointer_is_valid(field)) && follow_object(&given, object);
+    bool exists =
+        (!strchr(field, '~') || occ_pointer_is_valid(field)) && follow_object(&given, object);
     const char *spelled = occ_buffer_text(&given.field);
     occonfig_code code = given.field.failed ? occ_fail_nomem(error)
                                             : check_field(object, exists ? spelled : "", error);

@@ -40,6 +40,6 @@ typedef struct occ_draft {
 OCC_PRIVATE occ_builder *occ_draft_begin(occ_draft *draft);
 OCC_PRIVATE occonfig_code occ_draft_finish(const occonfig_object **object, occ_draft *draft,
                                            occonfig_error **error);
-OCC_PRIVATE void occ_draft_discard(occ_draft *draft);
+void occ_draft_discard(occ_draft *draft);
 
 #endif

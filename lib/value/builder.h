@@ -31,12 +31,12 @@ OCC_PRIVATE void occ_close(occ_builder *builder);
 OCC_PRIVATE void occ_put_null(occ_builder *builder, const char *key);
 OCC_PRIVATE void occ_put_bool(occ_builder *builder, const char *key, bool value);
 OCC_PRIVATE void occ_put_int(occ_builder *builder, const char *key, int64_t value);
-OCC_PRIVATE void occ_put_float(occ_builder *builder, const char *key, double value);
+void occ_put_float(occ_builder *builder, const char *key, double value);
 
 /* Text is copied, and must be UTF-8. A NULL text, list or value puts nothing, not even the key. */
 OCC_PRIVATE void occ_put_string(occ_builder *builder, const char *key, const char *text);
-OCC_PRIVATE void occ_put_bytes(occ_builder *builder, const char *key, const char *text, size_t len);
-OCC_PRIVATE void occ_put_format(occ_builder *builder, const char *key, const char *format, ...)
+void occ_put_bytes(occ_builder *builder, const char *key, const char *text, size_t len);
+void occ_put_format(occ_builder *builder, const char *key, const char *format, ...)
     OCCONFIG_PRINTF(3, 4);
 OCC_PRIVATE void occ_put_strings(occ_builder *builder, const char *key,
                                  const occonfig_strings *list);
@@ -55,12 +55,12 @@ static inline void occ_put_key(occ_builder *builder, const occ_member *member)
 }
 
 /* Gives the position to the value that was last put, opened or closed. */
-OCC_PRIVATE void occ_set_position(occ_builder *builder, uint32_t position);
+void occ_set_position(occ_builder *builder, uint32_t position);
 
 /* Ends the build, with the root in the arena. To give up instead, call occ_builder_free(). */
 OCC_PRIVATE occonfig_code occ_builder_finish(const occonfig_value **root, occ_builder *builder,
                                              occonfig_error **error);
-OCC_PRIVATE void occ_builder_free(occ_builder *builder);
+void occ_builder_free(occ_builder *builder);
 
 /* A deep copy of `value` in `arena`. */
 OCC_PRIVATE occonfig_code occ_value_copy(const occonfig_value **copy, occ_arena *arena,

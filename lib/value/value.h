@@ -106,8 +106,7 @@ occonfig_code occ_container_make(occonfig_value *container, occ_arena *arena,
 /* Makes a map of a copy of the `count` members; keys and values are not copied deeply. Of equal
  * keys the last wins, in the place of the first; if both have positions it counts as a duplicate.
  * False if out of memory. */
-OCC_PRIVATE bool occ_map_make(occonfig_value *map, occ_arena *arena, const occ_member *members,
-                              size_t count);
+bool occ_map_make(occonfig_value *map, occ_arena *arena, const occ_member *members, size_t count);
 
 /* Whether the members can be a map just as they are: few, with distinct keys. Every map of every
  * input comes through here, so keys are compared only when a one-word filter says that they may be
@@ -132,7 +131,7 @@ static inline bool occ_map_is_simple(const occ_member *members, size_t count)
 }
 
 /* The member with that key, or NULL. Logarithmic in a large map. */
-OCC_PRIVATE const occ_member *occ_map_find(const occonfig_value *map, const char *key, size_t len);
+const occ_member *occ_map_find(const occonfig_value *map, const char *key, size_t len);
 
 /* The keys that repeated an earlier one in the input, as a list of strings; NULL if none did. */
 const occonfig_value *occ_map_duplicates(const occonfig_value *map);

@@ -1,6 +1,6 @@
 #include "test.h"
 
-#define NETWORK                                                                          \
+#define NETWORK                                                                            \
     "{apiVersion: config.openshift.io/v1, kind: Network, metadata: {labels: {a.b/c: 1}}, " \
     "status: {clusterNetwork: [{cidr: a}, {cidr: 1}]}}"
 

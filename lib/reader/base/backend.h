@@ -19,7 +19,7 @@ typedef enum occ_verb {
 } occ_verb;
 
 /* The verb as RBAC spells it. */
-OCC_PRIVATE const char *occ_verb_name(occ_verb verb);
+const char *occ_verb_name(occ_verb verb);
 
 /* Text that is not given is NULL, never empty. All of it is borrowed for the call. */
 typedef struct occ_request {
@@ -135,8 +135,8 @@ static inline occonfig_code occ_reply_object(occ_reply *reply, const occonfig_ob
 
 /* A Status. Of 409s, the reason "AlreadyExists" is OCCONFIG_EEXISTS. For an error with a field,
  * make the Status yourself, with details.causes. */
-OCC_PRIVATE occonfig_code occ_reply_refuse(occ_reply *reply, int status, const char *reason,
-                                           occonfig_error **error, const char *format, ...)
+occonfig_code occ_reply_refuse(occ_reply *reply, int status, const char *reason,
+                               occonfig_error **error, const char *format, ...)
     OCCONFIG_PRINTF(5, 6);
 occonfig_code occ_reply_forbidden(occ_reply *reply, const occ_request *request, const char *user,
                                   occonfig_error **error);

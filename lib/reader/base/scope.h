@@ -27,7 +27,7 @@ typedef struct occ_scope {
 OCC_PRIVATE int64_t occ_deadline_in(int64_t duration_ms);
 
 /* OCCONFIG_ECANCELED or OCCONFIG_ETIMEOUT if the scope has ended. NULL never ends. */
-OCC_PRIVATE occonfig_code occ_scope_check(const occ_scope *scope, occonfig_error **error);
+occonfig_code occ_scope_check(const occ_scope *scope, occonfig_error **error);
 
 /* Waits until `fd`, which may be -1, is readable or `until` has come. Fails if the scope ends. */
 OCC_PRIVATE occonfig_code occ_scope_wait(const occ_scope *scope, int fd, int64_t until,

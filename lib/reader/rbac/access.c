@@ -40,7 +40,8 @@ static occonfig_code word_denial(const char **message, occ_arena *arena, const o
     return code;
 }
 
-static occonfig_code make_raw(occonfig_access *access, const occ_judge *judge, const occ_rights *rights, occonfig_error **error)
+static occonfig_code make_raw(occonfig_access *access, const occ_judge *judge,
+                              const occ_rights *rights, occonfig_error **error)
 {
     occ_builder builder = {.arena = occ_shared_arena(access)};
 

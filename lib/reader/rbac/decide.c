@@ -192,7 +192,8 @@ static occonfig_code identify(occ_buffer *user, void *data, occonfig_error **err
     return user->failed ? occ_fail_nomem(error) : OCCONFIG_OK;
 }
 
-static bool binds_any(const occ_policy_item *binding, const occ_user *user, const occ_rights *rights)
+static bool binds_any(const occ_policy_item *binding, const occ_user *user,
+                      const occ_rights *rights)
 {
     for (size_t i = 0; i < rights->len; i++)
         if (binds(binding, user, &rights->items[i]))
@@ -214,7 +215,8 @@ static void put_missing_roles(occ_builder *raw, const occ_rights *rights, void *
         occ_open_map(raw, NULL);
         occ_put_string(raw, "kind", occ_string_at(binding->root, "/roleRef/kind"));
         occ_put_string(raw, "name", occ_string_at(binding->root, "/roleRef/name"));
-        occ_put_string(raw, "bindingKind", binding->namespace_ ? "RoleBinding" : "ClusterRoleBinding");
+        occ_put_string(raw, "bindingKind",
+                       binding->namespace_ ? "RoleBinding" : "ClusterRoleBinding");
         occ_put_string(raw, "bindingName", binding->name);
         occ_close(raw);
     }
@@ -231,5 +233,6 @@ occonfig_code occonfig_policy_review(const occonfig_access **access, const occon
     OCC_REQUIRE(user, error);
 
     inquiry asked = {policy, {user, groups}};
-    return occ_review(access, &(occ_judge){allows, identify, &asked, put_missing_roles}, needs, count, error);
+    return occ_review(access, &(occ_judge){allows, identify, &asked, put_missing_roles}, needs,
+                      count, error);
 }
