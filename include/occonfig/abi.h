@@ -11,7 +11,7 @@
 #ifndef OCCONFIG_ABI_H
 #define OCCONFIG_ABI_H
 
-#define OCCONFIG_ABI_NEWEST 1
+#define OCCONFIG_ABI_NEWEST 2
 
 #ifndef OCCONFIG_ABI_LEVEL
 #define OCCONFIG_ABI_LEVEL OCCONFIG_ABI_NEWEST
@@ -34,6 +34,7 @@ OCCONFIG_API int occonfig_abi_level(void);
 
 /* These do nothing: a library has one for each of its levels. */
 OCCONFIG_API_SINCE(1) void occonfig_abi_level_1(void);
+OCCONFIG_API_SINCE(2) void occonfig_abi_level_2(void);
 
 #ifndef OCCONFIG_NO_ABI_GUARD
 /* An address in data is resolved at load, even where calls are bound lazily. */

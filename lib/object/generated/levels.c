@@ -9,3 +9,4 @@ int occonfig_abi_level(void)
 }
 
 void occonfig_abi_level_1(void) {}
+void occonfig_abi_level_2(void) {}
