@@ -8,8 +8,11 @@
 
 #include "base/common.h"
 
-#ifdef __SSE2__
+#if defined(__SSE2__)
 #include <emmintrin.h>
+#elif defined(__AARCH64EL__) && defined(__ARM_NEON)
+#include <arm_neon.h>
+#define OCC_NEON
 #endif
 
 static inline bool occ_is_plain(char byte)
@@ -47,6 +50,23 @@ static inline unsigned occ_special_bytes(__m128i bytes)
     return (unsigned)_mm_movemask_epi8(
         _mm_or_si128(control_or_high, _mm_or_si128(quote, backslash)));
 }
+#elif defined(OCC_NEON)
+/* All ones in each of the sixteen bytes that is not plain. */
+static inline uint8x16_t occ_special_lanes(const char *at)
+{
+    uint8x16_t bytes = vld1q_u8((const uint8_t *)at);
+    /* Subtracting a space wraps the control characters round to beyond `~`. */
+    uint8x16_t unprintable = vcgtq_u8(vsubq_u8(bytes, vdupq_n_u8(' ')), vdupq_n_u8('~' - ' '));
+    uint8x16_t quote = vceqq_u8(bytes, vdupq_n_u8('"'));
+    uint8x16_t backslash = vceqq_u8(bytes, vdupq_n_u8('\\'));
+    return vorrq_u8(unprintable, vorrq_u8(quote, backslash));
+}
+
+/* Likewise, but each byte keeps only the bit of its place among eight. */
+static inline uint8x16_t occ_special_places(const char *at)
+{
+    return vandq_u8(occ_special_lanes(at), vreinterpretq_u8_u64(vdupq_n_u64(0x8040201008040201)));
+}
 #endif
 
 static inline const char *occ_skip_plain(const char *at, const char *end)
@@ -56,6 +76,14 @@ static inline const char *occ_skip_plain(const char *at, const char *end)
         unsigned special = occ_special_bytes(_mm_loadu_si128((const __m128i *)at));
         if (special)
             return at + __builtin_ctz(special);
+    }
+#elif defined(OCC_NEON)
+    for (; end - at >= 16; at += 16) {
+        /* NEON cannot gather a bit from each byte, but a narrowing shift leaves four of each. */
+        uint8x8_t nibbles = vshrn_n_u16(vreinterpretq_u16_u8(occ_special_lanes(at)), 4);
+        uint64_t special = vget_lane_u64(vreinterpret_u64_u8(nibbles), 0);
+        if (special)
+            return at + __builtin_ctzll(special) / 4;
     }
 #endif
     return occ_skip_plain_portable(at, end);
@@ -79,6 +107,12 @@ static inline uint64_t occ_special_bits(const char *at)
            (uint64_t)occ_special_bytes(_mm_loadu_si128(block + 1)) << 16 |
            (uint64_t)occ_special_bytes(_mm_loadu_si128(block + 2)) << 32 |
            (uint64_t)occ_special_bytes(_mm_loadu_si128(block + 3)) << 48;
+#elif defined(OCC_NEON)
+    /* Three rounds of adding neighbours fold each eight bytes into one. */
+    uint8x16_t low = vpaddq_u8(occ_special_places(at), occ_special_places(at + 16));
+    uint8x16_t high = vpaddq_u8(occ_special_places(at + 32), occ_special_places(at + 48));
+    uint8x16_t all = vpaddq_u8(low, high);
+    return vgetq_lane_u64(vreinterpretq_u64_u8(vpaddq_u8(all, all)), 0);
 #else
     return occ_special_bits_portable(at);
 #endif
