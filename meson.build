@@ -3,7 +3,7 @@ project(
   'c',
   version: '1.0.0',
   license: 'Apache-2.0',
-  meson_version: '>=1.0',
+  meson_version: '>=0.63',
   default_options: [
     'buildtype=debugoptimized',
     'c_std=c11',
@@ -28,11 +28,11 @@ add_project_arguments(
   language: 'c',
 )
 
-json_c = dependency('json-c', version: '>=0.15')
+json_c = dependency('json-c', version: '>=0.13.1')
 yaml = dependency('yaml-0.1', version: '>=0.2.2')
 threads = dependency('threads')
 libm = cc.find_library('m', required: false)
-curl = dependency('libcurl', version: '>=7.77', required: get_option('kube'))
+curl = dependency('libcurl', version: '>=7.76', required: get_option('kube'))
 crypto = dependency('libcrypto', required: get_option('operand').require(curl.found()))
 check = dependency('check', version: '>=0.15', required: get_option('tests'))
 

@@ -10,9 +10,9 @@ import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Union
 
-Command = Sequence[str | Path]
+Command = Sequence[Union[str, Path]]
 Measure = Callable[[], float]
 
 
@@ -99,7 +99,7 @@ class Row:
     @property
     def ratios(self) -> list[float]:
         at_most = self.target is not None and self.target.at_most
-        return [a / b if at_most else b / a for a, b in zip(self.ours, self.theirs, strict=True)]
+        return [a / b if at_most else b / a for a, b in zip(self.ours, self.theirs)]
 
     @property
     def ratio(self) -> float:

@@ -56,7 +56,7 @@ def children(declaration: Declaration, kind: str) -> list[Declaration]:
 
 def struct_asserts(name: str, fields: list[Declaration], by_value: set[str]) -> Iterator[str]:
     names = [field["name"] for field in fields]
-    for previous, field in zip([None, *names], fields, strict=False):
+    for previous, field in zip([None, *names], fields):
         place = f"NEXT({name}, {previous}" if previous else f"FIRST({name}"
         yield f"{place}, {field['name']}, {type_of(field)});"
     if name in by_value or names[0] in ("len", "key"):  # lists, maps and their entries

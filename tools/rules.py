@@ -2,11 +2,16 @@
 
 import hashlib
 import re
-import tomllib
+import sys
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+
+if sys.version_info >= (3, 11):
+    import tomllib
+else:
+    import tomli as tomllib
 
 TEXT_KEYS = ("rule", "message", "messageExpression")
 PLACEHOLDER = re.compile(r"<([a-z][a-z-]*)>")
@@ -90,7 +95,7 @@ def _uses(name: str, shape: dict[str, Any], fragments: dict[str, str]) -> Iterat
             raise RuleError(f"{upstream} is not a hash of 12 hex digits")
         if len(values) != len(parameters):
             raise RuleError(f"{upstream} needs {len(parameters)} arguments, not {len(values)}")
-        arguments = dict(zip(parameters, values, strict=True))
+        arguments = dict(zip(parameters, values))
         entry: dict[str, object] = {
             key: _one_line(expand(shape[key], fragments | arguments))
             for key in TEXT_KEYS

@@ -1,5 +1,6 @@
 #include <occonfig/json-c.h>
 
+#include <json-c/json_c_version.h>
 #include <json-c/json_object_iterator.h>
 
 #include "object/object.h"
@@ -93,10 +94,13 @@ static void put_json(occ_builder *builder, const char *key, json_object *json)
         occ_put_bool(builder, key, json_object_get_boolean(json));
         break;
     case json_type_int:
-        if (json_object_get_uint64(json) > INT64_MAX)
+#if JSON_C_VERSION_NUM >= 14 << 8 /* before that, no integer is unsigned */
+        if (json_object_get_uint64(json) > INT64_MAX) {
             occ_put_float(builder, key, (double)json_object_get_uint64(json));
-        else
-            occ_put_int(builder, key, json_object_get_int64(json));
+            break;
+        }
+#endif
+        occ_put_int(builder, key, json_object_get_int64(json));
         break;
     case json_type_double:
         occ_put_float(builder, key, json_object_get_double(json));

@@ -1,6 +1,7 @@
 /* Seeded properties: what is written reads back, and json-c agrees on what it means. */
 #include <math.h>
 
+#include <json-c/json_c_version.h>
 #include <json-c/json_tokener.h>
 
 #include <occonfig/json-c.h>
@@ -68,6 +69,8 @@ TEST(what_one_side_cannot_hold_is_refused)
     json = test_defer(put, json_object_new_string("\xFF"));
     ASSERT_FAILS(occonfig_object_from_json_c(&object, json, &test_error), OCCONFIG_EARGUMENT,
                  "UTF-8");
+#if JSON_C_VERSION_NUM >= 14 << 8
     json = test_defer(put, json_object_new_uint64(UINT64_MAX));
     ck_assert(occonfig_value_float(occonfig_object_value(from_json_c(json))) == 0x1p64);
+#endif
 }

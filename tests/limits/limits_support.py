@@ -1,5 +1,7 @@
 """Every command that reads a file, each with a sample that it reads."""
 
+from __future__ import annotations
+
 import json
 from dataclasses import dataclass
 from pathlib import Path

@@ -5,7 +5,7 @@ import importlib
 import io
 import json
 import pickle
-from datetime import UTC, datetime, timedelta
+from datetime import datetime, timedelta, timezone
 
 import occonfig as oc
 import pytest
@@ -292,7 +292,9 @@ def test_round_trips(infra, tmp_path):
 
 
 def test_scalars():
-    assert oc.parse_time("2024-01-02T04:04:05+01:00") == datetime(2024, 1, 2, 3, 4, 5, tzinfo=UTC)
+    assert oc.parse_time("2024-01-02T04:04:05+01:00") == datetime(
+        2024, 1, 2, 3, 4, 5, tzinfo=timezone.utc
+    )
     assert oc.parse_duration("1h0.5s") == timedelta(hours=1, milliseconds=500)
     assert (oc.parse_quantity("2Ki"), oc.parse_quantity(2, -3)) == (2048, 2000)
     assert oc.compare_versions("4.18.0-rc.1", "4.18.0") == -1

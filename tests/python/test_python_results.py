@@ -5,7 +5,7 @@ import http.server
 import json
 import re
 import threading
-from datetime import UTC, datetime
+from datetime import datetime, timezone
 
 import occonfig as oc
 import pytest
@@ -234,7 +234,7 @@ def test_printing_proxy_settings_hides_the_password():
 
 def test_conditions(fake):
     before = v1.ClusterOperator(metadata={"name": "python"})
-    noon = datetime(2026, 1, 1, 12, tzinfo=UTC)
+    noon = datetime(2026, 1, 1, 12, tzinfo=timezone.utc)
     after = oc.set_condition(before, "CertsDegraded", "True", "Expired", "It has", now=noon)
     condition = oc.get_condition(after, "CertsDegraded")
     assert oc.parse_time(whole(condition)["lastTransitionTime"]) == noon

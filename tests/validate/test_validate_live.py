@@ -105,20 +105,20 @@ def invent(rng, node, faults):
         return rng.choice([None, True, -1, 1.5, 2**40, [], ["a", "a"], {}, {"a": "b"}, *WORDS])
     if "enum" in node:
         return rng.choice(node["enum"])
-    match node.get("type"):
-        case "object" if "additionalProperties" in node:
-            return {"key": invent(rng, node["additionalProperties"], faults)}
-        case "object":
-            properties = node.get("properties", {})
-            names = [name for name in node.get("required", []) if rng.random() >= faults]
-            names += rng.sample(sorted(properties), min(len(properties), rng.choice([0, 1, 1, 2])))
-            return {name: invent(rng, properties[name], faults) for name in names}
-        case "array":
-            return [invent(rng, node["items"], faults) for _ in range(rng.choice([1, 1, 2]))]
-        case "integer":
-            return rng.choice([node.get("minimum", 0), node.get("maximum", 3)])
-        case "boolean":
-            return rng.random() < 0.5
+    type_ = node.get("type")
+    if type_ == "object" and "additionalProperties" in node:
+        return {"key": invent(rng, node["additionalProperties"], faults)}
+    if type_ == "object":
+        properties = node.get("properties", {})
+        names = [name for name in node.get("required", []) if rng.random() >= faults]
+        names += rng.sample(sorted(properties), min(len(properties), rng.choice([0, 1, 1, 2])))
+        return {name: invent(rng, properties[name], faults) for name in names}
+    if type_ == "array":
+        return [invent(rng, node["items"], faults) for _ in range(rng.choice([1, 1, 2]))]
+    if type_ == "integer":
+        return rng.choice([node.get("minimum", 0), node.get("maximum", 3)])
+    if type_ == "boolean":
+        return rng.random() < 0.5
     fitting = [word for word in WORDS if fits(node, word)]
     return BY_FORMAT.get(node.get("format")) or rng.choice(fitting or WORDS)
 

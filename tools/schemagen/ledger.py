@@ -65,22 +65,23 @@ class Ledger:
     def read(cls, path: Path) -> Ledger:
         ledger, members, constants = cls(), list[Member](), dict[str, str]()
         for number, line in content_lines(path):
-            match line.split():
-                case ["level", level]:
-                    ledger.level = int(level)
-                case ["kind", level, version, kind, struct, *singleton]:
-                    root = Root(int(level), struct, singleton[0] if singleton else None)
-                    ledger.kinds[KindId(version, kind)] = root
-                case ["struct", level, name]:
-                    members = ledger.structs.setdefault(name, Struct(int(level))).members
-                case ["enum", name]:
-                    constants = ledger.enums.setdefault(name, {})
-                case [name, value, *_] if value.startswith('"'):
-                    constants[name] = json.loads(line.split(None, 1)[1])
-                case [level, name, key, type_] if level.isdigit():
-                    members.append(Member(int(level), name, key, type_))
-                case _:
-                    raise SchemaError(f"{path}:{number}: malformed line")
+            first, *rest = line.split()
+            if first == "level" and len(rest) == 1:
+                ledger.level = int(rest[0])
+            elif first == "kind" and len(rest) in (4, 5):
+                level, version, kind, struct, *singleton = rest
+                root = Root(int(level), struct, singleton[0] if singleton else None)
+                ledger.kinds[KindId(version, kind)] = root
+            elif first == "struct" and len(rest) == 2:
+                members = ledger.structs.setdefault(rest[1], Struct(int(rest[0]))).members
+            elif first == "enum" and len(rest) == 1:
+                constants = ledger.enums.setdefault(rest[0], {})
+            elif rest and rest[0].startswith('"'):
+                constants[first] = json.loads(line.split(None, 1)[1])
+            elif first.isdigit() and len(rest) == 3:
+                members.append(Member(int(first), rest[0], rest[1], rest[2]))
+            else:
+                raise SchemaError(f"{path}:{number}: malformed line")
         return ledger
 
     def text(self) -> str:

@@ -161,7 +161,7 @@ def fact_phrases(facts: dict[str, Any]) -> Iterator[str]:
             yield f"{low}{unit}" if low == high else f"{low} to {high}{unit}"
         elif low is not None or high is not None:
             yield f"at least {low}{unit}" if high is None else f"at most {high}{unit}"
-    if isinstance(default := facts.get("default"), str | int):
+    if isinstance(default := facts.get("default"), (str, int)):
         yield f'default "{default}"' if isinstance(default, str) else f"default {default}".lower()
 
 

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from typing import Literal, TypeAlias, TypeVar
+from typing import Literal, TypeVar
 
+from ._compat import TypeAlias
 from ._errors import AbsentError
 from ._native import Moment, choice, lib, milliseconds, options, result, text_result, unix_time
 from ._objects import Object, ObjectLike, object_result

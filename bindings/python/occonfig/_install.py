@@ -7,13 +7,14 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from ._blocking import blocking
+from ._compat import KEYWORDS_ONLY
 from ._native import Pointer, lib, options
 from ._objects import Object, ObjectLike, c_object
 from ._reader import Reader
 from ._struct import Struct, decoded, json_key
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, **KEYWORDS_ONLY)
 class Lookups:
     """What the installer asks a cloud. It is never guessed."""
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any, TypeVar
+from typing import Any, Optional, TypeVar, Union
 
 from ._blocking import Task, blocking
 from ._native import Moment, Pointer, ffi, lib, options, string, unix_time
@@ -12,7 +12,7 @@ from ._reader import Reader
 from ._struct import Struct, decoded
 
 T = TypeVar("T", bound=Object)
-Operators = Object | Sequence[ObjectLike]
+Operators = Union[Object, Sequence[ObjectLike]]
 
 
 class Problem(Struct):
@@ -112,7 +112,7 @@ class Updates(Struct):
     updates: Sequence[UpdateTarget]
 
 
-Evaluator = Callable[[str], bool | None]
+Evaluator = Callable[[str], Optional[bool]]
 
 
 def search(

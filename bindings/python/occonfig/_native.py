@@ -16,8 +16,9 @@ import math
 import os
 import time
 from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, Any, Self, TypeAlias
+from typing import TYPE_CHECKING, Any, Union
 
+from ._compat import Self, TypeAlias
 from ._errors import BY_CODE, ArgumentError, ClosedError, Error, UnsupportedError
 from ._ffi import ffi as ffi
 
@@ -25,8 +26,8 @@ if TYPE_CHECKING:
     from datetime import datetime
 
 Pointer: TypeAlias = Any
-StrPath: TypeAlias = str | os.PathLike[str]
-Moment: TypeAlias = "datetime | float"  # a number is in Unix seconds
+StrPath: TypeAlias = Union[str, os.PathLike[str]]
+Moment: TypeAlias = Union["datetime", float]  # a number is in Unix seconds
 
 NULL = ffi.NULL
 BUNDLED = os.path.join(os.path.dirname(__file__), "_lib")
@@ -135,7 +136,7 @@ def c_path(path: StrPath | None) -> Pointer:
 
 def c_array(name: str, item: str, values: Iterable[Any]) -> Pointer:
     """A {len, items} struct."""
-    if isinstance(values, str | bytes | dict):
+    if isinstance(values, (str, bytes, dict)):
         raise wrong_argument("a list", values)
     parts = [convert(ffi.typeof(item), value) for value in values]
     if not all(parts):
@@ -173,7 +174,7 @@ def fill(struct: Pointer, members: dict[str, Any]) -> list[Any]:
     """Sets a struct's members, and returns what must live as long as it does."""
     types = dict(ffi.typeof(struct).item.fields)
     parts = [convert(types[name].type, value) for name, value in members.items()]
-    for name, part in zip(members, parts, strict=True):
+    for name, part in zip(members, parts):
         setattr(struct, name, part)
     return parts
 
@@ -213,7 +214,8 @@ def choice(word: str, words: tuple[str, ...]) -> int:
 def call(function: Any, *arguments: Any) -> None:
     """Calls a function that returns a code, with all its arguments but the error."""
     types = ffi.typeof(function).args[:-1]
-    converted = [convert(ctype, value) for ctype, value in zip(types, arguments, strict=True)]
+    assert len(arguments) == len(types)
+    converted = [convert(ctype, value) for ctype, value in zip(types, arguments)]
     error = ffi.new(ERROR_SLOT)
     if code := function(*converted, error):
         raise take_error(code, error[0])

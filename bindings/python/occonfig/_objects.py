@@ -6,10 +6,11 @@ import importlib
 import json
 import os
 from collections.abc import Iterator, Mapping, Sequence
-from typing import IO, TYPE_CHECKING, Any, Generic, Literal, Self, TypeAlias, TypeVar, overload
+from typing import IO, TYPE_CHECKING, Any, Generic, Literal, TypeVar, Union, overload
 
 from . import meta_v1
 from ._blocking import Task
+from ._compat import Self, TypeAlias
 from ._errors import FieldTypeError, KindError
 from ._native import (
     CONVERTERS,
@@ -257,7 +258,7 @@ class ObjectList(Object, Generic[T_co]):
         return f"ObjectList({self.items!r})"
 
 
-ObjectLike: TypeAlias = Object | Mapping[str, Any]
+ObjectLike: TypeAlias = Union[Object, Mapping[str, Any]]
 
 # Between C and Python
 
@@ -329,15 +330,15 @@ CONVERTERS["occonfig_object"] = c_object
 
 def as_list(objects: Object | Sequence[ObjectLike]) -> ObjectLike:
     """For calls that take a `List`."""
-    if isinstance(objects, Object | Mapping):
+    if isinstance(objects, (Object, Mapping)):
         return objects
     return {"apiVersion": "v1", "kind": "List", "items": objects}
 
 
 # Parsing
 
-Text: TypeAlias = str | bytes | bytearray | memoryview
-Stream: TypeAlias = IO[str] | IO[bytes]
+Text: TypeAlias = Union[str, bytes, bytearray, memoryview]
+Stream: TypeAlias = Union[IO[str], IO[bytes]]
 PATH_TYPES = (str, bytes, os.PathLike)
 DEFAULT_MAX_BYTES = 64 * 2**20  # the library's
 CHUNK_BYTES = 2**16
@@ -346,7 +347,7 @@ CHUNK_BYTES = 2**16
 def as_bytes(text: Text) -> bytes:
     if isinstance(text, str):
         return text.encode()
-    if not isinstance(text, bytes | bytearray | memoryview):
+    if not isinstance(text, (bytes, bytearray, memoryview)):
         raise wrong_argument("str or bytes", text)
     return bytes(text)  # another thread could change a buffer while it is parsed
 

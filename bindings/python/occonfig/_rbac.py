@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import dataclasses
 import functools
+import sys
 from collections.abc import Iterable, Sequence
-from dataclasses import KW_ONLY, dataclass
 
 from ._blocking import blocking
 from ._native import Handle, Pointer, call, ffi, fill, holding, lib, options, owned, wrong_argument
@@ -13,14 +14,15 @@ from ._reader import Reader
 from ._struct import Struct, decoded
 
 
-@dataclass(frozen=True)
+@dataclasses.dataclass(frozen=True)
 class Need:
     """Need("get,watch", "infrastructures", "cluster")"""
 
     verbs: str | Sequence[str]
     resource: str  # the plural; or a path that is no resource, such as "/metrics"
     name: str | None = None  # None for every object
-    _: KW_ONLY
+    if sys.version_info >= (3, 10):
+        _: dataclasses.KW_ONLY
     subresource: str | None = None
     group: str | None = None  # None for config.openshift.io, "" for the core group
     namespace: str | None = None  # None for the whole cluster

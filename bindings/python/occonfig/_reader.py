@@ -5,9 +5,10 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Generic, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, TypeVar, Union
 
 from ._blocking import Task, blocking
+from ._compat import TypeAlias
 from ._errors import ArgumentError
 from ._kinds import c_kind
 from ._native import (
@@ -48,7 +49,7 @@ class Resource(Generic[T]):
         ) -> None: ...
 
 
-Target: TypeAlias = type[T] | Resource[T]
+Target: TypeAlias = Union[type[T], Resource[T]]
 
 
 def collection(target: Target[Any]) -> tuple[str | None, str | None]:

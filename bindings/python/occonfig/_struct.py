@@ -10,17 +10,12 @@ An annotation is read when its field is first used, and a value is wrapped when 
 from __future__ import annotations
 
 import sys
-import types
-from collections.abc import Callable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, ClassVar, NoReturn, Self, TypeVar, get_args, get_origin
+from collections.abc import Callable, Mapping
+from typing import Any, ClassVar, NoReturn, TypeVar
 
+from ._compat import Self, dataclass_transform
 from ._errors import FieldTypeError
 from ._native import Pointer, call, ffi, lib, owned, plain
-
-if TYPE_CHECKING:
-    from typing_extensions import dataclass_transform
-else:
-    from typing import dataclass_transform
 
 S = TypeVar("S", bound="Struct")
 
@@ -60,13 +55,13 @@ class ReadOnlyDict(dict[str, Any]):
 
 def copy_of(value: Any) -> Any:
     """JSON data that shares nothing with `value`, in which structs may stand for their data."""
-    if value is None or isinstance(value, str | int | float):
+    if value is None or isinstance(value, (str, int, float)):
         return value
     if isinstance(value, Struct):
         return value.to_dict()
     if isinstance(value, Mapping):
         return {key: copy_of(item) for key, item in value.items()}
-    if isinstance(value, list | tuple):
+    if isinstance(value, (list, tuple)):
         return [copy_of(item) for item in value]
     raise TypeError(f"JSON cannot hold a {type(value).__name__}")
 
@@ -142,7 +137,7 @@ class ListShape(Shape):
         return self._each(self.item.write, value, origin)
 
     def _each(self, convert: Callable[[Any, Origin], Any], value: Any, origin: Origin) -> list[Any]:
-        if not isinstance(value, list | tuple):
+        if not isinstance(value, (list, tuple)):
             wrong_type(origin, "list", value)
         return [convert(item, (origin, index)) for index, item in enumerate(value)]
 
@@ -163,18 +158,17 @@ class MapShape(Shape):
         return {key: self.item.write(item, (origin, key)) for key, item in value.items()}
 
 
-def alternatives(hint: Any) -> list[Any]:
-    return list(get_args(hint)) if isinstance(hint, types.UnionType) else [hint]
-
-
-def shape_of(hint: Any) -> Shape:
-    first, *others = [type_ for type_ in alternatives(hint) if type_ is not types.NoneType]
-    if get_origin(first) is Sequence:
-        return ListShape(shape_of(get_args(first)[0]))
-    if get_origin(first) is Mapping:
-        return MapShape(shape_of(get_args(first)[1]))
-    if first is Any:
+def shape_of(hint: str, names: dict[str, Any]) -> Shape:
+    """Takes the annotation's text apart, as Python 3.9 cannot evaluate `str | None`."""
+    hint = hint.removesuffix(" | None")
+    container, _, inside = hint.removesuffix("]").partition("[")
+    if container == "Sequence":
+        return ListShape(shape_of(inside, names))
+    if container == "Mapping":
+        return MapShape(shape_of(inside.removeprefix("str, "), names))
+    if hint == "Any":
         return Shape()
+    first, *others = (eval(name, names) for name in hint.split(" | "))
     return StructShape(first) if issubclass(first, Struct) else ScalarShape(first, *others)
 
 
@@ -183,7 +177,7 @@ class Field:
 
     __slots__ = ("name", "key", "module", "hint", "shape", "absent", "scalar", "struct", "strings")
 
-    def __init__(self, name: str, key: str | None, module: str, hint: Any) -> None:
+    def __init__(self, name: str, key: str | None, module: str, hint: str) -> None:
         first, *rest = name.split("_")
         self.name = name
         self.key = key or first + "".join(map(str.capitalize, rest))
@@ -198,14 +192,14 @@ class Field:
         self.strings = False
 
     def resolve(self) -> Shape:
-        hint = eval(self.hint, vars(sys.modules[self.module]))
-        shape = shape_of(hint)
-        self.absent = False if hint is bool else [] if get_origin(hint) is Sequence else None
+        shape = shape_of(self.hint, vars(sys.modules[self.module]))
+        if not self.hint.endswith(" | None"):
+            self.absent = False if self.hint == "bool" else [] if type(shape) is ListShape else None
         if isinstance(shape, ScalarShape):
             self.scalar = shape.allowed[0]
         elif isinstance(shape, StructShape) and shape.struct._field_type is Field:
             self.struct = shape.struct
-        self.strings = Sequence[str] in alternatives(hint)
+        self.strings = self.hint.startswith("Sequence[str]")
         self.shape = shape
         return shape
 

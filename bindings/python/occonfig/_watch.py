@@ -6,9 +6,10 @@ import math
 import threading
 import time
 from dataclasses import dataclass
-from typing import Generic, Literal, Self, TypeVar
+from typing import Generic, Literal, TypeVar
 
 from ._blocking import Task
+from ._compat import Self
 from ._errors import CanceledError, ClosedError
 from ._native import NULL, Closing, Pointer, call, ffi, lib, milliseconds, own, owned
 from ._objects import OBJECT_SLOT, Object, ObjectList, object_result, wrap
