@@ -39,7 +39,7 @@ check = dependency('check', version: '>=0.15', required: get_option('tests'))
 public_include = include_directories('include')
 
 subdir('lib')
-subdir('cmake')
+subdir('packaging/cmake')
 if get_option('cli')
   subdir('cli')
 endif

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Installs what ./dev needs: Debian's packages, and into a cache directory what Debian lacks.
+# Installs what ./dev needs: the system's packages, and into a cache directory what they lack.
 
 CACHE=${XDG_CACHE_HOME:-$HOME/.cache}/occonfig
 RUFF_VERSION=0.17.8
@@ -10,32 +10,66 @@ export PYTHONDONTWRITEBYTECODE=1
 PYTHON=python3
 [ ! -f /etc/debian_version ] || PYTHON=/usr/bin/python3
 
-# Set OCCONFIG_NO_INSTALL=1 where the packages are there under other names.
-need_packages() { # PACKAGE...
-    [ -z "${OCCONFIG_NO_INSTALL:-}" ] || return 0
-    if ! command -v apt-get >/dev/null; then
-        echo "This needs your system's equivalents of these Debian packages: $*" >&2
-        return 0
-    fi
+# What RHEL and Fedora call a package, where it differs. An empty name is one that they lack.
+declare -A RPM_NAMES=(
+    [abigail-tools]=libabigail [build-essential]="gcc-c++ make" [check]=check-devel
+    [clang-format]=clang-tools-extra [clang-tidy]=clang-tools-extra [debhelper]='' [etcd-server]=etcd
+    [golang-go]=golang [libarchive-dev]=libarchive-devel [libc6-dev]=glibc-devel
+    [libcurl4-openssl-dev]=libcurl-devel [libgnutls28-dev]=gnutls-devel [libjson-c-dev]=json-c-devel
+    [libmicrohttpd-dev]=libmicrohttpd-devel [libssl-dev]=openssl-devel [libyaml-dev]=libyaml-devel
+    [locales]=glibc-locale-source [mypy]=python3-mypy [pkg-config]=pkgconf-pkg-config
+    [python3-typeshed]='' [python3-venv]='' [python3-yaml]=python3-pyyaml [rpm]=rpm-build
+    [shellcheck]=ShellCheck [xz-utils]=xz
+)
 
-    local package missing=() as_root=()
+as_root() { # COMMAND...
+    if [ "$(id -u)" = 0 ]; then
+        "$@"
+    elif command -v sudo >/dev/null; then
+        sudo "$@"
+    else
+        echo "There is no sudo. As root, run: $*" >&2
+        exit 1
+    fi
+}
+
+need_debs() { # PACKAGE...
+    local package missing=()
     for package; do
         [ "$(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null)" = installed ] ||
             missing+=("$package")
     done
     [ ${#missing[@]} -gt 0 ] || return 0
-
-    if [ "$(id -u)" != 0 ]; then
-        if ! command -v sudo >/dev/null; then
-            echo "There is no sudo. As root, run: apt-get install ${missing[*]}" >&2
-            exit 1
-        fi
-        as_root=(sudo)
-    fi
     echo "Installing ${missing[*]}" >&2
-    "${as_root[@]}" apt-get update -qq >&2
-    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
-        apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
+    as_root sh -c "apt-get update -qq && DEBIAN_FRONTEND=noninteractive \
+apt-get install -y -qq --no-install-recommends ${missing[*]}" >/dev/null
+}
+
+# UBI's repositories lack some optional libraries, so what dnf cannot find is left to meson to judge.
+need_rpms() { # DEBIAN PACKAGE...
+    local package name missing=()
+    for package; do
+        for name in ${RPM_NAMES[$package]-$package}; do
+            rpm --quiet --query --whatprovides "$name" || missing+=("$name")
+        done
+    done
+    [ ${#missing[@]} -gt 0 ] || return 0
+    echo "Installing ${missing[*]}" >&2
+    as_root dnf install -y --setopt=strict=0 --setopt=install_weak_deps=0 "${missing[@]}" >&2 ||
+        echo "dnf did not install them all. docs/install.md names the repositories to enable." >&2
+}
+
+# Takes Debian's names. Set OCCONFIG_NO_INSTALL=1 where the packages are there under others.
+need_packages() { # PACKAGE...
+    if [ -n "${OCCONFIG_NO_INSTALL:-}" ]; then
+        return 0
+    elif command -v apt-get >/dev/null; then
+        need_debs "$@"
+    elif command -v dnf >/dev/null; then
+        need_rpms "$@"
+    else
+        echo "This needs your system's equivalents of these Debian packages: $*" >&2
+    fi
 }
 
 # Fails if the program is not in the cache and there is no micromamba to fetch it.
@@ -76,13 +110,17 @@ need_api_server() {
     fi
 }
 
+need_server_tools() {
+    need_packages ca-certificates etcd-server openssl
+    need_api_server
+}
+
 need_test_tools() {
     need_build_tools
-    need_packages abigail-tools build-essential ca-certificates clang cmake debhelper etcd-server \
-        git locales mandoc mypy openssl python3-cffi python3-hatchling python3-pytest \
-        python3-venv python3-yaml zsh
+    need_packages abigail-tools build-essential clang cmake cpio debhelper git locales mandoc mypy \
+        python3-cffi python3-hatchling python3-pytest python3-venv python3-yaml rpm zsh
     need_go
-    need_api_server
+    need_server_tools
 }
 
 need_lint_tools() {

@@ -22,4 +22,4 @@ fault_tests = executable(
   objects: fault_objects,
   dependencies: fault_dependencies,
 )
-test('faults', fault_tests, timeout: 600)
+test('faults', fault_tests, timeout: 600, suite: 'exhaustive')

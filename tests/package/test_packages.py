@@ -1,7 +1,7 @@
 """Each way to get the libraries, used from an empty directory outside the checkout.
 
-The library is compiled twice here, unoptimised: for the Debian packages and as a subproject. The
-recipes are those of docs/install.md.
+The library is compiled three times here, unoptimised: for the Debian packages, for the RPMs and as
+a subproject. The recipes are those of docs/install.md.
 """
 
 import json
@@ -9,6 +9,7 @@ import os
 import re
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -136,6 +137,23 @@ def debian(debs, tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
+def rpms(tmp_path_factory):
+    """The packages by name."""
+    directory = tmp_path_factory.mktemp("rpms")
+    macros = [f"_rpmdir {directory}", "optflags -O0", "_binary_payload w.ufdio"]
+    run(ROOT / "dev", "rpms", "--without=check", *(f"--define={macro}" for macro in macros))
+    return {path.name.rsplit("-", 2)[0]: path for path in directory.rglob("*.rpm")}
+
+
+@pytest.fixture(scope="module")
+def fedora(rpms, tmp_path_factory):
+    root = tmp_path_factory.mktemp("fedora")
+    for package in rpms.values():
+        run("sh", "-c", 'rpm2cpio "$0" | cpio --extract --make-directories', package, cwd=root)
+    return Installation(root)
+
+
+@pytest.fixture(scope="module")
 def static_only(debian, tmp_path_factory):
     """What -Ddefault_library=static installs: a linker prefers a shared library if there is one."""
     copy = Installation(shutil.copytree(debian.root, tmp_path_factory.mktemp("static") / "root"))
@@ -164,7 +182,7 @@ def test_the_core_needs_only_json_c_and_libyaml(installed):
     assert set(needed) - {"c", "m", "pthread"} == {"json-c", "yaml-0"}
 
 
-@pytest.mark.parametrize("source", ["installed", "debian"])
+@pytest.mark.parametrize("source", ["installed", "debian", "fedora"])
 def test_pkg_config_shared(source, request, project, reads_vips):
     installation = request.getfixturevalue(source)
     run("cc", "vips.c", *installation.flags("occonfig-kube"))
@@ -261,6 +279,23 @@ def test_the_debian_command(debian, kubeconfig):
     }
     for shell, path in scripts.items():
         assert run(debian.command, "completion", shell, **loader) == (share / path).read_text()
+
+
+def test_the_rpms(rpms, fedora, kubeconfig):
+    libraries = [f"lib{name}" for name in LIBRARIES]
+    assert rpms.keys() == {"occonfig", "libocconfig-devel", "python3-occonfig", *libraries}
+    for path in [fedora.command, *fedora.libdir.glob("*.so")]:
+        assert not re.search("RPATH|RUNPATH", dynamic_section(path))
+
+    loader = {"LD_LIBRARY_PATH": fedora.libdir}
+    assert command_vips(fedora.command, KUBECONFIG=kubeconfig, **loader) == LIVE_VIPS
+    version = run(fedora.command, "--version", **loader).split()[1]
+    requires = run("rpm", "--query", "--requires", "--package", rpms["libocconfig-kube"])
+    assert re.search(rf"^libocconfig\(.*\) = {version}-", requires, re.M) and "libcurl" in requires
+
+    script = "import occonfig as oc; print(*oc.vips(oc.connect().get(oc.v1.Infrastructure)).api)"
+    python = {"PYTHONPATH": next(fedora.root.rglob("site-packages")), "KUBECONFIG": kubeconfig}
+    assert run(sys.executable, "-c", script, **loader, **python).split() == LIVE_VIPS[:2]
 
 
 def test_the_debian_packages(debs, debian):

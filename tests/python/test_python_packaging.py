@@ -129,8 +129,10 @@ def test_pytest_finds_the_fixture(from_wheel, tmp_path):
     assert "1 passed" in run(from_wheel, "-m", "pytest", cwd=tmp_path)
 
 
-def test_mypy_checks_a_users_script(from_wheel, tmp_path):
+@pytest.mark.parametrize("version", ["3.9", "3.11"])
+def test_mypy_checks_a_users_script(version, from_wheel, tmp_path):
     mypy = [sys.executable, "-m", "mypy", "--strict", "--python-executable", from_wheel, "user.py"]
+    mypy += ["--python-version", version]
     (tmp_path / "user.py").write_text(TYPED)
     run(*mypy, cwd=tmp_path)
     misspelt = TYPED.replace("internal_ips", "internal_ipz").replace("user_managed", "user_manged")
