@@ -3,6 +3,7 @@ lib_sources += files(
   'encode.c',
   'json_read.c',
   'json_write.c',
+  'show.c',
   'yaml_anchors.c',
   'yaml_hint.c',
   'yaml_read.c',

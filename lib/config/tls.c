@@ -1,46 +1,8 @@
 #include <occonfig/tls.h>
 
 #include "config/version.h"
+#include "formats/cipher.h"
 #include "schema/builtin/tables.h"
-
-/* The suites up to TLS 1.2 that Go implements. Those of TLS 1.3 have one name only. */
-static const struct {
-    char openssl[30], iana[46];
-} suites[] = {
-    {"ECDHE-ECDSA-AES128-GCM-SHA256", "TLS_ECDHE_ECDSA_WITH_AES_128_GCM_SHA256"},
-    {"ECDHE-ECDSA-AES256-GCM-SHA384", "TLS_ECDHE_ECDSA_WITH_AES_256_GCM_SHA384"},
-    {"ECDHE-ECDSA-CHACHA20-POLY1305", "TLS_ECDHE_ECDSA_WITH_CHACHA20_POLY1305_SHA256"},
-    {"ECDHE-ECDSA-AES128-SHA256", "TLS_ECDHE_ECDSA_WITH_AES_128_CBC_SHA256"},
-    {"ECDHE-ECDSA-AES128-SHA", "TLS_ECDHE_ECDSA_WITH_AES_128_CBC_SHA"},
-    {"ECDHE-ECDSA-AES256-SHA", "TLS_ECDHE_ECDSA_WITH_AES_256_CBC_SHA"},
-    {"ECDHE-RSA-AES128-GCM-SHA256", "TLS_ECDHE_RSA_WITH_AES_128_GCM_SHA256"},
-    {"ECDHE-RSA-AES256-GCM-SHA384", "TLS_ECDHE_RSA_WITH_AES_256_GCM_SHA384"},
-    {"ECDHE-RSA-CHACHA20-POLY1305", "TLS_ECDHE_RSA_WITH_CHACHA20_POLY1305_SHA256"},
-    {"ECDHE-RSA-AES128-SHA256", "TLS_ECDHE_RSA_WITH_AES_128_CBC_SHA256"},
-    {"ECDHE-RSA-AES128-SHA", "TLS_ECDHE_RSA_WITH_AES_128_CBC_SHA"},
-    {"ECDHE-RSA-AES256-SHA", "TLS_ECDHE_RSA_WITH_AES_256_CBC_SHA"},
-    {"ECDHE-RSA-DES-CBC3-SHA", "TLS_ECDHE_RSA_WITH_3DES_EDE_CBC_SHA"},
-    {"AES128-GCM-SHA256", "TLS_RSA_WITH_AES_128_GCM_SHA256"},
-    {"AES256-GCM-SHA384", "TLS_RSA_WITH_AES_256_GCM_SHA384"},
-    {"AES128-SHA256", "TLS_RSA_WITH_AES_128_CBC_SHA256"},
-    {"AES128-SHA", "TLS_RSA_WITH_AES_128_CBC_SHA"},
-    {"AES256-SHA", "TLS_RSA_WITH_AES_256_CBC_SHA"},
-    {"DES-CBC3-SHA", "TLS_RSA_WITH_3DES_EDE_CBC_SHA"},
-};
-
-static bool is_tls13(const char *cipher)
-{
-    return occ_starts_with(cipher, "TLS_AES_") || occ_starts_with(cipher, "TLS_CHACHA20_");
-}
-
-static const char *iana_name(const char *cipher)
-{
-    for (size_t i = 0; i < OCC_COUNT(suites); i++) {
-        if (occ_streq(cipher, suites[i].openssl))
-            return suites[i].iana;
-    }
-    return is_tls13(cipher) && !strstr(cipher, "_CCM_") ? cipher : NULL;
-}
 
 /* The number on the wire, or 0. */
 static int64_t protocol_number(const char *version)
@@ -92,10 +54,10 @@ static void emit_profile(occ_task *task, const occ_tls_profile *profile)
 
     for (size_t i = 0; i < profile->ciphers->len; i++) {
         const char *cipher = profile->ciphers->items[i];
-        occonfig_strings *list = is_tls13(cipher) ? &newer : &older;
+        occonfig_strings *list = occ_cipher_is_tls13(cipher) ? &newer : &older;
         OCC_APPEND(task, list, cipher);
-        if (iana_name(cipher))
-            OCC_APPEND(task, &iana, iana_name(cipher));
+        if (occ_cipher_iana_name(cipher))
+            OCC_APPEND(task, &iana, occ_cipher_iana_name(cipher));
     }
     tls->profile = occ_emit_string(task, "profile", profile->name);
     tls->min_version = occ_emit_string(task, "minVersion", profile->min_version);

@@ -33,6 +33,41 @@ bool occ_cidr_parse(occ_cidr *cidr, const char *text, size_t len)
     return true;
 }
 
+/* Returns the length without leading zeros, or 0 if that is too long for a network. */
+static size_t strip_zeros(char out[OCC_IP_SIZE + 8], const char *text, size_t len)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < len; i++) {
+        bool leads = !kept || occ_hex_value(out[kept - 1]) < 0;
+        if (leads && text[i] == '0' && i + 1 < len && occ_hex_value(text[i + 1]) >= 0)
+            continue;
+        if (kept == OCC_IP_SIZE + 8)
+            return 0;
+        out[kept++] = text[i];
+    }
+    return kept;
+}
+
+bool occ_ip_parse_sloppy(occ_ip *ip, const char *text, size_t len)
+{
+    char plain[OCC_IP_SIZE + 8];
+    return occ_ip_parse(ip, plain, strip_zeros(plain, text, len));
+}
+
+bool occ_cidr_parse_sloppy(occ_cidr *cidr, const char *text, size_t len)
+{
+    char plain[OCC_IP_SIZE + 8];
+    return occ_cidr_parse(cidr, plain, strip_zeros(plain, text, len));
+}
+
+bool occ_cidr_parse_padded(occ_cidr *cidr, const char *text, size_t len)
+{
+    const char *slash = len ? memchr(text, '/', len) : NULL;
+
+    return slash && occ_ip_parse(&cidr->ip, text, (size_t)(slash - text)) &&
+           occ_cidr_parse_sloppy(cidr, text, len);
+}
+
 bool occ_ip_is_mapped(const occ_ip *ip)
 {
     static const unsigned char prefix[12] = {[10] = 0xFF, 0xFF};

@@ -22,6 +22,13 @@ enum {
 OCC_PRIVATE bool occ_ip_parse(occ_ip *ip, const char *text, size_t len);
 OCC_PRIVATE bool occ_cidr_parse(occ_cidr *cidr, const char *text, size_t len);
 
+/* net.ParseCIDR, which lets the length have leading zeros. */
+bool occ_cidr_parse_padded(occ_cidr *cidr, const char *text, size_t len);
+
+/* Kubernetes' "sloppy" parsers, from when Go let every number have leading zeros. */
+bool occ_ip_parse_sloppy(occ_ip *ip, const char *text, size_t len);
+bool occ_cidr_parse_sloppy(occ_cidr *cidr, const char *text, size_t len);
+
 /* Writes the canonical form (RFC 5952) and returns `out`. */
 char *occ_ip_format(char out[OCC_IP_SIZE], const occ_ip *ip);
 

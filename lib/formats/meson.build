@@ -1,7 +1,10 @@
 lib_sources += files(
   'base64.c',
   'checks.c',
+  'cipher.c',
+  'image.c',
   'ip.c',
+  'ldap.c',
   'quantity.c',
   'scalar.c',
   'semver.c',

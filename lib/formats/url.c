@@ -165,6 +165,23 @@ bool occ_url_parse_request(occ_url *url, const char *text, size_t len)
     return parse(url, (occ_span){text, len}, true);
 }
 
+bool occ_url_scheme_is(const occ_url *url, const char *scheme)
+{
+    size_t same = 0;
+    while (same < url->scheme.len && occ_to_lower(url->scheme.text[same]) == scheme[same])
+        same++;
+    return same == url->scheme.len && !scheme[same];
+}
+
+bool occ_url_has_plain_host(const occ_url *url)
+{
+    if (occ_span_starts_with(url->host, "["))
+        return is_one_of(url->host.text[-1], "/@");
+    if (!occ_url_scheme_is(url, "http") && !occ_url_scheme_is(url, "https"))
+        return true;
+    return !url->hostname.len || !memchr(url->hostname.text, ':', url->hostname.len);
+}
+
 /* The byte at `*at` of a well-escaped part, leaving `*at` on its last position. */
 static char decode(occ_span part, size_t *at)
 {

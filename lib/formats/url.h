@@ -17,6 +17,13 @@ typedef struct occ_url {
 OCC_PRIVATE bool occ_url_parse(occ_url *url, const char *text, size_t len);
 bool occ_url_parse_request(occ_url *url, const char *text, size_t len);
 
+/* Whether Go 1.26 takes a parsed URL too. It refuses text before a host's bracket, and a second
+ * colon in the host of an HTTP or HTTPS URL. */
+bool occ_url_has_plain_host(const occ_url *url);
+
+/* Whether the scheme is that lower-case one, in any case. */
+bool occ_url_scheme_is(const occ_url *url, const char *scheme);
+
 /* Adds a part with its %XX decoded, and in a query its plus signs. False if one is malformed. */
 OCC_PRIVATE bool occ_url_unescape(occ_buffer *out, occ_span part, bool query);
 

@@ -8,28 +8,10 @@ static const char *unless(bool conforms)
     return conforms ? NULL : "is malformed";
 }
 
-/* The formats ipv4 and cidr date from when Go let a number have leading zeros. Returns the length
- * without them, or 0 if that is too long for an address. */
-static size_t strip_zeros(char out[OCC_IP_SIZE + 8], const char *text, size_t len)
-{
-    size_t kept = 0;
-    for (size_t i = 0; i < len; i++) {
-        bool leads = !kept || occ_hex_value(out[kept - 1]) < 0;
-        if (leads && text[i] == '0' && i + 1 < len && occ_hex_value(text[i + 1]) >= 0)
-            continue;
-        if (kept == OCC_IP_SIZE + 8)
-            return 0;
-        out[kept++] = text[i];
-    }
-    return kept;
-}
-
 static const char *check_ipv4(const char *text, size_t len)
 {
-    char plain[OCC_IP_SIZE + 8];
     occ_ip ip;
-    return unless(memchr(text, '.', len) &&
-                  occ_ip_parse(&ip, plain, strip_zeros(plain, text, len)));
+    return unless(memchr(text, '.', len) && occ_ip_parse_sloppy(&ip, text, len));
 }
 
 static const char *check_ipv6(const char *text, size_t len)
@@ -40,9 +22,8 @@ static const char *check_ipv6(const char *text, size_t len)
 
 static const char *check_cidr(const char *text, size_t len)
 {
-    char plain[OCC_IP_SIZE + 8];
     occ_cidr cidr;
-    return unless(occ_cidr_parse(&cidr, plain, strip_zeros(plain, text, len)));
+    return unless(occ_cidr_parse_sloppy(&cidr, text, len));
 }
 
 static const char *check_hostname_length(const char *text, size_t len)

@@ -1,0 +1,5 @@
+lib_sources += files(
+  'entries.c',
+  'merge.c',
+  'table.c',
+)
