@@ -45,6 +45,9 @@ static occonfig_code answer(occ_reply *reply, occ_shelf **shelf, const occ_excha
     if (!*shelf)
         return OCCONFIG_OK;
 
+    /* A later page comes from the list that the wire has kept. */
+    if (request->continue_token)
+        return occ_reply_object(reply, NULL);
     switch (request->verb) {
     case OCC_WATCH:
         return occ_reply_object(reply, NULL);
@@ -55,6 +58,11 @@ static occonfig_code answer(occ_reply *reply, occ_shelf **shelf, const occ_excha
     default:
         return occ_fake_write(reply, exchange, *shelf, error);
     }
+}
+
+static occonfig_code outcome_of(const occ_reply *reply, const occ_request *request)
+{
+    return reply->status == 200 ? OCCONFIG_OK : occ_reply_check(reply, request, NULL);
 }
 
 static occonfig_code handle(occ_reply *reply, occ_shelf **shelf, const occ_exchange *exchange,
@@ -72,8 +80,34 @@ static occonfig_code handle(occ_reply *reply, occ_shelf **shelf, const occ_excha
     if (allowed)
         code = answer(reply, shelf, exchange, error);
     occ_fake_log_outcome(exchange->fake, call,
-                         code == OCCONFIG_OK ? occ_reply_check(reply, request, NULL) : code,
+                         code == OCCONFIG_OK ? outcome_of(reply, request) : code,
                          allowed && !occ_is_review(request));
+    return code;
+}
+
+occonfig_code occ_fake_perform(occ_reply *reply, const occ_exchange *exchange,
+                               occonfig_error **error)
+{
+    occ_shelf *shelf = NULL;
+
+    pthread_mutex_lock(&exchange->fake->lock);
+    occonfig_code code = handle(reply, &shelf, exchange, error);
+    pthread_mutex_unlock(&exchange->fake->lock);
+    return code;
+}
+
+occonfig_code occ_fake_watch(occ_stream **stream, const occ_exchange *exchange,
+                             occonfig_error **error)
+{
+    occ_shelf *shelf = NULL;
+    occ_reply reply = {0};
+
+    pthread_mutex_lock(&exchange->fake->lock);
+    occonfig_code code = handle(&reply, &shelf, exchange, error);
+    if (code == OCCONFIG_OK)
+        code = occ_fake_stream(stream, exchange, shelf, &reply, error);
+    pthread_mutex_unlock(&exchange->fake->lock);
+    occonfig_object_unref(reply.object);
     return code;
 }
 
@@ -81,30 +115,14 @@ static occonfig_code perform(occ_reply *reply, void *data, const occ_request *re
                              occonfig_error **error)
 {
     const session *self = data;
-    occ_shelf *shelf = NULL;
-
-    pthread_mutex_lock(&self->fake->lock);
-    occonfig_code code =
-        handle(reply, &shelf, &(occ_exchange){self->fake, &self->user, request}, error);
-    pthread_mutex_unlock(&self->fake->lock);
-    return code;
+    return occ_fake_perform(reply, &(occ_exchange){self->fake, &self->user, request}, error);
 }
 
 static occonfig_code open_watch(occ_stream **stream, void *data, const occ_request *request,
                                 occonfig_error **error)
 {
     const session *self = data;
-    const occ_exchange exchange = {self->fake, &self->user, request};
-    occ_shelf *shelf = NULL;
-    occ_reply reply = {0};
-
-    pthread_mutex_lock(&self->fake->lock);
-    occonfig_code code = handle(&reply, &shelf, &exchange, error);
-    if (code == OCCONFIG_OK)
-        code = occ_fake_stream(stream, &exchange, shelf, &reply, error);
-    pthread_mutex_unlock(&self->fake->lock);
-    occonfig_object_unref(reply.object);
-    return code;
+    return occ_fake_watch(stream, &(occ_exchange){self->fake, &self->user, request}, error);
 }
 
 static void close_session(void *data)
@@ -208,6 +226,8 @@ void occonfig_fake_free(occonfig_fake *fake)
         return;
     occonfig_fake_reset(fake);
     occ_fake_forget(fake);
+    for (size_t i = 0; i < OCC_PAGED_LISTS; i++)
+        occonfig_object_unref(fake->pages[i].list);
     occ_store_free(&fake->store);
     occonfig_policy_free(fake->policy);
     occonfig_schema_unref(fake->options.schema);

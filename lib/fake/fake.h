@@ -14,6 +14,7 @@
 
 enum {
     OCC_HISTORY = 4096, /* changes that a watch may lag behind */
+    OCC_PAGED_LISTS = 16,
 };
 
 typedef struct occ_change {
@@ -21,6 +22,12 @@ typedef struct occ_change {
     const occonfig_object *before, *after; /* after a deletion, the object's last state */
     bool deleted;
 } occ_change;
+
+/* A list that is being read in pages over HTTP, as it was at the first. */
+typedef struct occ_paged_list {
+    uint64_t query; /* a hash of what was asked for */
+    const occonfig_object *list;
+} occ_paged_list;
 
 struct occonfig_fake {
     atomic_size_t references;
@@ -35,6 +42,7 @@ struct occonfig_fake {
     uint64_t restarts;
     occ_change history[OCC_HISTORY]; /* by version, wrapping around */
     struct occ_fake_stream *streams;
+    occ_paged_list pages[OCC_PAGED_LISTS]; /* the latest first */
 
     occ_arena log_text; /* of calls and faults */
     occ_buffer calls, faults;
@@ -52,7 +60,17 @@ static inline bool occ_is_answered(const occ_reply *reply)
     return reply->type != OCC_REPLY_PENDING;
 }
 
+/* fake.c. A back end's `perform` and `open`, for any user. These take the lock. */
+
+occonfig_code occ_fake_perform(occ_reply *reply, const occ_exchange *exchange,
+                               occonfig_error **error);
+occonfig_code occ_fake_watch(occ_stream **stream, const occ_exchange *exchange,
+                             occonfig_error **error);
+
 /* gate.c */
+
+occonfig_code occ_fake_allows(bool *allowed, const occ_exchange *exchange, const occ_right *right,
+                              occonfig_error **error);
 
 /* Refuses what RBAC does not allow. */
 occonfig_code occ_fake_authorize(occ_reply *reply, const occ_exchange *exchange,

@@ -17,8 +17,8 @@ static occonfig_code refresh_policy(occonfig_fake *fake, occonfig_error **error)
     return code;
 }
 
-static occonfig_code allows(bool *allowed, const occ_exchange *exchange, const occ_right *right,
-                            occonfig_error **error)
+occonfig_code occ_fake_allows(bool *allowed, const occ_exchange *exchange, const occ_right *right,
+                              occonfig_error **error)
 {
     if (!exchange->fake->policy)
         OCC_TRY(refresh_policy(exchange->fake, error));
@@ -40,7 +40,7 @@ occonfig_code occ_fake_authorize(occ_reply *reply, const occ_exchange *exchange,
     bool allowed = occ_is_review(request);
 
     if (!allowed)
-        OCC_TRY(allows(&allowed, exchange, &right, error));
+        OCC_TRY(occ_fake_allows(&allowed, exchange, &right, error));
     return allowed ? OCCONFIG_OK : occ_reply_forbidden(reply, request, exchange->user->name, error);
 }
 
@@ -83,7 +83,7 @@ occonfig_code occ_fake_review(occ_reply *reply, const occ_exchange *exchange,
     occ_draft draft;
 
     if (is_access_review(request))
-        OCC_TRY(allows(&allowed, exchange, &right, error));
+        OCC_TRY(occ_fake_allows(&allowed, exchange, &right, error));
 
     occ_builder *builder = occ_draft_begin(&draft);
     occ_open_map(builder, NULL);
