@@ -2,17 +2,14 @@
 #ifndef CLI_CLUSTER_COLUMNS_H
 #define CLI_CLUSTER_COLUMNS_H
 
-#include <occonfig/kind.h>
-
 #include "cli.h"
 
 enum {
     CLI_MOST_COLUMNS = 16,
 };
 
-/* Set the first four members, and zero the rest. */
+/* Set the first three members, and zero the rest. */
 typedef struct cli_listing {
-    const occonfig_kind *kind;
     bool with_namespace;
     bool headers_due;
     bool streams; /* is printed in parts, which are to line up */

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include <occonfig/kind.h>
 #include <occonfig/watch.h>
 
 #include "columns.h"
@@ -77,7 +78,6 @@ static void add_line(query *get, const occonfig_object *object)
 {
     const char *name = occonfig_object_name(object);
 
-    get->listing.kind = get->kind;
     if (cli_output_is(get->args, "name"))
         cli_print(stdout, "%s.%s/%s\n", get->kind->singular, OCCONFIG_GROUP, name ? name : "");
     else

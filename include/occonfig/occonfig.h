@@ -26,6 +26,7 @@
 #include <occonfig/schema.h>
 #include <occonfig/semver.h>
 #include <occonfig/status.h>
+#include <occonfig/table.h>
 #include <occonfig/tls.h>
 #include <occonfig/topology.h>
 #include <occonfig/typed.h>

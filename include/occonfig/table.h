@@ -1,0 +1,24 @@
+/* The table that `oc get` prints. */
+#ifndef OCCONFIG_TABLE_H
+#define OCCONFIG_TABLE_H
+
+#include <occonfig/object.h>
+
+OCCONFIG_BEGIN_DECLS
+
+#if OCCONFIG_ABI_LEVEL >= 2
+
+/* Makes the meta.k8s.io/v1 Table that a server gives for an object, or for a list of objects of one
+ * kind: {"columnDefinitions": [{"name", "type", "priority"}], "rows": [{"cells"}]}.
+ * A cell with no value is null, and a column whose priority is not 0 is for `-o wide`. A kind that
+ * is neither built in nor one of Kubernetes' common ones has a name and an age. Release `*table`
+ * with occonfig_object_unref(). */
+OCCONFIG_API_SINCE(2)
+occonfig_code occonfig_table(const occonfig_object **table, const occonfig_object *object,
+                             occonfig_error **error);
+
+#endif
+
+OCCONFIG_END_DECLS
+
+#endif

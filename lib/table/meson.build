@@ -1,0 +1,6 @@
+lib_sources += files(
+  'cells.c',
+  'columns.c',
+  'pod.c',
+  'table.c',
+)
