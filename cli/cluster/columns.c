@@ -54,7 +54,7 @@ void cli_listing_add(cli_listing *listing, const occonfig_object *object)
 {
     const occonfig_object *table;
 
-    if (occonfig_table(&table, object, NULL) != OCCONFIG_OK) {
+    if (occonfig_table(&table, object, NULL, NULL) != OCCONFIG_OK) {
         listing->table.failed = true;
         return;
     }

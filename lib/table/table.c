@@ -146,10 +146,13 @@ void occ_put_table(occ_builder *builder, const occ_table *table, const occonfig_
 }
 
 occonfig_code occonfig_table(const occonfig_object **table, const occonfig_object *object,
-                             occonfig_error **error)
+                             const occonfig_table_options *given, occonfig_error **error)
 {
+    occonfig_table_options options;
+
     OCC_RESULT(table, error);
     OCC_REQUIRE(object, error);
+    OCC_TRY(occ_options_read(&options, sizeof options, given, error));
 
     const occonfig_object *rows = object->items ? object->items : object;
     size_t count = object->items ? object->item_count : 1;
@@ -160,8 +163,10 @@ occonfig_code occonfig_table(const occonfig_object **table, const occonfig_objec
     occ_open_map(builder, NULL);
     occ_put_string(builder, "apiVersion", "meta.k8s.io/v1");
     occ_put_string(builder, "kind", "Table");
-    occ_put_table(builder, &(occ_table){first->api_version, first->kind, .now = time(NULL)}, rows,
-                  count);
+    occ_put_table(builder,
+                  &(occ_table){first->api_version, first->kind,
+                               .now = options.now ? options.now : time(NULL)},
+                  rows, count);
     occ_close(builder);
     return occ_draft_finish(table, &draft, error);
 }
