@@ -2,7 +2,8 @@
  * and the same errors. Any number of threads may use one reader at once.
  *
  * Objects are addressed as in a URL: by apiVersion ("config.openshift.io/v1", "v1"), resource
- * ("infrastructures", "configmaps") and name. Release results with occonfig_object_unref().
+ * ("infrastructures", "configmaps") and name. A name of a namespaced resource is looked for in the
+ * options' namespace, or else in the reader's. Release results with occonfig_object_unref().
  *
  * Every request can fail with:
  *
@@ -18,16 +19,32 @@
 #ifndef OCCONFIG_READER_H
 #define OCCONFIG_READER_H
 
+#include <occonfig/log.h>
 #include <occonfig/object.h>
 
 OCCONFIG_BEGIN_DECLS
 
 typedef struct occonfig_reader occonfig_reader;
 
+#if OCCONFIG_ABI_LEVEL >= 2
+typedef enum occonfig_patch_type {
+    OCCONFIG_PATCH_MERGE = 0,     /* RFC 7386 */
+    OCCONFIG_PATCH_JSON = 1,      /* RFC 6902: a list of operations */
+    OCCONFIG_PATCH_STRATEGIC = 2, /* merges lists by key; only for Kubernetes' own kinds */
+} occonfig_patch_type;
+
+/* What a delete does with the objects that the deleted one owns. */
+typedef enum occonfig_propagation {
+    OCCONFIG_PROPAGATION_BACKGROUND = 0, /* deletes them afterwards */
+    OCCONFIG_PROPAGATION_FOREGROUND = 1, /* deletes them first; the owner stays until then */
+    OCCONFIG_PROPAGATION_ORPHAN = 2,     /* keeps them */
+} occonfig_propagation;
+#endif
+
 /* A call ignores the members that do not apply to it. */
 typedef struct occonfig_request_options {
     size_t size;
-    const char *namespace_;     /* needed by a namespaced resource, except to list all of it */
+    const char *namespace_;     /* by default the reader's, but a list has all namespaces */
     const char *subresource;    /* "status" */
     const char *label_selector; /* "tier=web,env in (a,b)" */
     const char *field_selector; /* "metadata.name=cluster" */
@@ -35,6 +52,13 @@ typedef struct occonfig_request_options {
     const char *field_manager;  /* who a write is recorded under; "occonfig" by default */
     bool force;                 /* an apply takes over fields that other managers own */
     bool dry_run;               /* a write is checked and answered, but not stored */
+#if OCCONFIG_ABI_LEVEL >= 2
+    const char *if_uid;              /* a delete fails unless the object has this uid */
+    const char *if_resource_version; /* and this resourceVersion */
+    occonfig_propagation propagation;
+    occonfig_patch_type patch_type;
+    bool strict; /* an unknown field in a write is OCCONFIG_EINVALID, and not only a warning */
+#endif
 } occonfig_request_options;
 
 /* Lifetime and cancellation */
@@ -62,6 +86,20 @@ OCCONFIG_API occonfig_code occonfig_reader_sleep(occonfig_reader *reader, int64_
 /* The namespace of the kubeconfig's context or of the pod, or else "default". It lives as long as
  * the reader. */
 OCCONFIG_API const char *occonfig_reader_namespace(const occonfig_reader *reader);
+
+#if OCCONFIG_ABI_LEVEL >= 2
+/* The URL of the API server, with no credentials, or NULL if the reader has none. It lives as long
+ * as the reader. */
+OCCONFIG_API_SINCE(2) const char *occonfig_reader_server(const occonfig_reader *reader);
+
+/* Has `callback`, which may be NULL, take the messages of `level` and all more important ones.
+ * Call it before the reader is used. Watches and readers that are then made from this one log to
+ * the same callback, so `data` must outlive them; to hear of one call alone, give a derived reader
+ * a callback of its own. */
+OCCONFIG_API_SINCE(2)
+void occonfig_reader_set_log(occonfig_reader *reader, occonfig_log_level level,
+                             occonfig_log_fn callback, void *data);
+#endif
 
 /* Reads */
 
@@ -105,7 +143,8 @@ OCCONFIG_API void occonfig_resource_free(const occonfig_resource *resource);
 /* Writes. `*stored` is the object as the cluster now has it; `stored` may be NULL. A namespaced
  * object goes to its own namespace, or else to that of the options, or else to the reader's. */
 
-/* OCCONFIG_EEXISTS if the name is taken. */
+/* OCCONFIG_EEXISTS if the name is taken. OCCONFIG_EARGUMENT if the options name a subresource,
+ * which takes occonfig_reader_post(). */
 OCCONFIG_API occonfig_code occonfig_reader_create(const occonfig_object **stored,
                                                   occonfig_reader *reader,
                                                   const occonfig_object *object,
@@ -132,7 +171,8 @@ OCCONFIG_API occonfig_code occonfig_reader_apply(const occonfig_object **stored,
                                                  const occonfig_request_options *options,
                                                  occonfig_error **error);
 
-/* Applies a JSON merge patch (RFC 7386). */
+/* Applies a patch of the options' `patch_type`, by default a JSON merge patch. A JSON patch whose
+ * `test` fails is OCCONFIG_EINVALID. */
 OCCONFIG_API occonfig_code occonfig_reader_patch(const occonfig_object **stored,
                                                  occonfig_reader *reader, const char *api_version,
                                                  const char *resource, const char *name,
@@ -140,7 +180,20 @@ OCCONFIG_API occonfig_code occonfig_reader_patch(const occonfig_object **stored,
                                                  const occonfig_request_options *options,
                                                  occonfig_error **error);
 
-/* Deletes an object, and in the background what it owns. */
+#if OCCONFIG_ABI_LEVEL >= 2
+/* Sends `body` to a subresource of the named object, which needs `create` on that subresource: an
+ * Eviction to a pod's "eviction", or a TokenRequest to a service account's "token". `answer` may be
+ * NULL. OCCONFIG_EBLOCKED, with the HTTP status 429 and no retry, if a disruption budget forbids an
+ * eviction for now. */
+OCCONFIG_API_SINCE(2)
+occonfig_code occonfig_reader_post(const occonfig_object **answer, occonfig_reader *reader,
+                                   const char *api_version, const char *resource, const char *name,
+                                   const char *subresource, const occonfig_object *body,
+                                   const occonfig_request_options *options, occonfig_error **error);
+#endif
+
+/* Deletes an object, and by default in the background what it owns. OCCONFIG_ECONFLICT if the
+ * options' `if_uid` or `if_resource_version` is not the object's. */
 OCCONFIG_API occonfig_code occonfig_reader_delete(occonfig_reader *reader, const char *api_version,
                                                   const char *resource, const char *name,
                                                   const occonfig_request_options *options,

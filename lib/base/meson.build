@@ -4,6 +4,7 @@ lib_sources += files(
   'common.c',
   'error.c',
   'file.c',
+  'log.c',
   'number.c',
   'suggest.c',
   'text.c',

@@ -123,7 +123,7 @@ static void describe(exchange *call, const occ_request *request)
 
     if (request->body) {
         occ_encode(&call->body, request->body, OCCONFIG_FORMAT_JSON);
-        call->content_type.data = (char *)occ_wire_content_type(request->verb);
+        call->content_type.data = (char *)occ_wire_content_type(request);
         OCC_HTTP_SET(http, CURLOPT_POSTFIELDSIZE_LARGE, (curl_off_t)call->body.len);
         OCC_HTTP_SET(http, CURLOPT_POSTFIELDS, call->body.data);
     }
@@ -302,6 +302,11 @@ static void live_close(void *self)
     free(cluster);
 }
 
+static const char *live_server(void *self)
+{
+    return ((live *)self)->endpoint.name;
+}
+
 /* Reports a missing key or token file at once. A plugin first runs for the first request. */
 static occonfig_code check_credentials(live *cluster, occonfig_error **error)
 {
@@ -317,7 +322,8 @@ static occonfig_code check_credentials(live *cluster, occonfig_error **error)
 occonfig_code occ_live_open(occonfig_reader **reader, occ_settings *settings,
                             occonfig_error **error)
 {
-    static const occ_backend backend = {live_perform, live_open, live_close, .streams_reads = true};
+    static const occ_backend backend = {live_perform, live_open, live_close, .streams_reads = true,
+                                        .server = live_server};
 
     live *cluster = malloc(sizeof *cluster);
     if (!cluster) {

@@ -71,10 +71,14 @@ static void add_query(occ_buffer *out, const occ_request *request)
     add_number(&parameters, "limit", request->limit < INT32_MAX ? request->limit : INT32_MAX);
     add_text(&parameters, "continue", request->continue_token);
 
-    if (request->verb == OCC_DELETE)
-        add_text(&parameters, "propagationPolicy", "Background");
-    else
+    if (request->verb != OCC_DELETE) {
         add_text(&parameters, "fieldManager", request->field_manager);
+        if (request->field_validation != OCC_FIELDS_WARN)
+            add_text(&parameters, "fieldValidation",
+                     request->field_validation == OCC_FIELDS_STRICT ? "Strict" : "Ignore");
+    } else if (!request->body) {
+        add_text(&parameters, "propagationPolicy", "Background");
+    }
     add_text(&parameters, "force", request->force ? "true" : NULL);
     add_text(&parameters, "dryRun", request->dry_run ? "All" : NULL);
 }
@@ -107,11 +111,16 @@ const char *occ_wire_method(occ_verb verb)
     return methods[verb];
 }
 
-const char *occ_wire_content_type(occ_verb verb)
+const char *occ_wire_content_type(const occ_request *request)
 {
-    if (verb == OCC_PATCH)
-        return "Content-Type: application/merge-patch+json";
-    if (verb == OCC_APPLY)
+    static const char patches[][56] = {
+        [OCCONFIG_PATCH_MERGE] = "Content-Type: application/merge-patch+json",
+        [OCCONFIG_PATCH_JSON] = "Content-Type: application/json-patch+json",
+        [OCCONFIG_PATCH_STRATEGIC] = "Content-Type: application/strategic-merge-patch+json",
+    };
+    if (request->verb == OCC_PATCH)
+        return patches[request->patch_type];
+    if (request->verb == OCC_APPLY)
         return "Content-Type: application/apply-patch+yaml";
     return "Content-Type: application/json";
 }

@@ -14,7 +14,7 @@ void occ_wire_target(occ_buffer *out, const occ_request *request);
 const char *occ_wire_method(occ_verb verb);
 
 /* The whole header for the body of a write. */
-const char *occ_wire_content_type(occ_verb verb);
+const char *occ_wire_content_type(const occ_request *request);
 
 /* How far a watch's body has been read. Zeroed is the start. */
 typedef struct occ_lines {

@@ -244,6 +244,11 @@ static void close_wrapped(void *self)
     occonfig_reader_close(self);
 }
 
+static const char *server_of_wrapped(void *self)
+{
+    return occonfig_reader_server(self);
+}
+
 occonfig_code occonfig_fallback_open(occonfig_reader **wrapper, occonfig_reader *reader,
                                      occonfig_error **error)
 {
@@ -251,12 +256,17 @@ occonfig_code occonfig_fallback_open(occonfig_reader **wrapper, occonfig_reader 
         .perform = perform,
         .open = open_stream,
         .close = close_wrapped,
+        .server = server_of_wrapped,
     };
 
     OCC_RESULT(wrapper, error);
     OCC_REQUIRE(reader, error);
-    return occ_reader_new(wrapper, &backend, occ_reader_ref(reader),
-                          occonfig_reader_namespace(reader), error);
+    OCC_TRY(occ_reader_new(wrapper, &backend, occ_reader_ref(reader),
+                           occonfig_reader_namespace(reader), error));
+
+    const occ_logger *logger = &occ_reader_scope(reader)->logger;
+    occonfig_reader_set_log(*wrapper, logger->level, logger->callback, logger->data);
+    return OCCONFIG_OK;
 }
 
 bool occonfig_fallback_used(const occonfig_object *infrastructure)

@@ -5,6 +5,7 @@
 
 #include <occonfig/reader.h>
 
+#include "base/buffer.h"
 #include "reader/base/scope.h"
 
 typedef enum occ_verb {
@@ -13,10 +14,17 @@ typedef enum occ_verb {
     OCC_WATCH,
     OCC_CREATE,
     OCC_UPDATE,
-    OCC_PATCH, /* a JSON merge patch */
+    OCC_PATCH, /* of the request's `patch_type` */
     OCC_APPLY, /* server-side apply, which RBAC knows as "patch" */
     OCC_DELETE,
 } occ_verb;
+
+/* What a write's unknown and repeated fields lead to. */
+typedef enum occ_field_validation {
+    OCC_FIELDS_WARN,
+    OCC_FIELDS_STRICT,
+    OCC_FIELDS_IGNORE,
+} occ_field_validation;
 
 /* The verb as RBAC spells it. */
 const char *occ_verb_name(occ_verb verb);
@@ -30,9 +38,10 @@ typedef struct occ_request {
     const char *group;       /* "apps", or "" for the core group */
     const char *version;     /* "v1" */
     const char *resource, *subresource, *namespace_;
+    bool scope_known; /* a NULL `namespace_` is meant, and is not to become the reader's */
 
-    /* The name that RBAC sees. A create has none. A list or a watch has one when it selects by
-     * metadata.name alone, and then `field_selector` says so too. */
+    /* The name that RBAC sees. A create has one only with a subresource. A list or a watch has one
+     * when it selects by metadata.name alone, and then `field_selector` says so too. */
     const char *name;
 
     /* Lists and watches. A back end may ignore `limit` and answer in one page. */
@@ -44,12 +53,18 @@ typedef struct occ_request {
     int64_t watch_seconds;        /* after which the server should end the watch */
 
     /* Writes. */
-    const occonfig_value *body;
+    const occonfig_value *body; /* for a delete, its DeleteOptions or NULL */
     const char *field_manager;
     bool force, dry_run;
+    occonfig_patch_type patch_type;
+    occ_field_validation field_validation;
 
     const occ_scope *scope; /* ends any wait */
+    occ_buffer *warnings;   /* takes texts, each with its terminator; may be NULL */
 } occ_request;
+
+/* Adds one of the server's warnings to those of a request. */
+void occ_request_warn(const occ_request *request, const char *format, ...) OCCONFIG_PRINTF(2, 3);
 
 typedef enum occ_reply_type {
     OCC_REPLY_PENDING, /* nothing yet: wait for the stream's descriptor */
@@ -93,6 +108,9 @@ typedef struct occ_backend {
 
     /* `open` also takes a get or a list, and gives its one answer without blocking. */
     bool streams_reads;
+
+    /* What occonfig_reader_server() returns. NULL in a back end that has no server. */
+    const char *(*server)(void *self);
 } occ_backend;
 
 /* Makes a reader that owns `self`, and closes it even on failure. `namespace_` may be NULL. */
@@ -107,6 +125,8 @@ occonfig_reader *occ_reader_ref(occonfig_reader *reader);
 void *occ_reader_self(const occonfig_reader *reader, const occ_backend *backend);
 
 OCC_PRIVATE const occ_scope *occ_reader_scope(const occonfig_reader *reader);
+
+#define occ_reader_log(reader, ...) occ_log(&occ_reader_scope(reader)->logger, __VA_ARGS__)
 
 /* Sends a request and turns a refusal into an error. `group`, `version` and, if it is NULL,
  * `scope` are filled in. `object` may be NULL. */

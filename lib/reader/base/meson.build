@@ -1,6 +1,7 @@
 lib_sources += files(
   'cache.c',
   'follower.c',
+  'namespace.c',
   'pages.c',
   'poller.c',
   'read.c',
@@ -11,6 +12,7 @@ lib_sources += files(
   'resolve.c',
   'schema.c',
   'scope.c',
+  'send.c',
   'watch.c',
   'write.c',
 )

@@ -124,6 +124,19 @@ const char *occonfig_reader_namespace(const occonfig_reader *reader)
     return reader ? reader->cluster->namespace_ : NULL;
 }
 
+const char *occonfig_reader_server(const occonfig_reader *reader)
+{
+    const occ_cluster *cluster = reader ? reader->cluster : NULL;
+    return cluster && cluster->backend->server ? cluster->backend->server(cluster->self) : NULL;
+}
+
+void occonfig_reader_set_log(occonfig_reader *reader, occonfig_log_level level,
+                             occonfig_log_fn callback, void *data)
+{
+    if (reader)
+        reader->scope.logger = (occ_logger){callback, data, level};
+}
+
 void *occ_reader_self(const occonfig_reader *reader, const occ_backend *backend)
 {
     return reader && reader->cluster->backend == backend ? reader->cluster->self : NULL;
@@ -146,6 +159,7 @@ static occonfig_code join_scopes(occ_scope *joined, const occ_scope *own, const 
             joined->cancels[joined->depth++] = other->cancels[i];
         if (other->deadline < joined->deadline)
             joined->deadline = other->deadline;
+        joined->logger = other->logger;
     }
     return occ_scope_check(joined, error);
 }

@@ -40,9 +40,37 @@ typedef struct occ_prepared {
 occonfig_code occ_request_prepare(occ_prepared *prepared, const occ_request *request,
                                   occonfig_error **error);
 
-/* Fills in the members of `request` that the options set and its verb takes. */
+/* Fills in the members of `request` that the options set and its verb takes, but not a delete's
+ * body. */
 occonfig_code occ_request_set_options(occ_request *request, const occonfig_request_options *options,
                                       occonfig_error **error);
+
+/* Gives a prepared request for a name the reader's namespace, if it has none and needs one. Unless
+ * it `may_ask` discovery, that takes a resource which is built in or was discovered before. */
+occonfig_code occ_request_default_namespace(occ_request *request, occonfig_reader *reader,
+                                            bool may_ask, occonfig_error **error);
+
+/* Adds `get deployments.apps "web" in namespace "shop"`. */
+void occ_request_describe(occ_buffer *out, const occ_request *request);
+
+/* Logs an answer, and its warnings, which it empties. */
+void occ_request_log(const occ_logger *logger, const occ_request *request, const occ_reply *reply);
+
+/* Whether a disruption budget refuses an eviction. */
+bool occ_reply_is_blocked(const occ_reply *reply);
+
+/* A resource by its kind, or else by its name. */
+typedef struct occ_wanted {
+    const char *api_version, *kind, *resource;
+} occ_wanted;
+
+/* A new reference to an earlier answer of discovery, or NULL. */
+const occonfig_resource *occ_recall(const occonfig_reader *reader, const occ_wanted *wanted);
+
+/* Asks discovery, and remembers the answer. `scope` may be NULL. */
+occonfig_code occ_discover(const occonfig_resource **resource, occonfig_reader *reader,
+                           const occ_wanted *wanted, const occ_scope *scope,
+                           occonfig_error **error);
 
 /* Performs a prepared request, and again for as long as the server asks for that, within bounds. */
 occonfig_code occ_request_send(occ_reply *reply, occonfig_reader *reader,

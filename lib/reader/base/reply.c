@@ -120,8 +120,29 @@ static bool names_an_object(const occ_reply *reply)
            occ_ends_with(status_text(reply, "/message"), "\" not found");
 }
 
-static occonfig_code refusal_code(const occ_reply *reply)
+bool occ_reply_is_blocked(const occ_reply *reply)
 {
+    return reply->status == 429 &&
+           occ_streq(status_text(reply, "/details/causes/0/reason"), "DisruptionBudget");
+}
+
+/* The server calls these a bad request, or in a patch an invalid one, or for an apply its own
+ * fault. */
+static bool is_strict_refusal(const occ_reply *reply, const occ_request *request)
+{
+    const char *said = status_text(reply, "/message");
+
+    return request->field_validation == OCC_FIELDS_STRICT && said &&
+           (strstr(said, "strict decoding error: ") ||
+            strstr(said, "field not declared in schema"));
+}
+
+static occonfig_code refusal_code(const occ_reply *reply, const occ_request *request)
+{
+    if (occ_reply_is_blocked(reply))
+        return OCCONFIG_EBLOCKED;
+    if (is_strict_refusal(reply, request))
+        return OCCONFIG_EINVALID;
     switch (reply->status) {
     case 401:
         return OCCONFIG_EUNAUTHORIZED;
@@ -139,10 +160,9 @@ static occonfig_code refusal_code(const occ_reply *reply)
     }
 }
 
-/* "cannot get deployments.apps "web" in namespace "shop"". */
-static void add_attempt(occ_buffer *out, const occ_request *request)
+void occ_request_describe(occ_buffer *out, const occ_request *request)
 {
-    occ_buffer_printf(out, "cannot %s ",
+    occ_buffer_printf(out, "%s ",
                       request->verb == OCC_APPLY ? "apply" : occ_verb_name(request->verb));
     if (request->path) {
         occ_buffer_puts(out, request->path);
@@ -153,6 +173,12 @@ static void add_attempt(occ_buffer *out, const occ_request *request)
     add_name(out, request);
     if (request->namespace_)
         occ_buffer_printf(out, " in namespace \"%s\"", request->namespace_);
+}
+
+static void add_attempt(occ_buffer *out, const occ_request *request)
+{
+    occ_buffer_puts(out, "cannot ");
+    occ_request_describe(out, request);
 }
 
 /* A line of a YAML rule, whose one item is `text` and, if there is one, "/" and `more`. */
@@ -210,7 +236,7 @@ static void add_forbidden(occ_buffer *out, const occ_request *request, const cha
     /* An apply of a new object is refused as a create. The server checks that one by name, but a
      * rule with no name is right for every create. */
     occ_request needed = *request;
-    if (user && strstr(user, "\" cannot create ")) {
+    if (user && !request->subresource && strstr(user, "\" cannot create ")) {
         needed.verb = OCC_CREATE;
         needed.name = NULL;
     }
@@ -224,6 +250,12 @@ static void add_refusal(occ_buffer *out, occonfig_code code, const occ_reply *re
 
     if (code == OCCONFIG_EFORBIDDEN) {
         add_forbidden(out, request, said ? said : "forbidden");
+        return;
+    }
+    if (code == OCCONFIG_EBLOCKED) {
+        const char *cause = status_text(reply, "/details/causes/0/message");
+        add_attempt(out, request);
+        occ_buffer_printf(out, ": %s", cause ? cause : "a disruption budget forbids it");
         return;
     }
     /* These name the object already. */
@@ -274,7 +306,7 @@ occonfig_code occ_reply_check(const occ_reply *reply, const occ_request *request
     if (reply->status >= 200 && reply->status < 300)
         return check_success(reply, request, error);
 
-    occonfig_code code = refusal_code(reply);
+    occonfig_code code = refusal_code(reply, request);
     occ_place place = {.http_status = reply->status};
     occ_buffer message = {0};
 

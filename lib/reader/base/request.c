@@ -1,4 +1,4 @@
-/* From a caller's arguments to a request, and from a request to its result. */
+/* From a caller's arguments to a request. */
 #include "base/error.h"
 #include "reader/base/reader.h"
 
@@ -84,6 +84,22 @@ occonfig_code occ_request_prepare(occ_prepared *prepared, const occ_request *req
     return OCCONFIG_OK;
 }
 
+/* A write must never go to another place than the one that was asked for. */
+static occonfig_code set_subresource(occ_request *request, const char *given,
+                                     occonfig_error **error)
+{
+    if (given && request->subresource && !occ_streq(given, request->subresource))
+        return occ_fail(error, OCCONFIG_EARGUMENT,
+                        "this call writes the subresource \"%s\", but the options name \"%s\"",
+                        request->subresource, given);
+    if (given && !request->subresource && request->verb == OCC_CREATE)
+        return occ_fail(error, OCCONFIG_EARGUMENT,
+                        "a create takes no subresource: post to \"%s\" instead", given);
+    if (given)
+        request->subresource = given;
+    return OCCONFIG_OK;
+}
+
 occonfig_code occ_request_set_options(occ_request *request, const occonfig_request_options *options,
                                       occonfig_error **error)
 {
@@ -97,53 +113,17 @@ occonfig_code occ_request_set_options(occ_request *request, const occonfig_reque
         request->limit = given.page_size ? given.page_size : OCC_PAGE_SIZE;
         return OCCONFIG_OK;
     }
-    if (!request->subresource && request->verb != OCC_CREATE)
-        request->subresource = given.subresource;
+    OCC_TRY(set_subresource(request, unless_empty(given.subresource), error));
+    if ((unsigned)given.patch_type > OCCONFIG_PATCH_STRATEGIC ||
+        (unsigned)given.propagation > OCCONFIG_PROPAGATION_ORPHAN)
+        return occ_fail(error, OCCONFIG_EARGUMENT, "there is no such patch_type or propagation");
     if (request->verb != OCC_GET) {
         request->field_manager =
             occ_is_empty(given.field_manager) ? "occonfig" : given.field_manager;
         request->force = given.force && request->verb == OCC_APPLY;
         request->dry_run = given.dry_run;
+        request->patch_type = given.patch_type;
+        request->field_validation = given.strict ? OCC_FIELDS_STRICT : OCC_FIELDS_WARN;
     }
     return OCCONFIG_OK;
-}
-
-occonfig_code occ_request_send(occ_reply *reply, occonfig_reader *reader,
-                               const occ_request *request, occonfig_error **error)
-{
-    const occ_scope *scope = request->scope ? request->scope : &reader->scope;
-    int64_t patience = OCC_MAX_RETRY_WAIT_MS;
-
-    for (int retries = 0;; retries++) {
-        OCC_TRY(occ_reader_perform(reply, reader, request, error));
-        int64_t pause = reply->retry_after_ms;
-        if (pause <= 0 || pause > patience || retries == OCC_MAX_RETRIES)
-            return OCCONFIG_OK;
-
-        patience -= pause;
-        occonfig_object_unref(reply->object);
-        *reply = (occ_reply){0};
-        OCC_TRY(occ_scope_wait(scope, -1, occ_deadline_in(pause), error));
-    }
-}
-
-occonfig_code occ_reader_call(const occonfig_object **object, occonfig_reader *reader,
-                              const occ_request *request, occonfig_error **error)
-{
-    occ_prepared prepared;
-    occ_reply reply;
-
-    if (object)
-        *object = NULL;
-    OCC_TRY(occ_request_prepare(&prepared, request, error));
-    OCC_TRY(
-        occ_reader_served_name(&prepared.request.resource, reader, prepared.request.group, error));
-    OCC_TRY(occ_request_send(&reply, reader, &prepared.request, error));
-
-    occonfig_code code = occ_reply_check(&reply, &prepared.request, error);
-    if (code == OCCONFIG_OK && object)
-        *object = reply.object;
-    else
-        occonfig_object_unref(reply.object);
-    return code;
 }

@@ -41,16 +41,21 @@ void occonfig_resource_free(const occonfig_resource *resource)
         occ_shared_unref(resource);
 }
 
-/* A new reference to an earlier answer, or NULL. */
-static const occonfig_resource *recall(occ_cluster *cluster, const char *api_version,
-                                       const char *kind)
+static bool is_wanted(const occ_wanted *wanted, const char *kind, const char *resource)
 {
+    return wanted->kind ? occ_streq(kind, wanted->kind) : occ_streq(resource, wanted->resource);
+}
+
+const occonfig_resource *occ_recall(const occonfig_reader *reader, const occ_wanted *wanted)
+{
+    occ_cluster *cluster = reader->cluster;
     const occonfig_resource *found = NULL;
 
     pthread_mutex_lock(&cluster->lock);
     const occonfig_resource **known = (void *)cluster->discovered.data;
     for (size_t i = 0; !found && i < cluster->discovered.len / sizeof *known; i++)
-        if (occ_streq(known[i]->kind, kind) && occ_streq(known[i]->api_version, api_version))
+        if (is_wanted(wanted, known[i]->kind, known[i]->resource) &&
+            occ_streq(known[i]->api_version, wanted->api_version))
             found = known[i];
     pthread_mutex_unlock(&cluster->lock);
 
@@ -70,49 +75,53 @@ static void remember(occ_cluster *cluster, const occonfig_resource *resource)
     pthread_mutex_unlock(&cluster->lock);
 }
 
-static occonfig_code fail_not_served(const char *api_version, const char *kind,
-                                     occonfig_error **error)
+static occonfig_code fail_not_served(const occ_wanted *wanted, occonfig_error **error)
 {
     return occ_fail_at(error, OCCONFIG_ENOTSERVED, &(occ_place){.http_status = 404},
-                       "the kind %s is not served in %s", kind, api_version);
+                       "the %s %s is not served in %s", wanted->kind ? "kind" : "resource",
+                       wanted->kind ? wanted->kind : wanted->resource, wanted->api_version);
 }
 
 static occonfig_code pick(const occonfig_resource **resource, const occonfig_object *discovery,
-                          const char *api_version, const char *kind, occonfig_error **error)
+                          const occ_wanted *wanted, occonfig_error **error)
 {
     const occonfig_value *entries =
         occonfig_value_get(occonfig_object_value(discovery), "resources");
 
     OCC_EACH_ITEM (entry, entries) {
-        const char *name = occ_string_at(entry, "/name");
+        const char *name = occ_string_at(entry, "/name"), *kind = occ_string_at(entry, "/kind");
         bool namespaced = occonfig_value_bool(occonfig_value_get(entry, "namespaced")).value;
         bool is_subresource = name && strchr(name, '/');
 
-        if (name && !is_subresource && occ_streq(occ_string_at(entry, "/kind"), kind))
-            return resource_new(resource, api_version, kind, name, namespaced, error);
+        if (name && kind && !is_subresource && is_wanted(wanted, kind, name))
+            return resource_new(resource, wanted->api_version, kind, name, namespaced, error);
     }
-    return fail_not_served(api_version, kind, error);
+    return fail_not_served(wanted, error);
 }
 
-static occonfig_code discover(const occonfig_resource **resource, occonfig_reader *reader,
-                              const char *api_version, const char *kind, occonfig_error **error)
+occonfig_code occ_discover(const occonfig_resource **resource, occonfig_reader *reader,
+                           const occ_wanted *wanted, const occ_scope *scope, occonfig_error **error)
 {
     static const char plain[] = "abcdefghijklmnopqrstuvwxyz0123456789-./";
+    const char *api_version = wanted->api_version;
     char path[512];
     occ_prepared prepared;
-    occ_request request = {.verb = OCC_GET, .path = path, .api_version = api_version};
+    occ_request request = {
+        .verb = OCC_GET, .path = path, .api_version = api_version, .scope = scope};
     occ_reply reply;
 
     OCC_TRY(occ_request_prepare(&prepared, &request, error));
     int len = snprintf(path, sizeof path, "/api%s/%s", *prepared.group ? "s" : "", api_version);
     if ((size_t)len >= sizeof path || api_version[strspn(api_version, plain)])
-        return fail_not_served(api_version, kind, error);
+        return fail_not_served(wanted, error);
     OCC_TRY(occ_request_send(&reply, reader, &prepared.request, error));
 
-    occonfig_code code = reply.status == 404 ? fail_not_served(api_version, kind, error)
+    occonfig_code code = reply.status == 404 ? fail_not_served(wanted, error)
                                              : occ_reply_check(&reply, &prepared.request, error);
     if (code == OCCONFIG_OK)
-        code = pick(resource, reply.object, api_version, kind, error);
+        code = pick(resource, reply.object, wanted, error);
+    if (code == OCCONFIG_OK)
+        remember(reader->cluster, *resource);
     occonfig_object_unref(reply.object);
     return code;
 }
@@ -133,10 +142,7 @@ occonfig_code occonfig_reader_resolve(const occonfig_resource **resource, occonf
         return resource_new(resource, api_version, kind, name, known->namespaced, error);
     }
 
-    *resource = recall(reader->cluster, api_version, kind);
-    if (!*resource) {
-        OCC_TRY(discover(resource, reader, api_version, kind, error));
-        remember(reader->cluster, *resource);
-    }
-    return OCCONFIG_OK;
+    const occ_wanted wanted = {api_version, .kind = kind};
+    *resource = occ_recall(reader, &wanted);
+    return *resource ? OCCONFIG_OK : occ_discover(resource, reader, &wanted, NULL, error);
 }

@@ -1,9 +1,11 @@
-/* What may end a wait early: the cancellation of a reader or its ancestors, and a deadline. */
+/* What a call takes from its reader: the cancellation of the reader or its ancestors, a deadline,
+ * and where to log. */
 #ifndef OCC_READER_SCOPE_H
 #define OCC_READER_SCOPE_H
 
 #include <stdatomic.h>
 
+#include "base/log.h"
 #include "formats/time.h"
 
 #define OCC_NEVER INT64_MAX
@@ -21,6 +23,7 @@ typedef struct occ_scope {
     int64_t deadline; /* on the monotonic clock, in milliseconds */
     size_t depth;
     const occ_cancel *cancels[OCC_MAX_SCOPE_DEPTH];
+    occ_logger logger;
 } occ_scope;
 
 /* The deadline that is `duration_ms` from now. */

@@ -59,6 +59,8 @@ static occonfig_code set_subject(occonfig_watch *watch, occ_request list, occonf
     OCC_TRY(occ_request_prepare(&watch->subject, &list, error));
 
     occ_request *subject = &watch->subject.request;
+    if (list.name)
+        OCC_TRY(occ_request_default_namespace(subject, watch->follower.reader, true, error));
     return occ_reader_served_name(&subject->resource, watch->follower.reader, subject->group,
                                   error);
 }

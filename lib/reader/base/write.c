@@ -33,6 +33,7 @@ static occonfig_code write_object(const occonfig_object **stored, occonfig_reade
     request.resource = resource->resource;
     request.name = request.verb == OCC_CREATE ? NULL : name;
     request.body = object->root;
+    request.scope_known = true;
     if (!resource->namespaced)
         request.namespace_ = NULL;
     else if (!occ_is_empty(own))
@@ -108,7 +109,63 @@ occonfig_code occonfig_reader_patch(const occonfig_object **stored, occonfig_rea
                            .name = name,
                            .body = patch->root};
     OCC_TRY(occ_request_set_options(&request, options, error));
+    if (request.patch_type == OCCONFIG_PATCH_JSON && !occ_is(patch->root, OCCONFIG_TYPE_LIST))
+        return occ_fail(error, OCCONFIG_EARGUMENT, "a JSON patch must be a list of operations");
     return occ_reader_call(stored, reader, &request, error);
+}
+
+occonfig_code occonfig_reader_post(const occonfig_object **answer, occonfig_reader *reader,
+                                   const char *api_version, const char *resource, const char *name,
+                                   const char *subresource, const occonfig_object *body,
+                                   const occonfig_request_options *options, occonfig_error **error)
+{
+    clear(answer);
+    OCC_REQUIRE(reader, error);
+    OCC_REQUIRE(api_version, error);
+    OCC_REQUIRE(resource, error);
+    OCC_REQUIRE(name, error);
+    OCC_REQUIRE(subresource, error);
+    OCC_REQUIRE(body, error);
+    if (!*subresource)
+        return occ_fail(error, OCCONFIG_EARGUMENT, "the subresource is empty");
+
+    occ_request request = {.verb = OCC_CREATE,
+                           .api_version = api_version,
+                           .resource = resource,
+                           .name = name,
+                           .subresource = subresource,
+                           .body = body->root};
+    OCC_TRY(occ_request_set_options(&request, options, error));
+    if (!occ_is_empty(occonfig_object_namespace(body)))
+        request.namespace_ = occonfig_object_namespace(body);
+    return occ_reader_call(answer, reader, &request, error);
+}
+
+/* Leaves `*body` NULL for a plain delete. A server that gets a body ignores the query, so the body
+ * must ask for the dry run too. An empty precondition is sent, and fails. */
+static occonfig_code make_delete_options(const occonfig_value **body, occ_arena *arena,
+                                         const occonfig_request_options *options,
+                                         occonfig_error **error)
+{
+    static const char policies[][11] = {"Background", "Foreground", "Orphan"};
+    occ_builder builder = {.arena = arena};
+    occonfig_request_options given;
+
+    OCC_TRY(occ_options_read(&given, sizeof given, options, error));
+    if (!given.if_uid && !given.if_resource_version && !given.propagation)
+        return OCCONFIG_OK;
+    occ_open_map(&builder, NULL);
+    occ_put_string(&builder, "apiVersion", "v1");
+    occ_put_string(&builder, "kind", "DeleteOptions");
+    occ_put_string(&builder, "propagationPolicy", policies[given.propagation]);
+    occ_open_map(&builder, "preconditions");
+    occ_put_string(&builder, "uid", given.if_uid);
+    occ_put_string(&builder, "resourceVersion", given.if_resource_version);
+    occ_close(&builder);
+    if (given.dry_run)
+        occ_put_strings(&builder, "dryRun", &(occonfig_strings){1, (const char *[]){"All"}});
+    occ_close(&builder);
+    return occ_builder_finish(body, &builder, error);
 }
 
 occonfig_code occonfig_reader_delete(occonfig_reader *reader, const char *api_version,
@@ -124,7 +181,13 @@ occonfig_code occonfig_reader_delete(occonfig_reader *reader, const char *api_ve
     occ_request request = {
         .verb = OCC_DELETE, .api_version = api_version, .resource = resource, .name = name};
     OCC_TRY(occ_request_set_options(&request, options, error));
-    return occ_reader_call(NULL, reader, &request, error);
+
+    occ_arena arena = {0};
+    occonfig_code code = make_delete_options(&request.body, &arena, options, error);
+    if (code == OCCONFIG_OK)
+        code = occ_reader_call(NULL, reader, &request, error);
+    occ_arena_free(&arena);
+    return code;
 }
 
 typedef struct modification {
