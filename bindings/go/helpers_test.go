@@ -273,4 +273,9 @@ func TestOperand(t *testing.T) {
 	same(t, recovered(func() {
 		reader.ApplyOperand(ctx, plan, &oc.OperandApplyOptions{Progress: func(oc.OperandProgress) { panic("mine") }})
 	}), "mine")
+
+	plan = must(reader.PlanOperandUninstall(ctx, shop))
+	same(t, []any{plan.To, len(plan.Steps[0].Delete), len(plan.Steps[0].Adopt)}, []any{"", 2, 0})
+	ok(reader.ApplyOperand(ctx, plan, nil))
+	fails(t, errOf(reader.OperandStatus(ctx, shop)), oc.ErrNotFound, "")
 }

@@ -22,13 +22,14 @@ type OperandStep struct {
 	Version       string
 	Manifests     []OperandManifest
 	Apply, Delete []OperandResource
-	Keep          []OperandResource // obsolete CRDs and namespaces, which are left
+	Keep          []OperandResource // obsolete, but a CRD, a namespace, adopted or shared
+	Adopt         []OperandResource // those of Apply that were there before: never deleted
 }
 
-// OperandPlan is all that it takes to reach a version. Its fields describe it, and changing them
+// OperandPlan has everything needed to reach a version. Its fields describe it, and changing them
 // changes nothing.
 type OperandPlan struct {
-	From, To string
+	From, To string        // To is empty for an uninstall
 	Steps    []OperandStep // one per minor version
 	handle   *handle[*C.occonfig_operand_plan]
 }
@@ -52,11 +53,24 @@ func (r *Reader) PlanOperand(ctx context.Context, resource any, options *Operand
 		ca_file:     c.optional(options.CAFile),
 		remote_only: C.bool(options.RemoteOnly),
 	}, c.error))
+	return newOperandPlan(c, made), nil
+}
 
+// PlanOperandUninstall plans to delete what the operand made, and then its record. The plan has no
+// steps if nothing is installed.
+func (r *Reader) PlanOperandUninstall(ctx context.Context, resource any) (_ *OperandPlan, err error) {
+	c := begin()
+	defer c.end(&err)
+	var made *C.occonfig_operand_plan
+	c.check(C.occonfig_operand_plan_uninstall(&made, c.reader(ctx, r), c.object(resource), c.error))
+	return newOperandPlan(c, made), nil
+}
+
+func newOperandPlan(c *call, made *C.occonfig_operand_plan) *OperandPlan {
 	handle := own(made, func(plan *C.occonfig_operand_plan) { C.occonfig_operand_plan_free(plan) })
 	plan := result[OperandPlan](c, handle.use(c).raw)
 	plan.handle = handle
-	return plan, nil
+	return plan
 }
 
 // Close releases the manifests. The error is always nil.
@@ -86,11 +100,11 @@ type OperandProgress struct {
 
 type OperandApplyOptions struct {
 	Timeout  time.Duration // of each wait; 5 minutes by default
-	NoWait   bool          // wait for neither Deployments nor webhooks
+	NoWait   bool          // do not wait for Deployments, webhooks or finalizers
 	Progress func(OperandProgress)
 }
 
-// ApplyOperand carries out a plan. After any failure, a new plan takes up from what was done.
+// ApplyOperand carries out a plan. After any failure, a new plan resumes from what was done.
 func (r *Reader) ApplyOperand(ctx context.Context, plan *OperandPlan, options *OperandApplyOptions) (err error) {
 	c := begin()
 	defer c.end(&err)
@@ -125,10 +139,11 @@ func occonfigGoProgress(from *C.occonfig_operand_progress, data unsafe.Pointer) 
 
 // OperandStatus is the record of what is installed.
 type OperandStatus struct {
-	Version   string // the last that was installed in full
-	Manifests []OperandManifest
-	Pending   string // the version of an unfinished step
-	Resources []OperandResource
+	Version      string // the last that was installed in full
+	Manifests    []OperandManifest
+	Pending      string // the version of an unfinished step
+	Resources    []OperandResource
+	Uninstalling bool // the unfinished step is an uninstall
 }
 
 // OperandStatus reads a resource's record, or fails with ErrNotFound.

@@ -25,4 +25,11 @@ cli_exit cli_open_files(occonfig_reader **reader, const cli_args *args, const ch
 /* Opens the files of -f, or else a live cluster. */
 cli_exit cli_open_source(occonfig_reader **reader, const cli_args *args);
 
+/* Call before a write: in a pod that has a kubeconfig, the default cluster is not kubectl's. */
+static inline void cli_name_server(const occonfig_reader *reader)
+{
+    if (occonfig_reader_server(reader))
+        cli_print(stderr, "Server: %s\n", occonfig_reader_server(reader));
+}
+
 #endif

@@ -45,8 +45,10 @@ static occonfig_code decide(const occonfig_upgrade **upgrade, occonfig_reader *r
     };
     const occonfig_object *version;
 
-    if (!is_dry_run(args))
+    if (!is_dry_run(args)) {
+        cli_name_server(reader);
         return occonfig_upgrade_request(upgrade, reader, target, &options, error);
+    }
     occonfig_code code = occonfig_reader_get(&version, reader, CLI_CONFIG_V1, "clusterversions",
                                              "version", NULL, error);
     if (code == OCCONFIG_OK)

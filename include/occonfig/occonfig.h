@@ -13,6 +13,7 @@
 #include <occonfig/fake.h>
 #include <occonfig/feature.h>
 #include <occonfig/kind.h>
+#include <occonfig/log.h>
 #include <occonfig/object.h>
 #include <occonfig/operator.h>
 #include <occonfig/owned_apis.h>

@@ -48,7 +48,14 @@ typedef struct occonfig_operand_step {
     const occonfig_operand_resources *delete_;
 
     /* obsolete CRDs and namespaces, which are not deleted */
+
+    /* Obsolete, but not deleted: CRDs, namespaces, and what is adopted or another operand uses. */
     const occonfig_operand_resources *keep;
+#if OCCONFIG_ABI_LEVEL >= 2
+    /* Those of `apply` that were there before any operand, and so will never be deleted. One that
+     * the reader may not `get` is missing here, though it is treated the same. */
+    const occonfig_operand_resources *adopt;
+#endif
 } occonfig_operand_step;
 
 typedef struct occonfig_operand_steps {
@@ -69,11 +76,11 @@ typedef struct occonfig_operand_plan_options {
 } occonfig_operand_plan_options;
 
 typedef struct occonfig_operand_plan {
-    /* {"from", "to", "steps": [{"version", "manifests", "apply", "delete", "keep"}]} */
+    /* {"from", "to", "steps": [{"version", "manifests", "apply", "adopt", "delete", "keep"}]} */
     const occonfig_value *raw;
     const char *from; /* the last version that was installed in full, or NULL */
     const char *to;
-    const occonfig_operand_steps *steps; /* one per minor version; at least one */
+    const occonfig_operand_steps *steps; /* one per minor version */
 } occonfig_operand_plan;
 
 /* Fetches and verifies everything needed to reach the resource's version, and writes nothing.
@@ -91,6 +98,19 @@ OCCONFIG_API occonfig_code occonfig_operand_plan_new(const occonfig_operand_plan
                                                      const occonfig_object *resource,
                                                      const occonfig_operand_plan_options *options,
                                                      occonfig_error **error);
+
+#if OCCONFIG_ABI_LEVEL >= 2
+/* Plans to drop all that the resource's record lists, and then the record. It reads no spec or
+ * manifest, and writes nothing. `to` is "", and there is one step, which has the installed version
+ * and applies nothing, or no step if there is no record. Otherwise fails as
+ * occonfig_operand_status_read() does. Release `*plan` with occonfig_operand_plan_free(). */
+OCCONFIG_API_SINCE(2)
+occonfig_code occonfig_operand_plan_uninstall(const occonfig_operand_plan **plan,
+                                              occonfig_reader *reader,
+                                              const occonfig_object *resource,
+                                              occonfig_error **error);
+#endif
+
 OCCONFIG_API void occonfig_operand_plan_free(const occonfig_operand_plan *plan);
 
 /* Applying */
@@ -117,8 +137,8 @@ typedef void (*occonfig_operand_progress_fn)(const occonfig_operand_progress *pr
 
 typedef struct occonfig_operand_apply_options {
     size_t size;
-    int64_t timeout_ms; /* of each wait: for CRDs, Deployments or webhooks; 5 minutes by default */
-    bool no_wait;       /* waits for neither Deployments nor webhooks */
+    int64_t timeout_ms; /* of each wait: for CRDs, Deployments and so on; 5 minutes by default */
+    bool no_wait;       /* does not wait for Deployments, webhooks or finalizers */
     occonfig_operand_progress_fn progress;
     void *data;
 } occonfig_operand_apply_options;
@@ -138,11 +158,15 @@ OCCONFIG_API occonfig_code occonfig_operand_apply(occonfig_reader *reader,
 /* The record */
 
 typedef struct occonfig_operand_status {
-    const occonfig_value *raw; /* {"version", "manifests", "pending", "resources"} */
-    const char *version;       /* the last that was installed in full, or NULL */
+    const occonfig_value
+        *raw;            /* {"version", "manifests", "pending", "uninstalling", "resources"} */
+    const char *version; /* the last that was installed in full, or NULL */
     const occonfig_operand_manifests *manifests; /* of that version */
     const char *pending;                         /* the version of an unfinished step, or NULL */
     const occonfig_operand_resources *resources; /* all that these two may have applied */
+#if OCCONFIG_ABI_LEVEL >= 2
+    bool uninstalling; /* the unfinished step is an uninstall of `pending` */
+#endif
 } occonfig_operand_status;
 
 /* Reads a resource's record. OCCONFIG_ENOTFOUND if there is none, OCCONFIG_EUNSUPPORTED if its

@@ -86,13 +86,15 @@ static occonfig_code check_change(occ_reply *reply, const occ_write *write,
 }
 
 static occonfig_code check_creation(occ_reply *reply, const occ_write *write,
-                                    const occonfig_object *sent, occonfig_error **error)
+                                    const occ_request *request, const occonfig_object *sent,
+                                    occonfig_error **error)
 {
     const char *name = occonfig_object_name(sent);
     const occonfig_object *unused;
     occ_write trial = *write;
 
-    if (!occ_is_empty(occ_string_at(sent->root, "/metadata/resourceVersion")))
+    if (request->verb == OCC_CREATE &&
+        !occ_is_empty(occ_string_at(sent->root, "/metadata/resourceVersion")))
         return occ_reply_refuse(reply, 500, "InternalError", error,
                                 "a new object must have no resourceVersion");
     if (!occ_shelf_get(write->shelf, write->namespace_, name))
@@ -112,7 +114,7 @@ static occonfig_code save(occ_reply *reply, const occ_write *write, const occ_re
     const occonfig_object *stored;
 
     OCC_TRY(write->old ? check_change(reply, write, request, sent, error)
-                       : check_creation(reply, write, sent, error));
+                       : check_creation(reply, write, request, sent, error));
     if (occ_is_answered(reply))
         return OCCONFIG_OK;
     OCC_TRY(occ_fake_store(&stored, write, sent, error));

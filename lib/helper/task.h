@@ -37,7 +37,7 @@ void occ_task_vfail(occ_task *task, occonfig_code code, const occ_place *place, 
 OCC_PRIVATE void occ_task_nomem(occ_task *task);
 
 /* Ends a builder and returns its tree; NULL if the task has failed, or fails by it. */
-const occonfig_value *occ_task_build(occ_task *task, occ_builder *builder);
+OCC_PRIVATE const occonfig_value *occ_task_build(occ_task *task, occ_builder *builder);
 
 /* A copy for occonfig_text_free(), or likewise NULL. */
 char *occ_task_hand_out(occ_task *task, const char *text);
@@ -53,7 +53,8 @@ OCC_PRIVATE const char *occ_task_copy(occ_task *task, const char *text, size_t l
 OCC_PRIVATE const char *occ_task_take(occ_task *task,
                                       occ_buffer *text); /* and releases the buffer */
 const char *occ_task_trim(occ_task *task, const char *text);
-const char *occ_task_join(occ_task *task, const occonfig_strings *list, const char *separator);
+OCC_PRIVATE const char *occ_task_join(occ_task *task, const occonfig_strings *list,
+                                      const char *separator);
 
 /* Appends a pointer to any `{len, items}` list that started zeroed and has only grown this way. */
 #define OCC_APPEND(task, list, item) \
@@ -68,10 +69,11 @@ OCC_PRIVATE void occ_task_append(occ_task *task, size_t *len, void *items, const
     ((list)->len > 1 ? qsort((void *)(list)->items, (list)->len, sizeof(void *), compare) : (void)0)
 
 /* Appends the pieces between separators, empty ones too. NULL has none. */
-void occ_task_split(occ_task *task, occonfig_strings *list, const char *text, char separator);
+OCC_PRIVATE void occ_task_split(occ_task *task, occonfig_strings *list, const char *text,
+                                char separator);
 
 /* For lists made by OCC_APPEND(): sorts by bytes and drops repeats. */
-void occ_strings_sort(occonfig_strings *list);
+OCC_PRIVATE void occ_strings_sort(occonfig_strings *list);
 OCC_PRIVATE bool occ_strings_search(const occonfig_strings *sorted, const char *text);
 
 /* For any list, or NULL. */
@@ -82,7 +84,7 @@ bool occ_strings_contain(const occonfig_strings *list, const char *text);
 OCC_PRIVATE const char *occ_emit_string(occ_task *task, const char *key, const char *text);
 const occonfig_strings *occ_emit_strings(occ_task *task, const char *key,
                                          const occonfig_strings *list);
-bool occ_emit_bool(occ_task *task, const char *key, bool value);
+OCC_PRIVATE bool occ_emit_bool(occ_task *task, const char *key, bool value);
 int64_t occ_emit_int(occ_task *task, const char *key, int64_t value);
 
 #endif

@@ -33,22 +33,12 @@ static inline occonfig_code occ_forgive(occonfig_error **error, occonfig_code co
     return OCCONFIG_OK;
 }
 
-/* Ends a public call: hands `failure` to the caller, who may not want it. */
-static inline occonfig_code occ_hand_over(occonfig_error **error, occonfig_code code,
-                                          occonfig_error *failure)
-{
-    if (code != OCCONFIG_OK)
-        occ_error_copy(error, failure);
-    occonfig_error_free(failure);
-    return code;
-}
-
-/* Likewise for a call whose task has built a result. */
+/* Ends a public call whose task has built a result. */
 static inline occonfig_code occ_hand_over_result(void *result, occ_task *task, occonfig_code code,
                                                  occonfig_error *failure, occonfig_error **error)
 {
     code = occ_check_memory(task, code, &failure);
-    task->code = occ_hand_over(error, code, failure);
+    task->code = occ_error_hand_over(error, code, failure);
     task->error = error;
     return occ_task_finish(result, task);
 }
@@ -69,6 +59,12 @@ static inline const char *occ_text_at(const occonfig_value *value, const char *p
 {
     const char *text = occ_string_at(value, pointer);
     return occ_is_empty(text) ? NULL : text;
+}
+
+static inline const char *occ_revision_of(const occonfig_value *object)
+{
+    const char *text = occ_text_at(object, "/metadata/resourceVersion");
+    return text ? text : "";
 }
 
 #endif

@@ -102,8 +102,7 @@ static void put_members_but(occ_builder *out, const occonfig_value *map, const c
     }
 }
 
-static void put_metadata(occ_builder *out, const occonfig_value *metadata, const occ_asset *asset,
-                         const occ_owner *owner)
+static void put_metadata(occ_builder *out, const occonfig_value *metadata, const occ_asset *asset)
 {
     /* A manifest that was exported from a cluster has the server's own fields. */
     static const char *const dropped[] = {
@@ -114,18 +113,12 @@ static void put_metadata(occ_builder *out, const occonfig_value *metadata, const
     put_members_but(out, metadata, dropped);
     occ_put_string(out, "name", asset->ref.name);
     occ_put_string(out, "namespace", asset->ref.namespace_);
-    if (asset->phase != OCC_PHASE_FOUNDATION) {
-        occ_open_map(out, "annotations");
-        put_members_but(out, occonfig_value_get(metadata, "annotations"), (const char *[]){NULL});
-        occ_put_string(out, OCC_OWNER_ANNOTATION, owner->mark);
-        occ_close(out);
-    }
     occ_close(out);
 }
 
 occonfig_code occ_document_prepare(const occonfig_object **prepared, occ_task *task,
                                    const occ_document *document, const occ_asset *asset,
-                                   const occ_owner *owner, occonfig_error **error)
+                                   occonfig_error **error)
 {
     const occonfig_value *root = document->root;
     occ_builder out = {.arena = task->json.arena};
@@ -136,7 +129,7 @@ occonfig_code occ_document_prepare(const occonfig_object **prepared, occ_task *t
 
     occ_open_map(&out, NULL);
     put_members_but(&out, root, (const char *[]){is_aggregated ? "rules" : NULL, NULL});
-    put_metadata(&out, occonfig_value_get(root, "metadata"), asset, owner);
+    put_metadata(&out, occonfig_value_get(root, "metadata"), asset);
     occ_close(&out);
     OCC_TRY(occ_builder_finish(&root, &out, error));
     return occ_object_wrap(prepared, task->result, root, NULL, error);

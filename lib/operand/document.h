@@ -3,7 +3,6 @@
 #define OCC_OPERAND_DOCUMENT_H
 
 #include "operand/inventory.h"
-#include "operand/spec.h"
 
 typedef struct occ_document {
     const occonfig_value *root;
@@ -21,10 +20,10 @@ bool occ_document_is_labelled(const occ_document *document);
 occonfig_code occ_document_name(const char **name, occ_task *task, const occ_document *document,
                                 const char *version, occonfig_error **error);
 
-/* A copy with the asset's name and namespace, and the owner's mark, in the task's result. */
+/* A copy with the asset's name and namespace, in the task's result. */
 occonfig_code occ_document_prepare(const occonfig_object **prepared, occ_task *task,
                                    const occ_document *document, const occ_asset *asset,
-                                   const occ_owner *owner, occonfig_error **error);
+                                   occonfig_error **error);
 
 /* Gives a failure the document's file and line. */
 occonfig_code occ_document_blame(occonfig_error **error, occonfig_code code,

@@ -52,6 +52,21 @@ occonfig_code occ_asset_get(const occonfig_object **object, occonfig_reader *rea
                                asset->ref.name, &options, error);
 }
 
+occonfig_code occ_asset_patch(const occonfig_object **stored, occonfig_reader *reader,
+                              const occ_asset *asset, const occonfig_value *patch,
+                              occonfig_request_options options, occonfig_error **error)
+{
+    const occonfig_object *body;
+
+    options.namespace_ = asset->ref.namespace_;
+    OCC_TRY(occonfig_object_from_value(&body, patch, error));
+    occonfig_code code =
+        occonfig_reader_patch(stored, reader, asset->ref.api_version, asset->plural,
+                              asset->ref.name, body, &options, error);
+    occonfig_object_unref(body);
+    return code;
+}
+
 void occ_inventory_put(occ_inventory *inventory, occ_task *task, const occ_asset *asset)
 {
     occ_asset *slot = occ_index_get(&inventory->by_id, asset->id);

@@ -48,6 +48,11 @@ bool occ_asset_is_job(const occ_asset *asset);
 occonfig_code occ_asset_get(const occonfig_object **object, occonfig_reader *reader,
                             const occ_asset *asset, occonfig_error **error);
 
+/* Sends a merge patch. `options` need not have the namespace, and `stored` may be NULL. */
+occonfig_code occ_asset_patch(const occonfig_object **stored, occonfig_reader *reader,
+                              const occ_asset *asset, const occonfig_value *patch,
+                              occonfig_request_options options, occonfig_error **error);
+
 /* For printf, with OCC_ASSET_PARTS: "Deployment shop/web". */
 #define OCC_ASSET "%s %s%s%s"
 #define OCC_ASSET_PARTS(asset)                                                 \

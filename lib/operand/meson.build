@@ -1,8 +1,10 @@
 operand_sources = files(
   'apply.c',
+  'change.c',
   'checksum.c',
   'claim.c',
   'document.c',
+  'fields.c',
   'inventory.c',
   'manifest.c',
   'plan.c',
@@ -15,7 +17,10 @@ operand_sources = files(
   'status.c',
   'step.c',
   'store.c',
+  'users.c',
   'version.c',
+  'wait.c',
+  'write.c',
 )
 libocconfig_operand = library(
   'occonfig-operand',

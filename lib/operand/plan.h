@@ -9,7 +9,7 @@ typedef struct occ_plan {
     occ_owner owner;
     occ_record record; /* as it was found */
     occ_plan_steps steps;
-    occ_inventory deletions; /* of all steps */
+    occ_inventory deletions, releases; /* of all steps */
 } occ_plan;
 
 #endif

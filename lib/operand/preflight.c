@@ -3,6 +3,7 @@
 #include <occonfig/rbac.h>
 
 #include "operand/ready.h"
+#include "operand/store.h"
 
 typedef struct survey {
     occ_task *task;
@@ -233,9 +234,7 @@ static occonfig_code refuse(survey *job, occonfig_error **error)
 static occonfig_code check(survey *job, bool waits, occonfig_error **error)
 {
     const occ_plan *plan = job->plan;
-    const occ_asset record = {{"v1", "ConfigMap", plan->owner.namespace_, plan->owner.record},
-                              .plural = "configmaps",
-                              .group = ""};
+    const occ_asset record = occ_record_asset(&plan->owner);
     bool may_do_all;
 
     OCC_TRY(ask(&may_do_all, job, (occonfig_need){"*", "*", .group = "*"}, error));
@@ -248,6 +247,12 @@ static occonfig_code check(survey *job, bool waits, occonfig_error **error)
             OCC_TRY(require_asset(job, i, plan->steps.items[i]->apply.items[j], waits, error));
     for (size_t i = 0; i < plan->deletions.len; i++)
         OCC_TRY(require_removal(job, plan->deletions.items[i], error));
+    for (size_t i = 0; i < plan->releases.len; i++) {
+        OCC_TRY(require(job, right_to("get", plan->releases.items[i]), error));
+        OCC_TRY(require(job, right_to("patch", plan->releases.items[i]), error));
+    }
+    if (occ_content_is_uninstall(&plan->steps.items[0]->content))
+        OCC_TRY(require_removal(job, &record, error));
     return job->missing.len ? refuse(job, error) : OCCONFIG_OK;
 }
 

@@ -63,13 +63,14 @@ occ_record occ_record_finish(occ_task *task, const occ_record *record, const occ
     return next;
 }
 
-occ_record occ_record_disturb(occ_task *task, const occ_record *record, const occ_asset *asset)
+occ_record occ_record_disturb(occ_task *task, const occ_record *record, const occ_inventory *late)
 {
     occ_record next = with_pending(task, record, occ_record_aim(record));
 
     next.disturbances = record->disturbances < INT64_MAX ? record->disturbances + 1 : 0;
-    if (!occ_inventory_find(&next.resources, asset))
-        occ_inventory_put(&next.resources, task, asset);
+    for (size_t i = 0; i < late->len; i++)
+        if (!occ_inventory_find(&next.resources, late->items[i]))
+            occ_inventory_put(&next.resources, task, late->items[i]);
     return next;
 }
 

@@ -30,8 +30,8 @@ bool occ_record_covers(const occ_record *record, const occ_plan_step *step);
 occ_record occ_record_start(occ_task *task, const occ_record *record, const occ_plan_step *step);
 occ_record occ_record_finish(occ_task *task, const occ_record *record, const occ_plan_step *step);
 
-/* The record after `asset` was written by a run that had been overtaken: unfinished. */
-occ_record occ_record_disturb(occ_task *task, const occ_record *record, const occ_asset *asset);
+/* The record after a run that had been overtaken wrote these: unfinished. */
+occ_record occ_record_disturb(occ_task *task, const occ_record *record, const occ_inventory *late);
 
 /* What the step has no more use for, last applied first. */
 typedef struct occ_obsolete {

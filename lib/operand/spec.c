@@ -23,10 +23,10 @@ static occonfig_code name_record(occ_owner *owner, occ_task *task, occonfig_erro
     for (size_t i = 0; i < kind_len; i++)
         kind[i] = (char)occ_to_lower(owner->kind[i]);
 
-    const char *name = occ_task_format(task, "operand.%s.%s", kind, owner->name);
+    const char *name = occ_task_format(task, OCC_RECORD_PREFIX "%s.%s", kind, owner->name);
     if (strlen(name) > MAX_FIELD_MANAGER || occ_check_dns1123_subdomain(name, strlen(name))) {
         OCC_TRY(occ_checksum_of(&checksum, task, name, strlen(name), error));
-        name = occ_task_format(task, "operand.%.*s", HASHED_NAME_DIGITS,
+        name = occ_task_format(task, OCC_RECORD_PREFIX "%.*s", HASHED_NAME_DIGITS,
                                occ_checksum_digits(checksum));
     }
     owner->record = name;
@@ -95,15 +95,6 @@ occonfig_code occ_owner_read(occ_owner *owner, occ_task *task, const occonfig_ob
     OCC_TRY(name_record(owner, task, error));
     owner->mark = occ_task_format(task, "%s/%s", owner->namespace_, owner->record);
     return occ_check_memory(task, OCCONFIG_OK, error);
-}
-
-bool occ_owner_has_marked(const occ_owner *owner, const occonfig_object *object)
-{
-    const occonfig_value *annotations =
-        occonfig_value_find(occonfig_object_value(object), "/metadata/annotations");
-
-    return occ_streq(occonfig_value_string(occonfig_value_get(annotations, OCC_OWNER_ANNOTATION)),
-                     owner->mark);
 }
 
 static occonfig_code read_checksum(const char **checksum, field from, occonfig_error **error)

@@ -7,11 +7,10 @@
 typedef struct occ_owner {
     const char *group, *kind, *namespace_, *name;
     const char *record; /* the ConfigMap's name, and the field manager of all that is applied */
-    const char *mark;   /* "namespace/record", the value of OCC_OWNER_ANNOTATION */
+    const char *mark;   /* "namespace/record", as annotations name it */
 } occ_owner;
 
-/* On all that may one day be deleted. It tells what was applied from what was only planned. */
-#define OCC_OWNER_ANNOTATION "occonfig/operand"
+#define OCC_RECORD_PREFIX "operand."
 
 typedef struct occ_location {
     occ_place place;      /* with a field such as "spec.manifests[0]" */
@@ -34,8 +33,5 @@ occonfig_code occ_owner_read(occ_owner *owner, occ_task *task, const occonfig_ob
                              const char *default_namespace, occonfig_error **error);
 occonfig_code occ_spec_read(occ_spec *spec, occ_task *task, const occonfig_object *resource,
                             occonfig_error **error);
-
-/* Whether `object`, as the cluster has it, was last applied for `owner`. */
-bool occ_owner_has_marked(const occ_owner *owner, const occonfig_object *object);
 
 #endif

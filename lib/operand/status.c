@@ -23,6 +23,8 @@ static occonfig_code make(occ_task *task, occonfig_reader *reader, const occonfi
     status->public.version = record->installed.version;
     status->public.manifests = &record->installed.manifests;
     status->public.pending = occ_emit_string(task, "pending", record->pending.version);
+    status->public.uninstalling =
+        occ_emit_bool(task, "uninstalling", occ_content_is_uninstall(&record->pending));
     status->public.resources = occ_inventory_publish(task, "resources", &record->resources);
     return OCCONFIG_OK;
 }

@@ -181,7 +181,7 @@ static occonfig_code place(builder *job, draft *made, const occ_document *found,
     if (is_the_record(&asset, job->owner))
         return occ_fail(error, OCCONFIG_EINVALID, OCC_ASSET " is the name of the operand's record",
                         OCC_ASSET_PARTS(&asset));
-    OCC_TRY(occ_document_prepare(&asset.object, job->task, found, &asset, job->owner, error));
+    OCC_TRY(occ_document_prepare(&asset.object, job->task, found, &asset, error));
     occ_inventory_put(&made->items, job->task, &asset);
     return OCCONFIG_OK;
 }

@@ -11,6 +11,12 @@ typedef struct occ_content {
     occonfig_operand_manifests manifests;
 } occ_content;
 
+/* An uninstall is the version that it removes, with no manifests. */
+static inline bool occ_content_is_uninstall(const occ_content *content)
+{
+    return content->version && !content->manifests.len;
+}
+
 typedef struct occ_plan_step {
     occ_content content;
     occ_inventory apply;              /* by phase, and then as the manifests have them */

@@ -116,12 +116,6 @@ static occonfig_code decode(occ_record *record, const occ_record_store *store,
     return occ_check_memory(store->task, OCCONFIG_OK, error);
 }
 
-static const char *revision_of(const occonfig_object *config_map)
-{
-    const char *text = occ_text_at(occonfig_object_value(config_map), "/metadata/resourceVersion");
-    return text ? text : "";
-}
-
 occonfig_code occ_record_load(occ_record *record, const occ_record_store *store,
                               occonfig_error **error)
 {
@@ -132,7 +126,7 @@ occonfig_code occ_record_load(occ_record *record, const occ_record_store *store,
     occonfig_code code = occonfig_reader_get(&map, store->reader, "v1", "configmaps", owner->record,
                                              &options, error);
     OCC_TRY(occ_forgive(error, code, OCCONFIG_ENOTFOUND));
-    if (map && occ_streq(record->revision, revision_of(map))) {
+    if (map && occ_streq(record->revision, occ_revision_of(occonfig_object_value(map)))) {
         occonfig_object_unref(map);
         return OCCONFIG_OK;
     }
@@ -140,7 +134,8 @@ occonfig_code occ_record_load(occ_record *record, const occ_record_store *store,
     *record = (occ_record){0};
     if (!map)
         return OCCONFIG_OK;
-    record->revision = occ_task_format(store->task, "%s", revision_of(map));
+    record->revision =
+        occ_task_format(store->task, "%s", occ_revision_of(occonfig_object_value(map)));
     code = decode(record, store, occonfig_object_value(map), error);
     occonfig_object_unref(map);
     return occ_error_wrap(error, code, code, "cannot use the record in ConfigMap %s", owner->mark);
@@ -257,7 +252,8 @@ static occonfig_code save(occ_record *record, const occ_record_store *store, occ
         return occ_error_wrap(error, code, OCCONFIG_ECONFLICT,
                               "it was created or deleted meanwhile");
     OCC_TRY(code);
-    record->revision = occ_task_format(store->task, "%s", revision_of(stored));
+    record->revision =
+        occ_task_format(store->task, "%s", occ_revision_of(occonfig_object_value(stored)));
     occonfig_object_unref(stored);
     return occ_check_memory(store->task, OCCONFIG_OK, error);
 }
@@ -271,4 +267,18 @@ occonfig_code occ_record_save(occ_record *record, const occ_record_store *store,
     occ_buffer_free(&text);
     return occ_error_wrap(error, code, code, "cannot write the record in ConfigMap %s",
                           store->owner->mark);
+}
+
+occonfig_code occ_record_delete(const occ_record *record, const occ_record_store *store,
+                                occonfig_error **error)
+{
+    const occ_owner *owner = store->owner;
+    occonfig_request_options options = {sizeof options, .namespace_ = owner->namespace_,
+                                        .if_resource_version = record->revision};
+    occonfig_code code =
+        occonfig_reader_delete(store->reader, "v1", "configmaps", owner->record, &options, error);
+
+    code = occ_forgive(error, code, OCCONFIG_ENOTFOUND);
+    return occ_error_wrap(error, code, code, "cannot delete the record in ConfigMap %s",
+                          owner->mark);
 }

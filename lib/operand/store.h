@@ -21,6 +21,16 @@ occonfig_code occ_record_load(occ_record *record, const occ_record_store *store,
 occonfig_code occ_record_save(occ_record *record, const occ_record_store *store,
                               occonfig_error **error);
 
+/* OCCONFIG_ECONFLICT if the cluster has another revision. */
+occonfig_code occ_record_delete(const occ_record *record, const occ_record_store *store,
+                                occonfig_error **error);
+
+static inline occ_asset occ_record_asset(const occ_owner *owner)
+{
+    return (occ_asset){
+        {"v1", "ConfigMap", owner->namespace_, owner->record}, "configmaps", .group = ""};
+}
+
 /* OCCONFIG_ELIMIT if the record could not be saved for its size. */
 occonfig_code occ_record_check_size(const occ_record *record, const occ_owner *owner,
                                     occonfig_error **error);

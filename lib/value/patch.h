@@ -18,8 +18,8 @@ occonfig_code occ_value_remove(const occonfig_value **result, occ_arena *arena,
                                occonfig_error **error);
 
 /* Applies a JSON merge patch (RFC 7386). Members keep their order, and new ones go last. */
-occonfig_code occ_value_patch(const occonfig_value **result, occ_arena *arena,
-                              const occonfig_value *base, const occonfig_value *patch,
-                              occonfig_error **error);
+OCC_PRIVATE occonfig_code occ_value_patch(const occonfig_value **result, occ_arena *arena,
+                                          const occonfig_value *base, const occonfig_value *patch,
+                                          occonfig_error **error);
 
 #endif

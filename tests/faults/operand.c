@@ -27,6 +27,8 @@ static void plan_upgrade(void)
     SEE(plan, occonfig_operand_plan_free);
     STEP(occonfig_operand_status_read(&status, reader, kiosk, &test_error));
     SEE(status, occonfig_operand_status_free);
+    STEP(occonfig_operand_plan_uninstall(&plan, reader, kiosk, &test_error));
+    SEE(plan, occonfig_operand_plan_free);
     occonfig_fake_reset(fake);
     OPENSSL_thread_stop(); /* which keeps its last errors */
 }

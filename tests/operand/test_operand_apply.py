@@ -46,6 +46,7 @@ def test_first_to_last_and_back(kiosk):
         ("1.3.0", [job]),
     ]
     assert job.startswith("Job/migrate-")
+    assert done.stderr.startswith("Server: https://127.0.0.1:")
     assert f"  deleted  Shelf {kiosk.namespace}/front\n" in done.stderr
     assert names(plan["steps"][1]["keep"]) == [f"Namespace/{kiosk.namespace}"]
     assert kiosk.names() == LAST
@@ -166,40 +167,6 @@ def test_what_another_operand_took_over_is_kept(kiosk):
 
 def test_a_namespace_that_nothing_makes_is_an_error(kiosk):
     assert f'namespaces "{kiosk.namespace}" not found' in kiosk.apply("1.3.0", status=1).stderr
-
-
-def test_a_webhook_with_no_pod_is_an_error_that_a_later_run_resumes(kiosk):
-    name, group = kiosk.namespace, "admissionregistration.k8s.io/v1"
-    guarded = {"apiGroups": ["operand.example.com"], "apiVersions": ["*"], "resources": ["*"]}
-    webhook = {
-        "name": "shelves.example.com",
-        "clientConfig": {"service": {"namespace": name, "name": "absent"}},
-        "rules": [{**guarded, "operations": ["CREATE", "UPDATE"]}],
-        "namespaceSelector": {"matchLabels": {"kubernetes.io/metadata.name": name}},
-        "sideEffects": "None",
-        "admissionReviewVersions": ["v1"],
-    }
-    kind = "ValidatingWebhookConfiguration"
-    guard = {"apiVersion": group, "kind": kind, "metadata": {"name": name}, "webhooks": [webhook]}
-    shutil.copytree(kiosk.catalog / "1.1.0", kiosk.catalog / "1.1.1")
-    kiosk.write("catalog/1.1.0/guard.yaml", guard)
-    shelf = kiosk.path("Shelf", "front")
-    try:
-        kiosk.apply("1.1.0")
-        wait_for("the webhook", lambda: kiosk.cluster.request("PATCH", shelf, {})[0] == 500)
-        said = kiosk.apply("1.1.1", status=2).stderr
-        assert 'shelves.operand.example.com "front"' in said
-        assert 'failed calling webhook "shelves.example.com"' in said
-        assert kiosk.status()["pending"] == "1.1.1"
-
-        set_status(kiosk)
-        with kiosk.start("1.1.1") as process:
-            read_until(process, "failed calling webhook")
-            kiosk.cluster.call("DELETE", kiosk.cluster.path(guard))
-            process.communicate()
-        assert (process.returncode, kiosk.status()["version"]) == (0, "1.1.1")
-    finally:
-        kiosk.cluster.request("DELETE", kiosk.cluster.path(guard))
 
 
 def test_all_missing_rights_are_listed_first_and_are_enough(kiosk):

@@ -8,7 +8,7 @@ import pytest
 from operand_support import RECORD, config_map
 
 
-def killed_when(kiosk, proxy, version, is_time):
+def killed_when(kiosk, proxy, version, is_time, action="apply"):
     """Whether the run made a write for which `is_time`, and was killed before it heard of it."""
 
     def kill(number):
@@ -16,7 +16,7 @@ def killed_when(kiosk, proxy, version, is_time):
             process.kill()
 
     proxy.reset(after=kill)
-    process = kiosk.start(version, "--no-wait", kubeconfig=proxy.kubeconfig)
+    process = kiosk.start(version, "--no-wait", kubeconfig=proxy.kubeconfig, action=action)
     said = process.communicate()[1]
     assert process.returncode in (0, -signal.SIGKILL), said
     return process.returncode != 0
@@ -47,7 +47,16 @@ def states_of(kiosk, *versions):
     return states
 
 
+def add_adopted_and_shared(kiosk):
+    """Version 1.0.0 gets a ConfigMap that a user has made, and one that a neighbour ships."""
+    kiosk.seed(config_map("theirs", mine="precious"))
+    kiosk.neighbour(config_map("shared"))
+    kiosk.write("catalog/1.0.0/more.yaml", config_map("theirs", ours="1"), config_map("shared"))
+    return {"ConfigMap/theirs", "ConfigMap/shared"}
+
+
 def test_killed_after_each_write_it_ends_in_the_same_state(kiosk, proxy):
+    survivors = add_adopted_and_shared(kiosk)
     kiosk.apply("1.0.0")
     states = {}
     for version in ["1.3.0", "1.0.0"]:
@@ -55,6 +64,8 @@ def test_killed_after_each_write_it_ends_in_the_same_state(kiosk, proxy):
         states[version] = kiosk.state()
     spared = len(proxy.writes)
     assert spared > 30
+    assert survivors <= set(states["1.3.0"])
+    assert states["1.3.0"]["ConfigMap/theirs"]["data"]["mine"] == "precious"
 
     for count in range(1, spared):
         for version, state in states.items():
@@ -63,6 +74,21 @@ def test_killed_after_each_write_it_ends_in_the_same_state(kiosk, proxy):
         if spared <= 0:
             break
     assert spared == 0
+
+
+def test_an_uninstall_killed_after_each_write_ends_in_the_same_state(kiosk, proxy):
+    add_adopted_and_shared(kiosk)
+    kiosk.apply("1.0.0")
+    kiosk.run("uninstall", "")
+    uninstalled = kiosk.state()
+    for count in itertools.count(1):
+        kiosk.apply("1.0.0")
+        if not killed_when(kiosk, proxy, "", count.__eq__, action="uninstall"):
+            break
+        assert count == 6 or kiosk.status()["uninstalling"]
+        kiosk.run("uninstall", "")
+        assert kiosk.state() == uninstalled, count
+    assert count == 7
 
 
 def test_nothing_is_orphaned_when_the_next_run_has_another_target(kiosk, proxy):
@@ -120,6 +146,67 @@ def test_an_overtaken_run_stops_and_reports_its_late_write(kiosk, proxy):
         kiosk.apply("1.1.0")
         assert kiosk.state() == states["1.1.0"]
     assert count > 6
+
+
+def uid_of_settings(kiosk):
+    return kiosk.objects()["ConfigMap/settings"]["metadata"]["uid"]
+
+
+@pytest.mark.parametrize("taker", ["another operand", "another run", "a user"])
+def test_a_delete_on_its_way_spares_what_was_taken_over(kiosk, proxy, taker):
+    def take_over():
+        assert "Shelf/front" in kiosk.names()  # so the delete is next
+        if taker == "another operand":
+            kiosk.neighbour(config_map("settings"))
+        elif taker == "another run":
+            kiosk.apply("1.0.0")
+        else:
+            kiosk.cluster.call("DELETE", kiosk.path("ConfigMap", "settings"))
+            kiosk.seed(config_map("settings"))
+        taken.append(uid_of_settings(kiosk))
+
+    taken = []
+    kiosk.apply("1.0.0")
+    done = overtaken_before(kiosk, proxy, "1.1.0", 6, take_over)
+    assert done.returncode == (1 if taker == "another run" else 0), done.stderr
+    assert taken == [uid_of_settings(kiosk)]
+    assert "occonfig/claimed" not in str(kiosk.state())
+
+
+def test_what_a_user_makes_just_before_our_write_is_adopted(kiosk, proxy):
+    kiosk.apply("1.1.0")
+    overtaken_before(kiosk, proxy, "1.0.0", 4, lambda: kiosk.seed(config_map("settings", a="b")))
+    kiosk.apply("1.1.0")
+    assert kiosk.objects()["ConfigMap/settings"]["data"]["a"] == "b"
+
+
+def test_a_late_write_after_an_uninstall_is_recorded(kiosk, proxy):
+    kiosk.apply("1.1.0")
+    done = overtaken_before(kiosk, proxy, "1.0.0", 4, lambda: kiosk.run("uninstall", ""))
+    assert (done.returncode, kiosk.names()) == (1, {"ConfigMap/settings"})
+    kiosk.run("uninstall", "")
+    assert kiosk.objects() == {}
+
+
+def test_a_large_operand_reports_a_whole_batch_of_late_writes(kiosk, proxy):
+    kiosk.write("catalog/1.0.0/many.yaml", *(config_map(f"many-{n}") for n in range(130)))
+    kiosk.apply("1.1.0")
+    done = overtaken_before(kiosk, proxy, "1.0.0", 8, lambda: kiosk.apply("1.1.0"))
+    assert done.returncode == 1
+    assert len([name for name in kiosk.names() if "many" in name]) > 1
+    kiosk.apply("1.1.0")
+    assert kiosk.names() == {"Deployment/web", "Shelf/front"}
+
+
+def test_what_is_read_grows_in_step_with_the_operand(kiosk, proxy):
+    def bytes_for(count):
+        kiosk.write("catalog/1.0.0/many.yaml", *(config_map(f"many-{n}") for n in range(count)))
+        proxy.reset()
+        kiosk.apply("1.0.0", kubeconfig=proxy.kubeconfig)
+        kiosk.run("uninstall", "", kubeconfig=proxy.kubeconfig)
+        return proxy.bytes_read
+
+    assert bytes_for(160) < 6 * bytes_for(40)
 
 
 def test_a_plan_that_another_run_outdated_writes_nothing(kiosk, proxy):

@@ -393,3 +393,8 @@ def test_an_operand_on_a_live_server(occonfig, cluster, tmp_path):
     assert changes == [("Applied", "at-1.1.0"), ("Deleted", "at-1.0.0")]
     printed = occonfig("operand", "status", *flags).json()
     assert whole(oc.operand_status(reader, resource)) == printed
+
+    plan = oc.plan_operand_uninstall(reader, resource)
+    assert whole(plan) == occonfig("operand", "uninstall", "--dry-run", *flags).json()
+    oc.apply_operand(reader, plan)
+    assert not oc.plan_operand_uninstall(reader, resource).steps

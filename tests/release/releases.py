@@ -7,5 +7,9 @@ RELEASES = {
 # By release: the name of a pytest function (with its parameters, for just those) or of a Go test,
 # and what was corrected.
 CORRECTED = {
-    "1.0.0": {},
+    "1.0.0": {
+        "test_a_webhook_with_no_pod_is_an_error_that_a_later_run_resumes": (
+            "a dead webhook no longer blocks the version that removes it"
+        ),
+    },
 }

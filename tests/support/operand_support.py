@@ -76,8 +76,8 @@ class Kiosk:
         arguments = self.arguments(action, version, *flags, **spec)
         return self._occonfig(*arguments, status=status, env=env)
 
-    def start(self, version, *flags, **spec):
-        command = [self._program, *self.arguments("apply", version, *flags, **spec)]
+    def start(self, version, *flags, action="apply", **spec):
+        command = [self._program, *self.arguments(action, version, *flags, **spec)]
         return subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
 
     def apply(self, version, *flags, **options):
@@ -117,6 +117,18 @@ class Kiosk:
             if name.startswith("Job/"):
                 item["spec"] = item["spec"]["template"]["spec"]
         return state
+
+    def seed(self, resource):
+        """Makes a resource as a user would, and the namespace if need be."""
+        self.cluster.namespace(self.namespace)
+        return self.cluster.call("POST", self.path(resource["kind"], "")[:-1], resource)
+
+    def neighbour(self, *documents, action="apply", metadata=None, **options):
+        """Runs another operand, whose one version has these resources."""
+        self.cluster.namespace(self.namespace)
+        manifest = self.write("neighbour.yaml", config_map("neighbour"), *documents)
+        spec = {"manifests": [{"url": str(manifest)}], "metadata": metadata or {"name": "next"}}
+        return self.run(action, "1.0.0", "--no-wait", **spec, **options)
 
     def exists(self):
         return self.cluster.request("GET", f"/api/v1/namespaces/{self.namespace}")[0] == 200
@@ -170,7 +182,8 @@ def serving(handler, tls=None):
 class Proxy:
     """Passes requests on as the administrator. `writes` lists those that changed something, and
     `before` and `after` are called with the number of each, from 1, while the client waits.
-    `step` is the version that the record was last written for."""
+    `step` is the version that the record was last written for, and `bytes_read` the size of
+    all answers."""
 
     def __init__(self):
         self.kubeconfig = self.step = None
@@ -178,6 +191,7 @@ class Proxy:
 
     def reset(self, before=None, after=None):
         self.writes, self.before, self.after = [], before, after
+        self.bytes_read = 0
 
 
 @pytest.fixture
@@ -199,7 +213,9 @@ def proxy(cluster, tmp_path):
                     made.step = (record.get("pending") or record["installed"])["version"]
                 if made.after:
                     made.after(len(made.writes))
-            self.answer(status, (reply if isinstance(reply, str) else json.dumps(reply)).encode())
+            answer = (reply if isinstance(reply, str) else json.dumps(reply)).encode()
+            made.bytes_read += len(answer)
+            self.answer(status, answer)
 
         do_GET = do_POST = do_PATCH = do_DELETE = relay
 

@@ -70,7 +70,8 @@ __all__ = [
     "diff_conditions", "drift", "explain", "fallback_used", "feature_gates", "feature_sets",
     "fetch", "find_kind", "fold_status", "get_condition", "ip_families", "load", "load_all",
     "open_archive", "operand_status", "owned_apis", "parse", "parse_all", "parse_duration",
-    "parse_quantity", "parse_time", "plan_operand", "platform", "preflight", "profiles",
+    "parse_quantity", "parse_time", "plan_operand", "plan_operand_uninstall",
+    "platform", "preflight", "profiles",
     "proxy_settings", "read_feature_gates", "read_status", "releases", "remove_condition", "render",
     "report_operator", "request_upgrade", "review", "roles", "roll_up_conditions", "set_condition",
     "status", "tls_settings", "topology", "update_path", "updates", "validate", "vips",
@@ -155,6 +156,7 @@ if TYPE_CHECKING:
         apply_operand,
         operand_status,
         plan_operand,
+        plan_operand_uninstall,
     )
     from ._rbac import Access, MissingRole, Need, Policy, Right, preflight, review, roles
     from ._reader import (

@@ -29,13 +29,14 @@ class OperandStep(Struct):
     version: str
     manifests: Sequence[OperandManifest]
     apply: Sequence[OperandResource]
+    adopt: Sequence[OperandResource]  # those of `apply` that were there before: never deleted
     delete: Sequence[OperandResource]
-    keep: Sequence[OperandResource]  # obsolete CRDs and namespaces, which are left
+    keep: Sequence[OperandResource]  # obsolete, but a CRD, a namespace, adopted or shared
 
 
 class OperandPlan(Struct):
     from_: str | None  # the last version that was installed in full
-    to: str
+    to: str  # empty for an uninstall
     steps: Sequence[OperandStep]
 
 
@@ -50,6 +51,7 @@ class OperandStatus(Struct):
     version: str | None
     manifests: Sequence[OperandManifest]
     pending: str | None  # the version of an unfinished step
+    uninstalling: bool  # that step is an uninstall
     resources: Sequence[OperandResource]
 
 
@@ -61,7 +63,7 @@ def plan_operand(
     ca_file: StrPath | None = None,
     remote_only: bool = False,
 ) -> OperandPlan:
-    """Fetches and verifies all that it takes to reach `spec.version`, and writes nothing."""
+    """Fetches and verifies everything needed to reach `spec.version`, and writes nothing."""
     settings = options(
         "operand_plan", catalog=c_path(catalog), ca_file=c_path(ca_file), remote_only=remote_only
     )
@@ -69,6 +71,17 @@ def plan_operand(
     return blocking(
         Reader._unwrap(reader),
         lambda scope: decoded(OperandPlan, function, scope, resource, settings),
+    )
+
+
+def plan_operand_uninstall(reader: Reader, resource: ObjectLike) -> OperandPlan:
+    """A plan for `apply_operand` that deletes what the operand made, and then its record.
+
+    It has no steps if nothing is installed.
+    """
+    function = operand_library().occonfig_operand_plan_uninstall
+    return blocking(
+        Reader._unwrap(reader), lambda scope: decoded(OperandPlan, function, scope, resource)
     )
 
 
@@ -92,10 +105,10 @@ def apply_operand(
     no_wait: bool = False,
     progress: Callable[[OperandProgress], object] | None = None,
 ) -> None:
-    """Carries out a plan. After any failure, a new plan takes up from what was done.
+    """Carries out a plan. After any failure, a new plan resumes from what was done.
 
-    `timeout` is that of each wait for CRDs, Deployments or webhooks. `no_wait` leaves out the
-    waits for the last two.
+    `timeout` is that of each wait: for CRDs, Deployments, webhooks or finalizers. `no_wait` leaves
+    out all but the first.
     """
 
     def report(event: Pointer, _: Pointer) -> None:
