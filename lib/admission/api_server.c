@@ -13,7 +13,7 @@ static void check_origin(const occ_spot *origin)
     const occ_regex *regex;
 
     occonfig_code code = occ_regex_compile(&regex, &scratch, pattern.text, pattern.len, &error);
-    if (code == OCCONFIG_ENOMEM)
+    if (occonfig_error_code(error) == OCCONFIG_ENOMEM)
         occ_task_nomem(&origin->inquiry->task);
     else if (code == OCCONFIG_ELIMIT)
         occ_leave_unchecked(origin, "is too large a regular expression to check");

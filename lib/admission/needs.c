@@ -56,6 +56,11 @@ static const struct {
     {"ImagePolicy", "/spec", BIT(IMAGE), OCC_JUDGE_OPERATOR},
 };
 
+static bool has_setting(const occonfig_value *object, const char *pointer)
+{
+    return occ_is_set(&(occ_spot){.value = occonfig_value_find(object, pointer)});
+}
+
 static const char *or_null(const char *text)
 {
     return *text ? text : NULL;
@@ -68,7 +73,7 @@ bool occ_review_needs(occ_state_need *need, const occonfig_value *object, size_t
 
     while (reader < OCC_COUNT(readers) && !occ_streq(kind, readers[reader].kind))
         reader++;
-    if (reader == OCC_COUNT(readers) || !occonfig_value_find(object, readers[reader].pointer) ||
+    if (reader == OCC_COUNT(readers) || !has_setting(object, readers[reader].pointer) ||
         !occ_starts_with(occ_string_at(object, "/apiVersion"), OCCONFIG_GROUP "/"))
         return false;
     for (size_t i = 0; i < OCC_COUNT(resources); i++) {

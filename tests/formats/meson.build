@@ -1,1 +1,1 @@
-suites += {'formats': files('scalars.c', 'semver.c')}
+suites += {'formats': files('image.c', 'ldap.c', 'scalars.c', 'semver.c')}
