@@ -154,7 +154,7 @@ cli_exit cli_open_files(occonfig_reader **reader, const cli_args *args, const ch
     return CLI_YES;
 }
 
-cli_exit cli_open_source(occonfig_reader **reader, const cli_args *args)
+cli_exit cli_open_source_with(occonfig_reader **reader, const cli_args *args, const char *group)
 {
     *reader = NULL;
     if (!cli_value(args, "filename"))
@@ -162,5 +162,10 @@ cli_exit cli_open_source(occonfig_reader **reader, const cli_args *args)
     if (cli_value(args, "as") || cli_value(args, "as-group"))
         return cli_usage_error(args, "-f cannot go with --as or --as-group: files have no users. "
                                      "To ask what RBAC manifests allow, use can-i");
-    return cli_open_files(reader, args, NULL);
+    return cli_open_files(reader, args, group);
+}
+
+cli_exit cli_open_source(occonfig_reader **reader, const cli_args *args)
+{
+    return cli_open_source_with(reader, args, NULL);
 }

@@ -24,6 +24,7 @@ cli_exit cli_open_files(occonfig_reader **reader, const cli_args *args, const ch
 
 /* Opens the files of -f, or else a live cluster. */
 cli_exit cli_open_source(occonfig_reader **reader, const cli_args *args);
+cli_exit cli_open_source_with(occonfig_reader **reader, const cli_args *args, const char *group);
 
 /* Call before a write: in a pod that has a kubeconfig, the default cluster is not kubectl's. */
 static inline void cli_name_server(const occonfig_reader *reader)

@@ -1,5 +1,6 @@
 cli_sources += files(
   'group.c',
+  'mirrors.c',
   'owned_apis.c',
   'status.c',
   'updates.c',

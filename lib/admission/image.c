@@ -53,7 +53,7 @@ static void add_object(survey *s, occ_index *seen, const occonfig_value *object)
     if (occ_index_get(seen, key))
         return;
     occ_index_put(&s->task, seen, key, object);
-    occ_registries_add(&s->task, &entries, object, NULL);
+    occ_registries_add(&s->task, &entries, object);
     for (size_t i = 0; i < entries.len; i++) {
         if (!has_placeholder(s->review, entries.items[i]))
             OCC_APPEND(&s->task, &s->all, entries.items[i]);
@@ -71,15 +71,6 @@ static void gather(survey *s)
         if (occ_registries_reads(object))
             add_object(s, &seen, occonfig_object_value(object));
     }
-}
-
-static const occ_registry_entry *first_of_sort(const survey *s, occ_entry_sort sort)
-{
-    for (size_t i = 0; i < s->all.len; i++) {
-        if (s->all.items[i]->sort == sort)
-            return s->all.items[i];
-    }
-    return NULL;
 }
 
 /* Mirror sets */
@@ -161,7 +152,7 @@ static void check_image(survey *s)
         else if (entry->sort == OCC_BLOCKED_SCOPE)
             check_blocks_release(s, &item, entry, release);
     }
-    if (occ_is_set(&allowed) && first_of_sort(s, OCC_BLOCKED_SCOPE))
+    if (occ_is_set(&allowed) && occ_registries_first(&s->all, OCC_BLOCKED_SCOPE))
         occ_deny(&allowed, "is set beside blockedRegistries");
 }
 
@@ -222,7 +213,7 @@ static void check_signed_scope(survey *s, const occ_registry_entry *scope,
 /* One of the allowed entries, unless a placeholder among them may allow anything. */
 static const occ_registry_entry *known_allowed(const survey *s)
 {
-    const occ_registry_entry *first = first_of_sort(s, OCC_ALLOWED_SCOPE);
+    const occ_registry_entry *first = occ_registries_first(&s->all, OCC_ALLOWED_SCOPE);
     const occonfig_value *list =
         first ? occonfig_value_find(first->object, "/spec/registrySources/allowedRegistries")
               : NULL;

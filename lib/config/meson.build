@@ -1,6 +1,8 @@
 lib_sources += files(
   'condition.c',
   'feature.c',
+  'mirror_table.c',
+  'mirrors.c',
   'no_proxy.c',
   'platform.c',
   'proxy.c',

@@ -3,6 +3,7 @@
 #include "config/conditions.h"
 #include "config/version.h"
 #include "lifecycle/operator_list.h"
+#include "reader/base/optional.h"
 
 /* Worst first. */
 typedef enum ailment {
@@ -150,18 +151,6 @@ occonfig_code occonfig_status_of(const occonfig_status **status,
 }
 
 /* Reads the named object, or else the list; NULL if there is none. */
-static occonfig_code read_if_there(const occonfig_object **found, occonfig_reader *reader,
-                                   const char *resource, const char *name, occonfig_error **error)
-{
-    occonfig_error *failure = NULL;
-    occonfig_code code =
-        name ? occonfig_reader_get(found, reader, OCC_CONFIG_V1, resource, name, NULL, &failure)
-             : occonfig_reader_list(found, reader, OCC_CONFIG_V1, resource, NULL, &failure);
-    bool is_missing = code == OCCONFIG_ENOTFOUND || code == OCCONFIG_ENOTSERVED;
-
-    return occ_error_hand_over(error, is_missing ? OCCONFIG_OK : code, failure);
-}
-
 occonfig_code occonfig_status_read(const occonfig_status **status, occonfig_reader *reader,
                                    occonfig_error **error)
 {
@@ -169,8 +158,8 @@ occonfig_code occonfig_status_read(const occonfig_status **status, occonfig_read
 
     OCC_RESULT(status, error);
     OCC_REQUIRE(reader, error);
-    OCC_TRY(read_if_there(&version, reader, "clusterversions", "version", error));
-    occonfig_code code = read_if_there(&operators, reader, "clusteroperators", NULL, error);
+    OCC_TRY(occ_read_if_there(&version, reader, OCC_CONFIG_V1, "clusterversions", "version", error));
+    occonfig_code code = occ_read_if_there(&operators, reader, OCC_CONFIG_V1, "clusteroperators", NULL, error);
     if (code == OCCONFIG_OK && !version && !occonfig_object_item_count(operators))
         code = occ_fail(error, OCCONFIG_ENOTFOUND,
                         "found no ClusterVersion named \"version\", and no ClusterOperators");

@@ -57,8 +57,7 @@ static void add_entry(occ_task *task, occ_registries *entries, occ_registry_entr
         OCC_APPEND(task, entries, copy);
 }
 
-void occ_registries_add(occ_task *task, occ_registries *entries, const occonfig_value *object,
-                        const char *file)
+void occ_registries_add(occ_task *task, occ_registries *entries, const occonfig_value *object)
 {
     const char *api_version = occ_string_at(object, "/apiVersion");
     const char *kind = occ_string_at(object, "/kind");
@@ -76,7 +75,6 @@ void occ_registries_add(occ_task *task, occ_registries *entries, const occonfig_
                           .sort = list->sort,
                           .object = object,
                           .item = item,
-                          .file = file,
                           .list = list->path,
                           .index = (size_t)(item - items->items),
                       });

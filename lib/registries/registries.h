@@ -25,7 +25,6 @@ typedef struct occ_registry_entry {
     bool never_contact;            /* the mirror set forbids its source */
 
     const occonfig_value *object, *item;
-    const char *file; /* or NULL */
     const char *list; /* "spec.imageTagMirrors" */
     size_t index;
 } occ_registry_entry;
@@ -41,8 +40,7 @@ typedef struct occ_registries {
 bool occ_registries_reads(const occonfig_object *object);
 
 /* Appends an object's entries. An Image that is not named "cluster" has none. */
-void occ_registries_add(occ_task *task, occ_registries *entries, const occonfig_value *object,
-                        const char *file);
+void occ_registries_add(occ_task *task, occ_registries *entries, const occonfig_value *object);
 
 /* "ImageTagMirrorSet/NAME spec.imageTagMirrors[0]", for messages. */
 const char *occ_entry_describe(occ_task *task, const occ_registry_entry *entry);
@@ -70,6 +68,8 @@ bool occ_scope_is_inside(const char *inner, const char *outer);
 size_t occ_scope_match(const char *scope, occ_span name);
 
 /* Each of these gives the entry that decides, or NULL. */
+
+const occ_registry_entry *occ_registries_first(const occ_registries *entries, occ_entry_sort sort);
 
 /* The first of that sort which `scope` is inside. */
 const occ_registry_entry *occ_registries_around(const occ_registries *entries, occ_entry_sort sort,

@@ -34,6 +34,15 @@ size_t occ_scope_match(const char *scope, occ_span name)
     return len == name.len || name.text[len] == '/' || name.text[len] == ':' ? len : 0;
 }
 
+const occ_registry_entry *occ_registries_first(const occ_registries *entries, occ_entry_sort sort)
+{
+    for (size_t i = 0; i < entries->len; i++) {
+        if (entries->items[i]->sort == sort)
+            return entries->items[i];
+    }
+    return NULL;
+}
+
 const occ_registry_entry *occ_registries_around(const occ_registries *entries, occ_entry_sort sort,
                                                 const char *scope)
 {

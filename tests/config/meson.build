@@ -3,6 +3,7 @@ suites += {
     'cluster.c',
     'condition.c',
     'feature.c',
+    'mirrors.c',
     'platform.c',
     'proxy.c',
     'tls.c',

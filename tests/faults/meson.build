@@ -1,4 +1,5 @@
 fault_sources = files(
+  'admission.c',
   'arena.c',
   'cluster.c',
   'helpers.c',

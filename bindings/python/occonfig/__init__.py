@@ -58,7 +58,7 @@ __all__ = [
     "ConflictError", "ConnectError", "Difference", "Drift", "Error", "ExistsError", "FakeCluster",
     "Fault", "Features", "FieldInfo", "FieldTypeError", "FileError", "ForbiddenError", "Format",
     "InvalidError", "Kind", "KindError", "LimitError", "Lookups", "Mismatch", "MismatchError",
-    "MissingRole",
+    "MirrorCandidate", "MirrorEntry", "Mirrors", "MissingRole",
     "Need", "NotFoundError", "NotServedError", "Object", "ObjectLike", "ObjectList",
     "OperandManifest", "OperandPlan", "OperandProgress", "OperandResource", "OperandStatus",
     "OperandStep", "OperatorSummary", "OutOfMemoryError", "OwnedAPI", "OwnedAPIs", "ParseError",
@@ -69,6 +69,7 @@ __all__ = [
     "check_upgrade", "compare_versions", "compute_proxy_settings", "condition_is", "connect",
     "diff_conditions", "drift", "explain", "fallback_used", "feature_gates", "feature_sets",
     "fetch", "find_kind", "fold_status", "get_condition", "ip_families", "load", "load_all",
+    "mirrors", "read_mirrors",
     "open_archive", "operand_status", "owned_apis", "parse", "parse_all", "parse_duration",
     "parse_quantity", "parse_time", "plan_operand", "plan_operand_uninstall",
     "platform", "preflight", "profiles",
@@ -146,6 +147,7 @@ if TYPE_CHECKING:
         update_path,
         updates,
     )
+    from ._mirrors import MirrorCandidate, MirrorEntry, Mirrors, mirrors, read_mirrors
     from ._operand import (
         OperandManifest,
         OperandPlan,
@@ -176,6 +178,7 @@ else:
     # Parsing needs only what is imported above. The rest, and the types, wait for their first use.
     _LATER = """
         kinds scalars watch reader validation rbac fake helpers conditions lifecycle install operand
+        mirrors
     """
 
     def __getattr__(name):

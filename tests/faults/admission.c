@@ -1,0 +1,73 @@
+/* OpenShift's checks, and the mirrors of an image. */
+#include "admission/admission.h"
+
+#include <occonfig/archive.h>
+#include <occonfig/mirrors.h>
+
+#include "trial.h"
+
+static const occonfig_objects *objects;
+
+static void free_objects(void *loaded)
+{
+    occonfig_objects_free(loaded);
+}
+
+static void load(const char *fixture)
+{
+    ASSERT_OK(occonfig_load_all(&objects, test_fixture(fixture), NULL, &test_error));
+    test_defer(free_objects, (void *)objects);
+}
+
+/* Gives what was found as one text. */
+static occonfig_code review(char **found, const occonfig_object *object)
+{
+    occ_review asked = {.object = occonfig_object_value(object), .state = objects, .operators = true};
+    occ_buffer list = {0}, text = {0};
+    occ_arena arena = {0};
+    occonfig_code code = occ_review_run(&list, &arena, &asked);
+
+    for (size_t i = 0; i < list.len / sizeof(occ_objection); i++) {
+        const occ_objection *one = (const occ_objection *)list.data + i;
+        occ_buffer_printf(&text, "%s %s %s\n", one->field, one->message, one->hint ? one->hint : "");
+    }
+    *found = code == OCCONFIG_OK ? occ_buffer_take(&text) : NULL;
+    occ_buffer_free(&text);
+    occ_buffer_free(&list);
+    occ_arena_free(&arena);
+    return *found ? OCCONFIG_OK : occ_fail_nomem(&test_error);
+}
+
+static void review_each(void)
+{
+    for (size_t i = 0; i < objects->len; i++) {
+        char *found;
+        STEP(review(&found, objects->items[i]));
+        ck_assert(*found);
+        see_text(found);
+    }
+}
+
+TEST(reviews)
+{
+    load("admission/refused.yaml");
+    EXHAUST(review_each);
+}
+
+static occonfig_reader *reader;
+
+static void resolve(void)
+{
+    const occonfig_mirrors *mirrors;
+
+    STEP(occonfig_mirrors_read(&mirrors, reader, "quay.example/shop/cart:2", &test_error));
+    SEE(mirrors, occonfig_mirrors_free);
+    STEP_FAILS(occonfig_mirrors_read(&mirrors, reader, "cart", &test_error), OCCONFIG_EARGUMENT);
+}
+
+TEST(mirrors)
+{
+    ASSERT_OK(occonfig_archive_open(&reader, test_fixture("admission/mirrors.yaml"), NULL, &test_error));
+    EXHAUST(resolve);
+    occonfig_reader_close(reader);
+}
