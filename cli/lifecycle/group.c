@@ -1,7 +1,7 @@
 #include "commands.h"
 #include "groups.h"
 
-static const cli_command *const commands[] = {&cli_status, &cli_vips, &cli_mirrors, &cli_updates, &cli_upgrade,
-                                              NULL};
+static const cli_command *const commands[] = {&cli_status,  &cli_vips,    &cli_mirrors,
+                                              &cli_updates, &cli_upgrade, NULL};
 
 const cli_group cli_lifecycle_group = {"Platform, health and updates", commands};

@@ -29,7 +29,8 @@ static void choose(occ_task *task, occonfig_objects *chosen, occ_index *places,
         return;
 
     const char *name = occonfig_object_name(object);
-    const char *key = occ_task_format(task, "%s/%s", occonfig_object_kind(object), name ? name : "");
+    const char *key =
+        occ_task_format(task, "%s/%s", occonfig_object_kind(object), name ? name : "");
     const size_t *place = name ? occ_index_get(places, key) : NULL;
     if (place && task->code == OCCONFIG_OK) {
         ((const occonfig_object **)chosen->items)[*place] = object;
@@ -73,7 +74,8 @@ static void check_shape(occ_cursor spec)
 static void ask_operator(occ_task *task, occ_mirror_table *table, const occonfig_object *object,
                          const occonfig_objects *all)
 {
-    occ_review review = {.object = occonfig_object_value(object), .siblings = all, .operators = true};
+    occ_review review = {
+        .object = occonfig_object_value(object), .siblings = all, .operators = true};
     const char *kind = occonfig_object_kind(object), *name = occonfig_object_name(object);
     occ_buffer found = {0};
 

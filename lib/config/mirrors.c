@@ -30,7 +30,8 @@ typedef struct pull {
 static bool is_short_for_hub(const occ_image *image)
 {
     return occ_span_is(image->host, "index." DOCKER_HUB) ||
-           (occ_span_is(image->host, DOCKER_HUB) && !memchr(image->path.text, '/', image->path.len));
+           (occ_span_is(image->host, DOCKER_HUB) &&
+            !memchr(image->path.text, '/', image->path.len));
 }
 
 static void read_image(pull *p, const char *text)
@@ -42,8 +43,8 @@ static void read_image(pull *p, const char *text)
         text = occ_task_format(p->task, DOCKER_HUB "/%s%s", has_account ? "" : "library/",
                                p->image.path.text);
     }
-    p->reference =
-        occ_task_format(p->task, "%s%s", text, p->image.tag.len || p->image.digest.len ? "" : ":latest");
+    p->reference = occ_task_format(p->task, "%s%s", text,
+                                   p->image.tag.len || p->image.digest.len ? "" : ":latest");
     if (fault || (fault = occ_image_parse(&p->image, p->reference, strlen(p->reference)))) {
         occ_buffer shown = {0};
         occ_add_shown(&shown, text, strlen(text));
@@ -64,7 +65,8 @@ static void add_candidate(pull *p, const char *reference, const occ_registry_ent
     if (fault && given_by) {
         p->fails = true;
         OCC_APPEND(p->task, &p->table.warnings,
-                   occ_task_format(p->task, "the whole pull fails: %s turns the image into %s, which %s",
+                   occ_task_format(p->task,
+                                   "the whole pull fails: %s turns the image into %s, which %s",
                                    occ_entry_describe(p->task, given_by), reference, fault));
     } else if (!fault) {
         const occ_registry_entry *row = occ_registries_row(&p->table.entries, image.name);

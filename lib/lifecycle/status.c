@@ -158,8 +158,10 @@ occonfig_code occonfig_status_read(const occonfig_status **status, occonfig_read
 
     OCC_RESULT(status, error);
     OCC_REQUIRE(reader, error);
-    OCC_TRY(occ_read_if_there(&version, reader, OCC_CONFIG_V1, "clusterversions", "version", error));
-    occonfig_code code = occ_read_if_there(&operators, reader, OCC_CONFIG_V1, "clusteroperators", NULL, error);
+    OCC_TRY(
+        occ_read_if_there(&version, reader, OCC_CONFIG_V1, "clusterversions", "version", error));
+    occonfig_code code =
+        occ_read_if_there(&operators, reader, OCC_CONFIG_V1, "clusteroperators", NULL, error);
     if (code == OCCONFIG_OK && !version && !occonfig_object_item_count(operators))
         code = occ_fail(error, OCCONFIG_ENOTFOUND,
                         "found no ClusterVersion named \"version\", and no ClusterOperators");

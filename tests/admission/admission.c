@@ -3,7 +3,8 @@
 static const char *found(occ_operation operation, const char *kind, const char *metadata)
 {
     static const char text[] = "{apiVersion: config.openshift.io/v1, kind: %s, metadata: {%s}}";
-    occ_review review = {operation, test_value(test_format(text, kind, metadata)), .operators = true};
+    occ_review review = {operation, test_value(test_format(text, kind, metadata)),
+                         .operators = true};
     const char *brief;
 
     if (operation == OCC_OPERATION_UPDATE || operation == OCC_OPERATION_STATUS)
@@ -31,7 +32,8 @@ TEST_EACH(the_server_creates_only_the_name_cluster, with_plugin)
 
 TEST(no_operator_reads_a_singleton_under_another_name)
 {
-    ck_assert_str_eq(found(OCC_OPERATION_CREATE, "Proxy", "name: main"), "metadata.name (operator)");
+    ck_assert_str_eq(found(OCC_OPERATION_CREATE, "Proxy", "name: main"),
+                     "metadata.name (operator)");
     ck_assert_str_eq(found(OCC_OPERATION_CREATE, "ClusterVersion", "name: cluster"),
                      "metadata.name (operator)");
     ck_assert_str_eq(found(OCC_OPERATION_CREATE, "ClusterVersion", "name: version"), "");
@@ -50,7 +52,8 @@ TEST(operators_are_asked_only_on_request)
 TEST(what_the_cluster_needs_is_not_deleted)
 {
     ck_assert_str_eq(found(OCC_OPERATION_DELETE, "Proxy", "name: cluster"), " Forbidden");
-    ck_assert_str_eq(found(OCC_OPERATION_DELETE, "ImageTagMirrorSet", "name: cluster"), " Forbidden");
+    ck_assert_str_eq(found(OCC_OPERATION_DELETE, "ImageTagMirrorSet", "name: cluster"),
+                     " Forbidden");
     ck_assert_str_eq(found(OCC_OPERATION_DELETE, "ClusterVersion", "name: version"), " Forbidden");
     ck_assert_str_eq(found(OCC_OPERATION_DELETE, "Proxy", "name: main"), "");
     ck_assert_str_eq(found(OCC_OPERATION_DELETE, "ClusterVersion", "name: cluster"), "");
@@ -59,10 +62,12 @@ TEST(what_the_cluster_needs_is_not_deleted)
 
 TEST(kinds_of_other_groups_are_left_alone)
 {
-    static const char text[] = "{apiVersion: operator.openshift.io/v1, kind: Network, metadata: {name: %s}}";
+    static const char text[] =
+        "{apiVersion: operator.openshift.io/v1, kind: Network, metadata: {name: %s}}";
     const char *brief;
 
-    test_review(&brief, &(occ_review){OCC_OPERATION_DELETE, test_value(test_format(text, "cluster"))});
+    test_review(&brief,
+                &(occ_review){OCC_OPERATION_DELETE, test_value(test_format(text, "cluster"))});
     ck_assert_str_eq(brief, "");
     test_review(&brief, &(occ_review){OCC_OPERATION_CREATE, test_value(test_format(text, "main"))});
     ck_assert_str_eq(brief, "");
@@ -73,7 +78,8 @@ TEST(older_releases_forgive_less)
     static const struct {
         const char *release;
         bool update, status;
-    } rows[] = {{"4.16", false, false}, {"4.17", true, false}, {"4.18", true, true}, {"5.0", true, true}};
+    } rows[] = {
+        {"4.16", false, false}, {"4.17", true, false}, {"4.18", true, true}, {"5.0", true, true}};
 
     for (size_t i = 0; i < OCC_COUNT(rows); i++) {
         occ_variant variant;
@@ -85,16 +91,17 @@ TEST(older_releases_forgive_less)
 
 TEST(an_odd_field_points_at_the_real_line)
 {
-    occ_review review = {.object = test_value("apiVersion: config.openshift.io/v1\n"
-                                              "kind: OAuth\n"
-                                              "metadata: {name: cluster}\n"
-                                              "spec:\n"
-                                              "  identityProviders:\n"
-                                              "  - name: front\n"
-                                              "    type: RequestHeader\n"
-                                              "    requestHeader:\n"
-                                              "      ca: {name: ca}\n"
-                                              "      challengeURL: https://sso.example/challenge\n")};
+    occ_review review = {.object =
+                             test_value("apiVersion: config.openshift.io/v1\n"
+                                        "kind: OAuth\n"
+                                        "metadata: {name: cluster}\n"
+                                        "spec:\n"
+                                        "  identityProviders:\n"
+                                        "  - name: front\n"
+                                        "    type: RequestHeader\n"
+                                        "    requestHeader:\n"
+                                        "      ca: {name: ca}\n"
+                                        "      challengeURL: https://sso.example/challenge\n")};
     const char *brief;
     const occ_objection *all = test_review(&brief, &review);
 

@@ -1,9 +1,11 @@
 #include "reviews.h"
 
-#define NAMES(names) "servingCerts: {namedCertificates: [{names: [ok.example]}, {names: [" names "]}]}"
+#define NAMES(names) \
+    "servingCerts: {namedCertificates: [{names: [ok.example]}, {names: [" names "]}]}"
 #define NAME "spec.servingCerts[1].names[0]"
-#define INFRASTRUCTURE \
-    OBJECT("Infrastructure", "cluster", "status: {apiServerInternalURL: 'https://api-int.c.example:6443'}")
+#define INFRASTRUCTURE                  \
+    OBJECT("Infrastructure", "cluster", \
+           "status: {apiServerInternalURL: 'https://api-int.c.example:6443'}")
 #define TLS(members) "tlsSecurityProfile: {" members "}"
 #define CUSTOM(version, ciphers) \
     TLS("type: Custom, custom: {minTLSVersion: VersionTLS" version ", ciphers: [" ciphers "]}")
@@ -12,7 +14,8 @@
 
 static const review_case cases[] = {
     {"additionalCORSAllowedOrigins: ['(?i)//a\\.example(:|\\z)', '']", ""},
-    {"additionalCORSAllowedOrigins: [a, '*.example']", "spec.additionalCORSAllowedOrigins[1]", ".*"},
+    {"additionalCORSAllowedOrigins: [a, '*.example']", "spec.additionalCORSAllowedOrigins[1]",
+     ".*"},
     {"additionalCORSAllowedOrigins: ['(?=a)']", "spec.additionalCORSAllowedOrigins[0]"},
 
     {NAMES("api.c.example"), "", .state = INFRASTRUCTURE},
@@ -39,7 +42,8 @@ static const review_case cases[] = {
     {CUSTOM("12", HTTP2 ", DHE-RSA-AES128-GCM-SHA256"), ""},
     {CUSTOM("12", "AES128-SHA"), PROFILE "custom.ciphers", "HTTP/2"},
     {CUSTOM("12", "'{{ cipher }}'"), "", .partial = true},
-    {CUSTOM("12", HTTP2 ", AES128-SHA265"), PROFILE "custom.ciphers[1] warning", "\"AES128-SHA256\"?"},
+    {CUSTOM("12", HTTP2 ", AES128-SHA265"), PROFILE "custom.ciphers[1] warning",
+     "\"AES128-SHA256\"?"},
     {CUSTOM("12", HTTP2 ", TLS_RSA_WITH_AES_256_CBC_SHA"), PROFILE "custom.ciphers[1] warning",
      "\"AES256-SHA\"?"},
     {CUSTOM("13", ""), ""},

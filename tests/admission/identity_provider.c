@@ -6,7 +6,8 @@
 #define OPEN_ID(members) "type: OpenID, openID: {" CLIENT members "}"
 #define BASIC(url) "type: BasicAuth, basicAuth: {url: '" url "'}"
 #define LDAP(members) "type: LDAP, ldap: {attributes: {id: [dn]}, " members "}"
-#define HEADER(members) "type: RequestHeader, requestHeader: {ca: {name: ca}, headers: [h], " members "}"
+#define HEADER(members) \
+    "type: RequestHeader, requestHeader: {ca: {name: ca}, headers: [h], " members "}"
 
 /* `spec` is the members of one provider. */
 static const review_case cases[] = {

@@ -3,9 +3,11 @@
 #define SET(source, mirrors, policy) "{source: '" source "', mirrors: [" mirrors "]" policy "}"
 #define NEVER ", mirrorSourcePolicy: NeverContactSource"
 #define TAGS(sets) "imageTagMirrors: [" sets "]"
-#define DIGESTS(name, sets) OBJECT("ImageDigestMirrorSet", name, "spec: {imageDigestMirrors: [" sets "]}")
-#define OLD_POLICY(sets)                                                                           \
-    "{apiVersion: operator.openshift.io/v1alpha1, kind: ImageContentSourcePolicy, metadata: {name: " \
+#define DIGESTS(name, sets) \
+    OBJECT("ImageDigestMirrorSet", name, "spec: {imageDigestMirrors: [" sets "]}")
+#define OLD_POLICY(sets)                                                                      \
+    "{apiVersion: operator.openshift.io/v1alpha1, kind: ImageContentSourcePolicy, metadata: " \
+    "{name: "                                                                                 \
     "old}, spec: {repositoryDigestMirrors: [" sets "]}}"
 #define SOURCES(lists) "registrySources: {" lists "}"
 #define IMAGE(name, lists) OBJECT("Image", name, "spec: {" SOURCES(lists) "}")
@@ -27,12 +29,13 @@ static const review_case mirror_sets[] = {
     {TAGS(SET("{{ a }}", "m.example", "") "," SET("{{ a }}", "m.example", NEVER)), "",
      .partial = true},
 
-    {TAGS(SET("a.example", "m.example", "")), POLICY, "ImageDigestMirrorSet/b spec.imageDigestMirrors[0]",
+    {TAGS(SET("a.example", "m.example", "")), POLICY,
+     "ImageDigestMirrorSet/b spec.imageDigestMirrors[0]",
      .siblings = DIGESTS("b", SET("a.example", "", NEVER))},
     {TAGS(SET("a.example", "m.example", NEVER)), POLICY, "ImageContentSourcePolicy/old",
      .state = OLD_POLICY(SET("a.example", "m.example", ""))},
-    {TAGS(SET("a.example", "m.example", NEVER)), "", .state = DIGESTS("b", SET("a.example", "", "")),
-     .siblings = DIGESTS("b", "")},
+    {TAGS(SET("a.example", "m.example", NEVER)), "",
+     .state = DIGESTS("b", SET("a.example", "", "")), .siblings = DIGESTS("b", "")},
     {TAGS(SET("a.example", "m.example", NEVER)), "",
      .state = OBJECT("ImageTagMirrorSet", "cluster", "spec: {" TAGS(SET("a.example", "", "")) "}")},
 
@@ -60,9 +63,10 @@ static const review_case images[] = {
     {SOURCES("blockedRegistries: [a.example]"), LIST "blockedRegistries[0]",
      .state = DIGESTS("b", SET("*.example", "m.test", ""))},
 
-    {SOURCES("blockedRegistries: [a.example]"), LIST "blockedRegistries[0]", "ClusterImagePolicy/signed",
-     .state = SIGNED("a.example/x")},
-    {SOURCES("allowedRegistries: [a.example]"), LIST "allowedRegistries", .state = SIGNED("b.example")},
+    {SOURCES("blockedRegistries: [a.example]"), LIST "blockedRegistries[0]",
+     "ClusterImagePolicy/signed", .state = SIGNED("a.example/x")},
+    {SOURCES("allowedRegistries: [a.example]"), LIST "allowedRegistries",
+     .state = SIGNED("b.example")},
     {SOURCES("allowedRegistries: [a.example, '{{ b }}']"), "", .state = SIGNED("b.example"),
      .partial = true},
 

@@ -8,9 +8,9 @@ static const char *needs_of(const char *object)
     for (size_t i = 0; occ_review_needs(&need, test_value(object), i); i++) {
         const char *home = need.namespace_name ? need.namespace_name : "";
         text = test_format("%s %s/%s/%s", text, home, need.plural, need.name ? need.name : "");
-        ck_assert(occ_review_reads(test_value(
-            test_format("{apiVersion: %s, kind: %s, metadata: {namespace: '%s'}}", need.api_version,
-                        need.kind, home))));
+        ck_assert(occ_review_reads(
+            test_value(test_format("{apiVersion: %s, kind: %s, metadata: {namespace: '%s'}}",
+                                   need.api_version, need.kind, home))));
     }
     return text;
 }

@@ -7,7 +7,8 @@
 #define SOUND NETWORKS(PODS, "172.30.0.0/16")
 #define DUAL NETWORKS(PODS "," POD("fd01::/48", "64"), "'fd02::/112', 172.30.0.0/16")
 #define PORTS(range) SOUND ", serviceNodePortRange: " range
-#define PLATFORM(type) OBJECT("Infrastructure", "cluster", "status: {platformStatus: {type: " type "}}")
+#define PLATFORM(type) \
+    OBJECT("Infrastructure", "cluster", "status: {platformStatus: {type: " type "}}")
 #define GATES(enabled) \
     OBJECT("FeatureGate", "cluster", "status: {featureGates: [{enabled: [{name: " enabled "}]}]}")
 
@@ -39,14 +40,16 @@ static const review_case cases[] = {
     {NETWORKS(POD("10.128.0.0/14", "31"), "172.30.0.0/16"), "spec.clusterNetwork[0].hostPrefix",
      "from 14 to 30"},
     {NETWORKS("{cidr: 10.128.0.0/14}", "172.30.0.0/16"), "spec.clusterNetwork[0].hostPrefix"},
-    {"networkType: Calico, clusterNetwork: [{cidr: 10.0.0.0/8}], serviceNetwork: [172.30.0.0/16]", ""},
+    {"networkType: Calico, clusterNetwork: [{cidr: 10.0.0.0/8}], serviceNetwork: [172.30.0.0/16]",
+     ""},
 
     {DUAL, "spec.serviceNetwork unchecked"},
     {DUAL, "", .state = PLATFORM("BareMetal")},
     {DUAL, "spec.serviceNetwork", "Nutanix", .state = PLATFORM("Nutanix")},
     {DUAL, "spec.serviceNetwork unchecked", .state = PLATFORM("AWS")},
     {DUAL, "", .state = PLATFORM("AWS") "," GATES("AWSDualStackInstall")},
-    {DUAL, "spec.serviceNetwork", "GCPDual", .state = PLATFORM("GCP") "," GATES("AWSDualStackInstall")},
+    {DUAL, "spec.serviceNetwork", "GCPDual",
+     .state = PLATFORM("GCP") "," GATES("AWSDualStackInstall")},
 };
 
 TEST_EACH(ports_and_networks, cases)

@@ -4,8 +4,9 @@
 #define SLOW LATENCY("LowUpdateSlowReaction")
 #define MINIMUM(version) "minimumKubeletVersion: '" version "'"
 #define FIELD "spec.minimumKubeletVersion"
-#define NODE(name, version) \
-    "{apiVersion: v1, kind: Node, metadata: {name: " name "}, status: {nodeInfo: {kubeletVersion: " version "}}}"
+#define NODE(name, version)                               \
+    "{apiVersion: v1, kind: Node, metadata: {name: " name \
+    "}, status: {nodeInfo: {kubeletVersion: " version "}}}"
 #define NODES NODE("new", "v1.33.0") "," NODE("old", "v1.32.4-rc.1+abc")
 #define GATES(enabled) \
     OBJECT("FeatureGate", "cluster", "status: {featureGates: [{enabled: [{name: " enabled "}]}]}")
@@ -28,7 +29,8 @@ static const review_case cases[] = {
     {MINIMUM("1.32"), FIELD},
     {MINIMUM("1.32"), FIELD " unchecked", .feature_set = "CustomNoUpgrade"},
     {MINIMUM("1.32"), "", .feature_set = "CustomNoUpgrade", .state = GATES("Other")},
-    {MINIMUM("1.32"), FIELD, .feature_set = "CustomNoUpgrade", .state = GATES("MinimumKubeletVersion")},
+    {MINIMUM("1.32"), FIELD, .feature_set = "CustomNoUpgrade",
+     .state = GATES("MinimumKubeletVersion")},
 };
 
 TEST_EACH(latency_and_kubelets, cases)

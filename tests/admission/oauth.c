@@ -3,7 +3,7 @@
 #define TIMEOUT(text) "tokenConfig: {accessTokenInactivityTimeout: '" text "'}"
 #define UNREADABLE "kind NotSupported; apiVersion NotSupported"
 #define FILE_USERS(name) "{name: '" name "', type: HTPasswd, htpasswd: {fileData: {name: users}}}"
-#define REDIRECT(name)                                                                   \
+#define REDIRECT(name)                                                                     \
     "{name: " name ", type: RequestHeader, requestHeader: {ca: {name: ca}, headers: [h], " \
     "challengeURL: 'https://sso.example/?${query}'}}"
 #define GOOGLE \

@@ -5,8 +5,9 @@
 #define PROBE(url) "readinessEndpoints: ['" url "']"
 #define ENDPOINT "spec.readinessEndpoints[0]"
 #define CA "trustedCA: {name: ours}"
-#define MAP(metadata, bundle) \
-    "{apiVersion: v1, kind: ConfigMap, metadata: {" metadata "}, data: {ca-bundle.crt: '" bundle "'}}"
+#define MAP(metadata, bundle)                                                                    \
+    "{apiVersion: v1, kind: ConfigMap, metadata: {" metadata "}, data: {ca-bundle.crt: '" bundle \
+    "'}}"
 #define HOME "namespace: openshift-config, "
 #define PEM "-----BEGIN CERTIFICATE-----"
 
@@ -35,7 +36,8 @@ static const review_case cases[] = {
     {HTTP PROBE("http://a.example/?#%"), ENDPOINT},
     {"httpsProxy: 'http://p', " PROBE("http://a.example"), ENDPOINT, "httpProxy"},
     {"httpProxy: 'http://p/?#%', " PROBE("https://a.example"), ENDPOINT},
-    {"httpProxy: 'http://p/?#%', httpsProxy: 'http://p', " PROBE("https://a"), ENDPOINT " unchecked"},
+    {"httpProxy: 'http://p/?#%', httpsProxy: 'http://p', " PROBE("https://a"),
+     ENDPOINT " unchecked"},
 
     {CA, "spec.trustedCA.name unchecked"},
     {CA, "spec.trustedCA.name unchecked", .siblings = MAP(HOME "name: other", PEM)},

@@ -28,8 +28,8 @@ const occ_objection *test_review(const char **brief, const occ_review *review)
     const occ_objection *all = test_defer(free, list.data);
     *brief = "";
     for (const occ_objection *one = all; one->field; one++)
-        *brief = test_format("%s%s%s%s", *brief, one == all ? "" : "; ", one->field,
-                             verdict_word(one));
+        *brief =
+            test_format("%s%s%s%s", *brief, one == all ? "" : "; ", one->field, verdict_word(one));
     return all;
 }
 

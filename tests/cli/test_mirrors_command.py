@@ -14,7 +14,9 @@ DIGEST = "@sha256:" + "0123456789abcdef" * 4
 
 def test_the_text_is_as_the_manual_shows_it(occonfig):
     page = (ROOT / "docs/mirrors.md").read_text()
-    image, shown = re.search(r"^\$ occonfig mirrors (\S+) .*?\n(.*?)^```", page, re.M | re.S).groups()
+    image, shown = re.search(
+        r"^\$ occonfig mirrors (\S+) .*?\n(.*?)^```", page, re.M | re.S
+    ).groups()
     assert occonfig("mirrors", image, "-f", SETTINGS).stdout == shown
 
 

@@ -10,19 +10,23 @@
 #define NEVER(source, mirrors) \
     "{source: " source ", mirrors: [" mirrors "], mirrorSourcePolicy: NeverContactSource},"
 #define TAGS(name, sets) OBJECT("ImageTagMirrorSet", name, "spec: {imageTagMirrors: [" sets "]}")
-#define DIGESTS(name, sets) OBJECT("ImageDigestMirrorSet", name, "spec: {imageDigestMirrors: [" sets "]}")
+#define DIGESTS(name, sets) \
+    OBJECT("ImageDigestMirrorSet", name, "spec: {imageDigestMirrors: [" sets "]}")
 #define IMAGE(lists) OBJECT("Image", "cluster", "spec: {registrySources: {" lists "}}")
-#define OLD_POLICY(sets)                                                                           \
-    "{apiVersion: operator.openshift.io/v1alpha1, kind: ImageContentSourcePolicy, metadata: {name: " \
+#define OLD_POLICY(sets)                                                                      \
+    "{apiVersion: operator.openshift.io/v1alpha1, kind: ImageContentSourcePolicy, metadata: " \
+    "{name: "                                                                                 \
     "old}, spec: {repositoryDigestMirrors: [" sets "]}},"
-#define RELEASE OBJECT("ClusterVersion", "version", "status: {desired: {image: 's.io/ocp" DIGEST "'}}")
+#define RELEASE \
+    OBJECT("ClusterVersion", "version", "status: {desired: {image: 's.io/ocp" DIGEST "'}}")
 
 static void release(void *mirrors)
 {
     occonfig_mirrors_free(mirrors);
 }
 
-static occonfig_code resolve(const occonfig_mirrors **mirrors, const char *objects, const char *image)
+static occonfig_code resolve(const occonfig_mirrors **mirrors, const char *objects,
+                             const char *image)
 {
     const occonfig_object *list =
         test_parse(test_format("{apiVersion: v1, kind: List, items: [%s]}", objects));
@@ -41,7 +45,8 @@ static const struct {
      "m.io/redis:7 docker.io/library/redis:7"},
 
     /* A digest, with a tag or not, takes the digest mirrors. */
-    {TAGS("a", SET("s.io", "t.io")) DIGESTS("a", SET("s.io", "d.io")), "s.io/a:1", "t.io/a:1 s.io/a:1"},
+    {TAGS("a", SET("s.io", "t.io")) DIGESTS("a", SET("s.io", "d.io")), "s.io/a:1",
+     "t.io/a:1 s.io/a:1"},
     {TAGS("a", SET("s.io", "t.io")) OLD_POLICY(SET("s.io", "d.io")), "s.io/a:1" DIGEST,
      "d.io/a:1" DIGEST " s.io/a:1" DIGEST},
     {DIGESTS("a", SET("s.io", "d.io")), "s.io/a:1", "s.io/a:1", "only for pulls by digest"},
@@ -60,7 +65,8 @@ static const struct {
     {TAGS("a", SET("s.io", "t.io, u.io") SET("s.io", "u.io, t.io")), "s.io/x:1",
      "s.io/x:1 t.io/x:1 u.io/x:1 s.io/x:1"},
     {TAGS("a", SET("s.io", "s.io, a.io")), "s.io/x:1", "s.io/x:1 a.io/x:1 s.io/x:1"},
-    {TAGS("a", SET("s.io", "a.io")) TAGS("a", SET("s.io", "b.io")), "s.io/x:1", "b.io/x:1 s.io/x:1"},
+    {TAGS("a", SET("s.io", "a.io")) TAGS("a", SET("s.io", "b.io")), "s.io/x:1",
+     "b.io/x:1 s.io/x:1"},
 
     /* Blocking */
     {TAGS("a", NEVER("s.io", "a.io")), "s.io/x:1", "a.io/x:1"},
@@ -72,8 +78,8 @@ static const struct {
      "reject the image from any source"},
     {IMAGE("allowedRegistries: [a.io]"), "s.io/x:1", "s.io/x:1", "allowedRegistries"},
     {IMAGE("blockedRegistries: [s.io]") RELEASE, "s.io/x:1", "s.io/x:1", "drops this entry"},
-    {IMAGE("blockedRegistries: [s.io]") RELEASE DIGESTS("a", SET("s.io", "a.io")), "s.io/ocp" DIGEST,
-     "a.io/ocp" DIGEST},
+    {IMAGE("blockedRegistries: [s.io]") RELEASE DIGESTS("a", SET("s.io", "a.io")),
+     "s.io/ocp" DIGEST, "a.io/ocp" DIGEST},
     {OBJECT("Image", "main", "spec: {registrySources: {blockedRegistries: [s.io]}}"), "s.io/x:1",
      "s.io/x:1", "no effect"},
 
@@ -101,24 +107,26 @@ TEST(each_candidate_names_its_entries)
     const occonfig_mirrors *mirrors;
 
     ASSERT_OK(resolve(&mirrors,
-                      DIGESTS("d", NEVER("s.io", "d.io")) TAGS("t", SET("o.io", "") NEVER("s.io", "a.io"))
-                          IMAGE("blockedRegistries: [b.io, a.io]"),
+                      DIGESTS("d", NEVER("s.io", "d.io"))
+                          TAGS("t", SET("o.io", "") NEVER("s.io", "a.io"))
+                              IMAGE("blockedRegistries: [b.io, a.io]"),
                       "s.io/x:1"));
-    ASSERT_VALUE(mirrors->raw,
-                 "image: s.io/x:1\n"
-                 "sources: []\n"
-                 "decidedBy: &t {kind: ImageTagMirrorSet, name: t, field: 'spec.imageTagMirrors[1]',"
-                 " scope: s.io}\n"
-                 "candidates:\n"
-                 "- reference: a.io/x:1\n"
-                 "  givenBy: *t\n"
-                 "  blockedBy: {kind: Image, name: cluster, scope: a.io,"
-                 " field: 'spec.registrySources.blockedRegistries[1]'}\n"
-                 "- reference: s.io/x:1\n"
-                 "  givenBy: null\n"
-                 "  blockedBy: {kind: ImageDigestMirrorSet, name: d, scope: s.io,"
-                 " field: 'spec.imageDigestMirrors[0]'}\n"
-                 "warnings: []\n");
+    ASSERT_VALUE(
+        mirrors->raw,
+        "image: s.io/x:1\n"
+        "sources: []\n"
+        "decidedBy: &t {kind: ImageTagMirrorSet, name: t, field: 'spec.imageTagMirrors[1]',"
+        " scope: s.io}\n"
+        "candidates:\n"
+        "- reference: a.io/x:1\n"
+        "  givenBy: *t\n"
+        "  blockedBy: {kind: Image, name: cluster, scope: a.io,"
+        " field: 'spec.registrySources.blockedRegistries[1]'}\n"
+        "- reference: s.io/x:1\n"
+        "  givenBy: null\n"
+        "  blockedBy: {kind: ImageDigestMirrorSet, name: d, scope: s.io,"
+        " field: 'spec.imageDigestMirrors[0]'}\n"
+        "warnings: []\n");
     ck_assert_str_eq(mirrors->decided_by->field, "spec.imageTagMirrors[1]");
     ck_assert_str_eq(mirrors->candidates->items[0]->blocked_by->kind, "Image");
     ck_assert_ptr_null(mirrors->candidates->items[1]->given_by);
@@ -131,8 +139,8 @@ TEST(there_is_no_answer_for_what_never_reaches_a_node)
     ASSERT_FAILS(resolve(&mirrors, TAGS("a", NEVER("o.io", "a.io")) OLD_POLICY(SET("o.io", "a.io")),
                          "s.io/x"),
                  OCCONFIG_EINVALID, "AllowContactingSource in ImageContentSourcePolicy/old");
-    ASSERT_FAILS(resolve(&mirrors, OLD_POLICY(SET("o.io/a:1", "a.io")), "s.io/x"), OCCONFIG_EINVALID,
-                 "spec.repositoryDigestMirrors[0].source: must have no tag");
+    ASSERT_FAILS(resolve(&mirrors, OLD_POLICY(SET("o.io/a:1", "a.io")), "s.io/x"),
+                 OCCONFIG_EINVALID, "spec.repositoryDigestMirrors[0].source: must have no tag");
     ASSERT_FAILS(resolve(&mirrors, TAGS("a", "{source: s.io, mirrors: a.io}"), "s.io/x"),
                  OCCONFIG_ETYPE, "spec.imageTagMirrors[0].mirrors");
 }
@@ -141,7 +149,8 @@ TEST(the_image_must_name_its_registry)
 {
     const occonfig_mirrors *mirrors;
 
-    ASSERT_FAILS(resolve(&mirrors, "", "redis"), OCCONFIG_EARGUMENT, "\"redis\" must be a registry's");
+    ASSERT_FAILS(resolve(&mirrors, "", "redis"), OCCONFIG_EARGUMENT,
+                 "\"redis\" must be a registry's");
     ASSERT_FAILS(resolve(&mirrors, "", "https://me:secret@s.io/x"), OCCONFIG_EARGUMENT,
                  "\"https://***@s.io/x\"");
 }

@@ -22,14 +22,16 @@ static void load(const char *fixture)
 /* Gives what was found as one text. */
 static occonfig_code review(char **found, const occonfig_object *object)
 {
-    occ_review asked = {.object = occonfig_object_value(object), .state = objects, .operators = true};
+    occ_review asked = {
+        .object = occonfig_object_value(object), .state = objects, .operators = true};
     occ_buffer list = {0}, text = {0};
     occ_arena arena = {0};
     occonfig_code code = occ_review_run(&list, &arena, &asked);
 
     for (size_t i = 0; i < list.len / sizeof(occ_objection); i++) {
         const occ_objection *one = (const occ_objection *)list.data + i;
-        occ_buffer_printf(&text, "%s %s %s\n", one->field, one->message, one->hint ? one->hint : "");
+        occ_buffer_printf(&text, "%s %s %s\n", one->field, one->message,
+                          one->hint ? one->hint : "");
     }
     *found = code == OCCONFIG_OK ? occ_buffer_take(&text) : NULL;
     occ_buffer_free(&text);
@@ -67,7 +69,8 @@ static void resolve(void)
 
 TEST(mirrors)
 {
-    ASSERT_OK(occonfig_archive_open(&reader, test_fixture("admission/mirrors.yaml"), NULL, &test_error));
+    ASSERT_OK(
+        occonfig_archive_open(&reader, test_fixture("admission/mirrors.yaml"), NULL, &test_error));
     EXHAUST(resolve);
     occonfig_reader_close(reader);
 }

@@ -63,7 +63,8 @@ TEST_EACH(references_say_what_is_wrong, references)
 {
     occ_image image;
 
-    check(&references[_i], occ_image_parse(&image, references[_i].text, strlen(references[_i].text)));
+    check(&references[_i],
+          occ_image_parse(&image, references[_i].text, strlen(references[_i].text)));
 }
 
 TEST(a_reference_is_split)

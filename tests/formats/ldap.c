@@ -61,13 +61,16 @@ TEST_EACH(filters_as_go_ldap_reads_them, filters)
 {
     occ_buffer scratch = {0};
 
-    check(&filters[_i], occ_check_ldap_filter(&scratch, filters[_i].text, strlen(filters[_i].text)));
+    check(&filters[_i],
+          occ_check_ldap_filter(&scratch, filters[_i].text, strlen(filters[_i].text)));
     occ_buffer_free(&scratch);
 }
 
 static void *check_deep_filter(void *unused)
 {
-    enum { DEPTH = 100000 };
+    enum {
+        DEPTH = 100000
+    };
     occ_buffer filter = {0}, scratch = {0};
 
     for (size_t i = 0; i < 2 * DEPTH; i++)

@@ -8,9 +8,10 @@
 
 /* Gets an object, or with no name lists a resource. `*found` is NULL, and the call succeeds, if the
  * cluster has no such object or does not serve the resource. */
-static inline occonfig_code occ_read_if_there(const occonfig_object **found, occonfig_reader *reader,
-                                              const char *api_version, const char *resource,
-                                              const char *name, occonfig_error **error)
+static inline occonfig_code occ_read_if_there(const occonfig_object **found,
+                                              occonfig_reader *reader, const char *api_version,
+                                              const char *resource, const char *name,
+                                              occonfig_error **error)
 {
     occonfig_error *failure = NULL;
     occonfig_code code =
