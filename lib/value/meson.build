@@ -1,6 +1,7 @@
 lib_sources += files(
   'builder.c',
   'compare.c',
+  'graft.c',
   'jsonpath.c',
   'map.c',
   'patch.c',

@@ -9,6 +9,10 @@
 #define STRING "{\"type\":\"string\"}"
 #define TIME "{\"type\":\"string\",\"format\":\"date-time\"}"
 #define LIST(item) "{\"type\":\"array\",\"items\":" item "}"
+#define SET(item) "{\"type\":\"array\",\"x-kubernetes-list-type\":\"set\",\"items\":" item "}"
+#define BY_UID(fields) \
+    "{\"type\":\"array\",\"x-kubernetes-list-type\":\"map\",\"x-kubernetes-list-map-keys\":[\"uid\"]," \
+    "\"items\":{\"type\":\"object\",\"x-kubernetes-map-type\":\"atomic\",\"properties\":{" fields "}}}"
 #define MAP(value) "{\"type\":\"object\",\"additionalProperties\":" value "}"
 #define STRUCT(fields) "{\"type\":\"object\",\"properties\":{" fields "}}"
 
@@ -28,14 +32,14 @@ static const char object_meta[] = STRUCT(
     FIELD(selfLink, STRING) ","
     FIELD(deletionTimestamp, TIME) ","
     FIELD(deletionGracePeriodSeconds, INTEGER) ","
-    FIELD(finalizers, LIST(STRING_OR_NULL)) ","
-    FIELD(ownerReferences, LIST(STRUCT(
+    FIELD(finalizers, SET(STRING_OR_NULL)) ","
+    FIELD(ownerReferences, BY_UID(
         FIELD(apiVersion, STRING) ","
         FIELD(kind, STRING) ","
         FIELD(name, STRING) ","
         FIELD(uid, STRING) ","
         FIELD(controller, BOOLEAN) ","
-        FIELD(blockOwnerDeletion, BOOLEAN)))) ","
+        FIELD(blockOwnerDeletion, BOOLEAN))) ","
     FIELD(managedFields, LIST(STRUCT(
         FIELD(manager, STRING) ","
         FIELD(operation, STRING) ","

@@ -22,6 +22,7 @@ typedef enum keyword {
     RULES,
     LIST_TYPE,
     LIST_KEYS,
+    MERGE_TYPE,
     INT_OR_STRING,
     KEEPS_UNKNOWN,
     EMBEDDED,
@@ -75,6 +76,7 @@ static const struct {
     [RULES] = KEYWORD("x-kubernetes-validations", A_LIST),
     [LIST_TYPE] = KEYWORD("x-kubernetes-list-type", A_STRING),
     [LIST_KEYS] = KEYWORD("x-kubernetes-list-map-keys", A_LIST),
+    [MERGE_TYPE] = KEYWORD("x-kubernetes-map-type", A_STRING),
     [INT_OR_STRING] = KEYWORD("x-kubernetes-int-or-string", A_BOOL),
     [KEEPS_UNKNOWN] = KEYWORD("x-kubernetes-preserve-unknown-fields", A_BOOL),
     [EMBEDDED] = KEYWORD("x-kubernetes-embedded-resource", A_BOOL),
@@ -323,6 +325,8 @@ static occonfig_code read_own_keywords(occ_node *node, const loader *from, keywo
         .nullable = is_true(values[NULLABLE]),
         .keeps_unknown = is_true(values[KEEPS_UNKNOWN]),
         .is_resource = is_true(values[EMBEDDED]),
+        .is_atomic = occ_streq(occonfig_value_string(values[MERGE_TYPE]), "atomic"),
+        .has_format = unless_empty(values[FORMAT]),
     };
     OCC_TRY(read_type(node, from, values));
     OCC_TRY(check_names(from, values, REQUIRED));

@@ -51,6 +51,8 @@ struct occ_node {
     bool keeps_unknown; /* members that are not described are not pruned */
     bool is_closed;     /* they are not pruned, and are faults */
     bool is_resource;   /* it has apiVersion, kind and metadata: the root, or an embedded one */
+    bool is_atomic;     /* a map that an apply replaces whole */
+    bool has_format;    /* even one that the server ignores */
     bool has_defaults;  /* one of its properties has a default */
     bool reaches_rules, reaches_unique_lists, reaches_resources; /* here or below */
 };

@@ -1,0 +1,10 @@
+lib_sources += files(
+  'apply.c',
+  'check.c',
+  'compare.c',
+  'fields.c',
+  'kubectl.c',
+  'managers.c',
+  'merge.c',
+  'typed.c',
+)
