@@ -3,6 +3,7 @@ lib_sources += files(
   'compare.c',
   'graft.c',
   'jsonpath.c',
+  'json_patch.c',
   'map.c',
   'patch.c',
   'pointer.c',
