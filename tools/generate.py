@@ -9,7 +9,7 @@ from pathlib import Path
 import api_reference
 import exports
 import rules
-from schemagen import SchemaError, c_facts, c_headers, c_tables, go_types, py_classes
+from schemagen import SchemaError, c_facts, c_headers, c_native, c_tables, go_types, py_classes
 from schemagen.model import Model
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -23,6 +23,7 @@ def outputs(root: Path) -> dict[str, str]:
     return {
         **c_headers.outputs(model),
         **c_tables.outputs(model),
+        **c_native.outputs(root),
         **go_types.outputs(model),
         **py_classes.outputs(model),
         **facts,

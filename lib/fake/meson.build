@@ -6,5 +6,6 @@ lib_sources += files(
   'gate.c',
   'inject.c',
   'seed.c',
+  'wire/protobuf.c',
   'write.c',
 )

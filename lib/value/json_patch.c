@@ -34,8 +34,9 @@ static size_t index_of(occ_step step, size_t count)
 
 static const occonfig_value *follow(const occonfig_value *parent, occ_step step)
 {
-    return occ_is(parent, OCCONFIG_TYPE_LIST) ? occonfig_value_at(parent, index_of(step, parent->len))
-                                              : occ_step_follow(step, parent);
+    return occ_is(parent, OCCONFIG_TYPE_LIST)
+               ? occonfig_value_at(parent, index_of(step, parent->len))
+               : occ_step_follow(step, parent);
 }
 
 /* NULL if the pointer leads nowhere, but a null for the missing member of a map. */
@@ -158,11 +159,13 @@ static occonfig_code perform_all(patching *job, const occonfig_value *patch, occ
     size_t most = job->graft.arena->total + OCC_MAX_BYTES;
 
     OCC_EACH_ITEM (operation, patch) {
-        const char *name = occ_string_at(operation, "/op"), *path = occ_string_at(operation, "/path");
+        const char *name = occ_string_at(operation, "/op"),
+                   *path = occ_string_at(operation, "/path");
         size_t number = (size_t)(operation - patch->items) + 1;
 
         if (operation->type != OCCONFIG_TYPE_MAP)
-            return occ_fail(error, OCCONFIG_ESYNTAX, "operation %zu of the patch is no map", number);
+            return occ_fail(error, OCCONFIG_ESYNTAX, "operation %zu of the patch is no map",
+                            number);
         const char *fault = perform(job, name, operation);
         if (job->graft.failed)
             break;
