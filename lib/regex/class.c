@@ -54,7 +54,7 @@ bool occ_term_perl(occ_term *term, char letter)
     }
 }
 
-bool occ_term_unicode(occ_term *term, const char *name, size_t len)
+static bool find_unicode_class(occ_term *term, const char *name, size_t len)
 {
     if (len == 3 && memcmp(name, "Any", 3) == 0) {
         term->kind = OCC_TERM_RANGE;
@@ -66,6 +66,21 @@ bool occ_term_unicode(occ_term *term, const char *name, size_t len)
     term->kind = categories ? OCC_TERM_CATEGORIES : OCC_TERM_SCRIPT;
     term->low = categories ? categories : occ_unicode_script_named(name, len);
     return term->low != 0;
+}
+
+/* From Go 1.25 on, a name's case does not matter, nor do its spaces, hyphens and underscores. */
+bool occ_term_unicode(occ_term *term, const char *name, size_t len)
+{
+    char usual[32];
+    size_t kept = 0;
+
+    for (size_t i = 0; i < len && kept < sizeof usual; i++) {
+        if (name[i] != ' ' && name[i] != '-' && name[i] != '_')
+            usual[kept++] = (char)occ_to_lower(name[i]);
+    }
+    if (kept && occ_is_letter(usual[0]))
+        usual[0] -= 'a' - 'A';
+    return find_unicode_class(term, name, len) || find_unicode_class(term, usual, kept);
 }
 
 static bool term_lists(const occ_term *term, uint32_t character)

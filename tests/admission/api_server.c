@@ -16,6 +16,7 @@ static const review_case cases[] = {
     {"additionalCORSAllowedOrigins: ['(?i)//a\\.example(:|\\z)', '']", ""},
     {"additionalCORSAllowedOrigins: [a, '*.example']", "spec.additionalCORSAllowedOrigins[1]",
      ".*"},
+    {"additionalCORSAllowedOrigins: ['exam\\ple', '\\p{gre-EK}']", ""},
     {"additionalCORSAllowedOrigins: ['(?=a)']", "spec.additionalCORSAllowedOrigins[0]"},
 
     {NAMES("api.c.example"), "", .state = INFRASTRUCTURE},
