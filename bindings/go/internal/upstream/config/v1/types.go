@@ -51,3 +51,31 @@ type ImageTagMirrorSet struct {
 type ImageTagMirrors struct {
 	Source string `json:"source"`
 }
+
+type Authentication struct {
+	TypeMeta   `json:",inline"`
+	ObjectMeta `json:"metadata,omitempty"`
+	Spec       struct {
+		OIDCProviders []OIDCProvider `json:"oidcProviders,omitempty"`
+	} `json:"spec"`
+}
+
+type OIDCProvider struct {
+	Name          string `json:"name"`
+	ClaimMappings struct {
+		Username struct {
+			Claim        string  `json:"claim"`
+			PrefixPolicy string  `json:"prefixPolicy"`
+			Prefix       *string `json:"prefix"`
+		} `json:"username"`
+		Groups struct {
+			Claim string `json:"claim"`
+		} `json:"groups"`
+	} `json:"claimMappings"`
+	OIDCClients []struct {
+		ClientID     string `json:"clientID"`
+		ClientSecret struct {
+			Name string `json:"name"`
+		} `json:"clientSecret"`
+	} `json:"oidcClients"`
+}
