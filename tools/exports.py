@@ -13,7 +13,7 @@ OWN_LIBRARY = {
     "operand.h": "lib/operand/occonfig-operand.map",
 }
 CORE_MAP = "lib/occonfig.map"
-OPT_IN = {"occonfig.h", "json-c.h", *OWN_LIBRARY}
+OPT_IN = {"occonfig.h", "json-c.h", "openssl.h", *OWN_LIBRARY}
 DECLARATION = re.compile(r"^OCCONFIG_API(?:_SINCE\((\d+)\))?\s[^;(]*?(occonfig_\w+)\s*[(;]", re.M)
 
 
@@ -48,7 +48,7 @@ def umbrella(root: Path) -> str:
     lines = [
         NOTICE,
         "",
-        "/* All of libocconfig, except the alpha kinds and <occonfig/json-c.h>. */",
+        "/* All of libocconfig, except the alpha kinds and the headers for json-c and OpenSSL. */",
     ]
     lines += ["#ifndef OCCONFIG_OCCONFIG_H", "#define OCCONFIG_OCCONFIG_H", ""]
     for headers in filter(None, [concepts, sorted(include.glob("occonfig/v1/*.h"))]):

@@ -14,7 +14,7 @@ INCLUDE = re.compile(r'^\s*#\s*include\s*([<"])([^>"]+)', re.M)
 # The one place that may know each dependency.
 DEPENDENCIES = {
     "curl/": ["lib/kube"],
-    "openssl/": ["lib/operand"],
+    "openssl/": ["include/occonfig/openssl.h", "lib/operand"],
     "yaml.h": ["lib/codec", "bench"],
 }
 

@@ -89,8 +89,9 @@ type TLSSettings struct {
 	Ciphers                  []string // by OpenSSL's names, in order of preference
 	IANACiphers              []string // by the names of tls.CipherSuites
 	CipherList, CipherSuites string   // for OpenSSL: up to TLS 1.2, and of TLS 1.3
-	Groups                   []string // for key exchange; none leaves them to you
+	Groups                   []string // those of AllGroups that OpenSSL 3.0 knows
 	Strict                   bool     // spec.tlsAdherence binds every component
+	AllGroups                []string // for key exchange; none leaves them to you
 }
 
 type TLSOptions struct {

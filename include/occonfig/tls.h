@@ -8,7 +8,7 @@ OCCONFIG_BEGIN_DECLS
 
 typedef struct occonfig_tls {
     /* {"profile", "minVersion", "minProtocol", "ciphers", "ianaCiphers", "cipherList",
-     * "cipherSuites", "groups", "strict"} */
+     * "cipherSuites", "groups", "allGroups", "strict"} */
     const occonfig_value *raw;
     const char *profile;                  /* "Old", "Intermediate", "Modern" or "Custom" */
     const char *min_version;              /* "VersionTLS12" */
@@ -16,9 +16,12 @@ typedef struct occonfig_tls {
     const occonfig_strings *ciphers;      /* by OpenSSL's names, in order of preference */
     const occonfig_strings *iana_ciphers; /* by IANA's names, of those that Go implements */
     const char *cipher_list;              /* up to TLS 1.2, for SSL_CTX_set_cipher_list(); or "" */
-    const char *cipher_suites;            /* TLS 1.3, for SSL_CTX_set_ciphersuites(); or "" */
-    const occonfig_strings *groups;       /* for key exchange; empty leaves them to you */
+    const char *cipher_suites;            /* TLS 1.3, for SSL_CTX_set_ciphersuites() */
+    const occonfig_strings *groups;       /* those of `all_groups` that OpenSSL 3.0 knows */
     bool strict;                          /* spec.tlsAdherence binds every component */
+#if OCCONFIG_ABI_LEVEL >= 2
+    const occonfig_strings *all_groups; /* for key exchange; empty leaves them to you */
+#endif
 } occonfig_tls;
 
 typedef struct occonfig_tls_options {

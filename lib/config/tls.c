@@ -47,10 +47,47 @@ static occ_tls_profile named_profile(const occ_release_tables *tables, const cha
     return tables->tls_profiles[found];
 }
 
+/* Go's servers cannot turn these off, so a profile's list only says which come first. */
+static const char *tls13_suites(occ_task *task, occonfig_strings *listed)
+{
+    static const char always[][29] = {"TLS_AES_128_GCM_SHA256", "TLS_AES_256_GCM_SHA384",
+                                      "TLS_CHACHA20_POLY1305_SHA256"};
+
+    for (size_t i = 0; i < OCC_COUNT(always); i++) {
+        if (!occ_strings_contain(listed, always[i]))
+            OCC_APPEND(task, listed, always[i]);
+    }
+    return occ_task_join(task, listed, ":");
+}
+
+/* OpenSSL 3 speaks TLS 1.0 and 1.1 only at security level 0. */
+static const char *older_suites(occ_task *task, occonfig_strings *listed, int64_t min_protocol)
+{
+    if (listed->len && min_protocol < protocol_number("VersionTLS12"))
+        OCC_APPEND(task, listed, "@SECLEVEL=0");
+    return occ_task_join(task, listed, ":");
+}
+
+/* One name that it does not know makes OpenSSL refuse a whole list. */
+static occonfig_strings known_to_openssl_3(occ_task *task, const occonfig_strings *groups)
+{
+    static const char known[][10] = {"X25519", "secp256r1", "secp384r1", "secp521r1"};
+    occonfig_strings kept = {0};
+
+    for (size_t i = 0; i < groups->len; i++) {
+        for (size_t k = 0; k < OCC_COUNT(known); k++) {
+            if (occ_streq(groups->items[i], known[k]))
+                OCC_APPEND(task, &kept, groups->items[i]);
+        }
+    }
+    return kept;
+}
+
 static void emit_profile(occ_task *task, const occ_tls_profile *profile)
 {
     occonfig_tls *tls = task->result;
     occonfig_strings iana = {0}, older = {0}, newer = {0};
+    occonfig_strings groups = known_to_openssl_3(task, profile->groups);
 
     for (size_t i = 0; i < profile->ciphers->len; i++) {
         const char *cipher = profile->ciphers->items[i];
@@ -64,9 +101,11 @@ static void emit_profile(occ_task *task, const occ_tls_profile *profile)
     tls->min_protocol = occ_emit_int(task, "minProtocol", protocol_number(profile->min_version));
     tls->ciphers = occ_emit_strings(task, "ciphers", profile->ciphers);
     tls->iana_ciphers = occ_emit_strings(task, "ianaCiphers", &iana);
-    tls->cipher_list = occ_emit_string(task, "cipherList", occ_task_join(task, &older, ":"));
-    tls->cipher_suites = occ_emit_string(task, "cipherSuites", occ_task_join(task, &newer, ":"));
-    tls->groups = occ_emit_strings(task, "groups", profile->groups);
+    tls->cipher_list =
+        occ_emit_string(task, "cipherList", older_suites(task, &older, tls->min_protocol));
+    tls->cipher_suites = occ_emit_string(task, "cipherSuites", tls13_suites(task, &newer));
+    tls->groups = occ_emit_strings(task, "groups", &groups);
+    tls->all_groups = occ_emit_strings(task, "allGroups", profile->groups);
 }
 
 static void emit_custom_profile(occ_cursor custom, const char *default_version)

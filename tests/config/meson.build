@@ -10,3 +10,8 @@ suites += {
     'topology.c',
   ),
 }
+
+ssl = dependency('openssl', required: false)
+if ssl.found()
+  test('openssl', executable('test-openssl', 'openssl.c', dependencies: [test_dep, ssl]), timeout: 300)
+endif

@@ -34,7 +34,8 @@ TEST_EACH(the_fallback_is_intermediate, no_profile)
     ck_assert_str_eq(tls->min_version, "VersionTLS12");
     ck_assert_int_eq(tls->min_protocol, 0x0303);
     ck_assert_uint_eq(tls->ciphers->len, 9);
-    ck_assert_str_eq(joined(tls->groups), "X25519MLKEM768 X25519 secp256r1 secp384r1");
+    ck_assert_str_eq(joined(tls->groups), "X25519 secp256r1 secp384r1");
+    ck_assert_str_eq(joined(tls->all_groups), "X25519MLKEM768 X25519 secp256r1 secp384r1");
 }
 
 static const struct {
@@ -68,8 +69,9 @@ TEST(a_custom_profile_is_split_as_openssl_wants_it)
                NULL, false);
 
     ck_assert_int_eq(tls->min_protocol, 0x0302);
-    ck_assert_str_eq(tls->cipher_list, "AES128-SHA:DHE-RSA-AES128-SHA256");
-    ck_assert_str_eq(tls->cipher_suites, "TLS_AES_256_GCM_SHA384");
+    ck_assert_str_eq(tls->cipher_list, "AES128-SHA:DHE-RSA-AES128-SHA256:@SECLEVEL=0");
+    ck_assert_str_eq(tls->cipher_suites,
+                     "TLS_AES_256_GCM_SHA384:TLS_AES_128_GCM_SHA256:TLS_CHACHA20_POLY1305_SHA256");
     ck_assert_str_eq(joined(tls->iana_ciphers),
                      "TLS_RSA_WITH_AES_128_CBC_SHA TLS_AES_256_GCM_SHA384");
     ck_assert_str_eq(joined(tls->groups), "X25519");

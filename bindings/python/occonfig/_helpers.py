@@ -89,8 +89,9 @@ class TLSSettings(Struct):
     iana_ciphers: Sequence[str]
     cipher_list: str  # up to TLS 1.2, for SSLContext.set_ciphers(); or ""
     cipher_suites: str  # TLS 1.3
-    groups: Sequence[str]
+    groups: Sequence[str]  # those of all_groups that OpenSSL 3.0 knows
     strict: bool  # spec.tlsAdherence binds every component
+    all_groups: Sequence[str]  # for key exchange; none leaves them to you
 
 
 def tls_settings(
