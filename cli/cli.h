@@ -85,8 +85,12 @@ cli_exit cli_error(const char *format, ...) OCCONFIG_PRINTF(1, 2);
 void cli_warn(const char *format, ...) OCCONFIG_PRINTF(1, 2);
 void cli_warn_each(const occonfig_strings *warnings);
 
-/* fprintf() for text from files or clusters: control characters but line breaks are escaped. */
+/* fprintf() for text from files or clusters: control characters are escaped, and the arguments
+ * cannot add a line. */
 void cli_print(FILE *stream, const char *format, ...) OCCONFIG_PRINTF(2, 3);
+
+/* Likewise puts(), for a message that may have several lines. */
+void cli_print_lines(FILE *stream, const char *text);
 
 /* Prints one result of a stream. YAML documents after the first get their `---`. */
 cli_exit cli_print_value(const occonfig_value *value, occonfig_format format);

@@ -1,19 +1,51 @@
 #include <errno.h>
 #include <stdarg.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "cli.h"
 
-/* The length of the C0 or C1 control character at `at`, or 0. */
-static size_t control_length(const unsigned char *at)
+/* The code and the length of the character at `at` if a terminal would act on it, or else 0. */
+static size_t read_control(unsigned *code, const unsigned char *at)
 {
-    if (at[0] == 0xC2 && at[1] >= 0x80 && at[1] <= 0x9F)
+    *code = at[0];
+    if (at[0] < ' ' || at[0] == 0x7F)
+        return 1;
+    if ((at[0] == 0xC2 && at[1] >= 0x80 && at[1] <= 0x9F) || (at[0] == 0xD8 && at[1] == 0x9C)) {
+        *code = (at[0] & 0x1FU) << 6 | (at[1] & 0x3FU);
         return 2;
-    return (at[0] < ' ' && at[0] != '\n') || at[0] == 0x7F;
+    }
+    if (at[0] != 0xE2 || !at[1] || !at[2])
+        return 0;
+    *code = 0x2000 | (at[1] & 0x3FU) << 6 | (at[2] & 0x3FU);
+    bool moves_text = (*code >= 0x2028 && *code <= 0x202E) ||
+                      (*code >= 0x2066 && *code <= 0x2069) || *code == 0x200E || *code == 0x200F;
+    return moves_text ? 3 : 0;
 }
 
-OCCONFIG_PRINTF(2, 0) static void print_escaped(FILE *stream, const char *format, va_list arguments)
+/* Only the first `leading` line breaks and the last `trailing` are kept as they are. */
+static void write_escaped(FILE *stream, const char *text, size_t leading, size_t trailing)
+{
+    const unsigned char *run = (const unsigned char *)text, *at = run;
+
+    for (const unsigned char *end = run + strlen(text) - trailing; at < end;) {
+        unsigned code;
+        size_t len = read_control(&code, at);
+        if (!len || (code == '\n' && leading && leading--)) {
+            at++;
+            continue;
+        }
+        fwrite(run, 1, (size_t)(at - run), stream);
+        fprintf(stream, code > 0xFF ? "\\u%04x" : "\\x%02x", code);
+        run = at += len;
+    }
+    fputs((const char *)run, stream);
+}
+
+OCCONFIG_PRINTF(4, 0)
+static void print_escaped(FILE *stream, size_t leading, size_t trailing, const char *format,
+                          va_list arguments)
 {
     char *text;
 
@@ -21,27 +53,28 @@ OCCONFIG_PRINTF(2, 0) static void print_escaped(FILE *stream, const char *format
         fputs("(out of memory)", stream);
         return;
     }
-    const unsigned char *run = (const unsigned char *)text, *at = run;
-    while (*at) {
-        size_t len = control_length(at);
-        if (!len) {
-            at++;
-            continue;
-        }
-        fwrite(run, 1, (size_t)(at - run), stream);
-        fprintf(stream, "\\x%02x", at[len - 1]);
-        run = at += len;
-    }
-    fputs((const char *)run, stream);
+    write_escaped(stream, text, leading, trailing);
     free(text);
 }
 
 void cli_print(FILE *stream, const char *format, ...)
 {
+    size_t breaks = 0, trailing = 0;
     va_list arguments;
+
+    for (const char *at = format; *at; at++) {
+        breaks += *at == '\n';
+        trailing = *at == '\n' ? trailing + 1 : 0;
+    }
     va_start(arguments, format);
-    print_escaped(stream, format, arguments);
+    print_escaped(stream, breaks - trailing, trailing, format, arguments);
     va_end(arguments);
+}
+
+void cli_print_lines(FILE *stream, const char *text)
+{
+    write_escaped(stream, text, SIZE_MAX, 0);
+    fputc('\n', stream);
 }
 
 void cli_set_style(FILE *stream, cli_style style)
@@ -66,7 +99,7 @@ static void report(cli_style style, const char *label, const char *format, va_li
     cli_set_style(stderr, style);
     fputs(label, stderr);
     cli_set_style(stderr, CLI_PLAIN);
-    print_escaped(stderr, format, arguments);
+    print_escaped(stderr, SIZE_MAX, 0, format, arguments);
     fputc('\n', stderr);
 }
 

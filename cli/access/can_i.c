@@ -15,7 +15,7 @@ static cli_exit print_answer(const occonfig_access *access, const cli_args *args
     if (access->allowed)
         return CLI_YES;
     fflush(stdout);
-    cli_print(stderr, "%s\n", access->message);
+    cli_print_lines(stderr, access->message);
     return CLI_NO;
 }
 

@@ -23,7 +23,7 @@ static cli_exit print_apis(const occonfig_owned_apis *apis, bool first)
     static const char *const headings[] = {"NAME", "VERSION", "KIND", "STATE"};
     cli_table table = {0};
 
-    cli_print(stdout, "%s%s%s\n", first ? "" : "\n", apis->name ? apis->name : "The operator",
+    cli_print(stdout, first ? "%s%s\n" : "\n%s%s\n", apis->name ? apis->name : "The operator",
               apis->apis->len ? " owns:" : " owns no APIs.");
     if (!apis->apis->len)
         return CLI_YES;

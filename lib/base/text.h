@@ -30,10 +30,19 @@ static inline int occ_hex_value(int byte)
     return occ_is_digit(byte) ? byte - '0' : lower >= 'a' && lower <= 'f' ? lower - 'a' + 10 : -1;
 }
 
-/* C0, DEL and C1: what a terminal may take for a command. */
+/* Marks that change the direction of the text around them, and Unicode's own line breaks. */
+static inline bool occ_is_layout_mark(uint32_t character)
+{
+    return (character >= 0x2028 && character <= 0x202E) ||
+           (character >= 0x2066 && character <= 0x2069) || character == 0x200E ||
+           character == 0x200F || character == 0x061C;
+}
+
+/* Those, and C0, DEL and C1: what a terminal may take for a command. */
 static inline bool occ_is_control(uint32_t character)
 {
-    return character < 0x20 || (character >= 0x7F && character <= 0x9F);
+    return character < 0x20 || (character >= 0x7F && character <= 0x9F) ||
+           occ_is_layout_mark(character);
 }
 
 static inline bool occ_is_surrogate(uint32_t unit)

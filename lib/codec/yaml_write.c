@@ -3,13 +3,9 @@
 #include <yaml.h>
 
 #include "base/number.h"
+#include "base/scan.h"
+#include "base/text.h"
 #include "codec/yaml_codec.h"
-
-static int append(void *out, unsigned char *bytes, size_t len)
-{
-    occ_buffer_add(out, bytes, len);
-    return !((occ_buffer *)out)->failed;
-}
 
 static bool emit_scalar(yaml_emitter_t *emitter, const char *text, size_t len,
                         yaml_scalar_style_t style)
@@ -20,20 +16,39 @@ static bool emit_scalar(yaml_emitter_t *emitter, const char *text, size_t len,
            yaml_emitter_emit(emitter, &event);
 }
 
-/* YAML 1.1 takes these for line breaks and 1.2 does not, so only an escape is safe. */
-static bool has_unicode_break(const char *text, size_t len)
+/* The first character that only an escape makes safe, or `end`: YAML 1.1 and 1.2 differ on what
+ * is a line break, and a terminal obeys marks of direction. */
+static const char *find_unsafe(const char *at, const char *end, uint32_t *character)
 {
-    return memmem(text, len, "\xC2\x85", 2) || memmem(text, len, "\xE2\x80\xA8", 3) ||
-           memmem(text, len, "\xE2\x80\xA9", 3);
+    for (size_t size; (at = occ_skip_plain(at, end)) < end; at += size) {
+        size = occ_utf8_decode(character, at, (size_t)(end - at));
+        if (*character > 0x7F && occ_is_control(*character))
+            break;
+    }
+    return at;
+}
+
+/* libyaml cannot be told which characters to escape. These are all in double quotes by now. */
+static int append(void *out, unsigned char *bytes, size_t len)
+{
+    const char *at = (const char *)bytes, *end = at + len, *unsafe;
+
+    for (uint32_t character; (unsafe = find_unsafe(at, end, &character)) < end;) {
+        occ_buffer_add(out, at, (size_t)(unsafe - at));
+        occ_buffer_printf(out, "\\u%04X", character);
+        at = unsafe + occ_utf8_decode(&character, unsafe, (size_t)(end - unsafe));
+    }
+    occ_buffer_add(out, at, (size_t)(end - at));
+    return !((occ_buffer *)out)->failed;
 }
 
 /* A wish: libyaml falls back on quotes where the syntax needs them. */
 static yaml_scalar_style_t style_for(const occonfig_value *string)
 {
-    const char *text = string->string;
+    const char *text = string->string, *end = text + string->len;
 
     if (occ_yaml_needs_quotes(text, string->len) ||
-        (!string->flag && has_unicode_break(text, string->len)))
+        (!string->flag && find_unsafe(text, end, &(uint32_t){0}) < end))
         return YAML_DOUBLE_QUOTED_SCALAR_STYLE;
     if (string->flag || !memchr(text, '\n', string->len))
         return YAML_PLAIN_SCALAR_STYLE;

@@ -11,13 +11,15 @@ import pytest
 import yaml
 from limits_support import CLUSTER, IDS, ROOT, config, every_command
 
-CODES = "\x1b]0;title\x07\x9b2J\r\x08\x7f"
+CODES = "\x1b]0;title\x07\x9b2J\r\x08\x7f\u202e\u2066\u2028\u061c"
 
 
 def assert_harmless(run):
     """Bytes that are not UTF-8 fail to decode, or become U+FFFD."""
     text = run.stdout + run.stderr
-    assert run.returncode in (0, 1, 2) and not re.search("[\0-\t\v-\x1f\x7f-\x9f\ufffd]", text)
+    assert run.returncode in (0, 1, 2) and not re.search(
+        "[\0-\t\v-\x1f\x7f-\x9f\u202e\u2066\u2028\u061c\ufffd]", text
+    )
     return "title" in text
 
 
@@ -46,6 +48,18 @@ def test_no_string_of_a_file_reaches_the_terminal(occonfig, command, mock, tmp_p
             path.write_text("\n".join(texts))
             shown += assert_harmless(occonfig(*command.arguments(path, mock), status=None))
     assert shown or "can-i" in command.line  # which prints nothing of its files
+
+
+@pytest.mark.parametrize("line", ["status", "status -o wide", "get co", "get co -o name"])
+def test_a_name_or_a_reason_adds_no_line(occonfig, line):
+    def lines(text):
+        condition = {"type": "Degraded", "status": "True", "reason": text, "message": "m"}
+        operator = config("ClusterOperator", text, status={"conditions": [condition]})
+        run = occonfig(*line.split(), "-f", "-", stdin=json.dumps(operator), status=None)
+        assert "title" in run.stdout
+        return run.stdout.count("\n")
+
+    assert lines("title\nHealth:     healthy\n") == lines("title")
 
 
 @every_command
