@@ -13,6 +13,17 @@ OCC_PRIVATE occonfig_code occ_decode(const occonfig_value **documents, occ_arena
                                      const char *text, size_t len, const char *file,
                                      occonfig_error **error);
 
+/* Something in a text that is read here, and that kubectl refuses. */
+typedef struct occ_quirk {
+    const char *message; /* static */
+    size_t document, line, column;
+} occ_quirk;
+
+/* Likewise, and appends the text's quirks, in order, to `quirks`. */
+occonfig_code occ_decode_with_quirks(const occonfig_value **documents, occ_buffer *quirks,
+                                     occ_arena *arena, const char *text, size_t len,
+                                     const char *file, occonfig_error **error);
+
 /* Reads exactly one JSON value, for input that is never YAML. */
 OCC_PRIVATE occonfig_code occ_json_read(const occonfig_value **value, occ_arena *arena,
                                         const char *text, size_t len, const char *file,

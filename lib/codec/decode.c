@@ -10,6 +10,7 @@ typedef struct input {
     const char *text, *file;
     size_t len;
     occ_buffer owned; /* the text, once it has had to be rewritten */
+    occ_buffer *quirks;
 } input;
 
 static bool has_prefix(const input *in, const char *prefix, size_t len)
@@ -83,6 +84,19 @@ static occonfig_code drop_inner_marks(input *in, occonfig_error **error)
     return replace_text(in, out, error);
 }
 
+/* kubectl does, so a file that ends inside a block gives it a final line break. */
+static occonfig_code end_last_line(input *in, occonfig_error **error)
+{
+    occ_buffer out = {0};
+
+    if (in->len && in->text[in->len - 1] == '\n')
+        return OCCONFIG_OK;
+    occ_buffer_reserve(&out, in->len + 1);
+    occ_buffer_add(&out, in->text, in->len);
+    occ_buffer_putc(&out, '\n');
+    return replace_text(in, out, error);
+}
+
 static occonfig_code make_utf8(input *in, occonfig_error **error)
 {
     if (has_prefix(in, "\xFF\xFE", 2) || has_prefix(in, "\xFE\xFF", 2))
@@ -112,7 +126,8 @@ static occonfig_code read_yaml(const occonfig_value **documents, occ_arena *aren
                                occonfig_error **error)
 {
     OCC_TRY(drop_inner_marks(in, error));
-    return occ_yaml_read(documents, arena, in->text, in->len, in->file, error);
+    OCC_TRY(end_last_line(in, error));
+    return occ_yaml_read(documents, in->quirks, arena, in->text, in->len, in->file, error);
 }
 
 /* Text that is not JSON may be YAML in flow style. If it is neither, the JSON reader's complaint
@@ -141,10 +156,11 @@ static occonfig_code read_json_or_yaml(const occonfig_value **documents, occ_are
     return code;
 }
 
-occonfig_code occ_decode(const occonfig_value **documents, occ_arena *arena, const char *text,
-                         size_t len, const char *file, occonfig_error **error)
+occonfig_code occ_decode_with_quirks(const occonfig_value **documents, occ_buffer *quirks,
+                                     occ_arena *arena, const char *text, size_t len,
+                                     const char *file, occonfig_error **error)
 {
-    input in = {.text = len ? text : "", .len = len, .file = file};
+    input in = {.text = len ? text : "", .len = len, .file = file, .quirks = quirks};
     occonfig_code code = make_utf8(&in, error);
 
     *documents = NULL;
@@ -152,4 +168,10 @@ occonfig_code occ_decode(const occonfig_value **documents, occ_arena *arena, con
         code = (looks_like_json(&in) ? read_json_or_yaml : read_yaml)(documents, arena, &in, error);
     occ_buffer_free(&in.owned);
     return code;
+}
+
+occonfig_code occ_decode(const occonfig_value **documents, occ_arena *arena, const char *text,
+                         size_t len, const char *file, occonfig_error **error)
+{
+    return occ_decode_with_quirks(documents, NULL, arena, text, len, file, error);
 }

@@ -4,15 +4,24 @@
 
 #include "codec/codec.h"
 
-/* Reads UTF-8 as a list of the documents that are not empty. */
-occonfig_code occ_yaml_read(const occonfig_value **documents, occ_arena *arena, const char *text,
-                            size_t len, const char *file, occonfig_error **error);
+/* Has libyaml read UTF-8, as a list of the documents that are not empty. `quirks` may be NULL. */
+occonfig_code occ_yaml_read(const occonfig_value **documents, occ_buffer *quirks, occ_arena *arena,
+                            const char *text, size_t len, const char *file, occonfig_error **error);
+
+/* The same, several times as fast, for plain block style in a text that ends with a line break.
+ * OCCONFIG_EUNSUPPORTED, with the arena as it was, for any other text and for every error. */
+occonfig_code occ_yaml_read_block(const occonfig_value **documents, occ_arena *arena,
+                                  const char *text, size_t len);
 
 void occ_yaml_write(occ_buffer *out, const occonfig_value *value);
 
 /* What kubectl takes an unquoted scalar for. A string gets its type alone, and a float may come
  * out as NaN or infinity. */
 occonfig_value occ_yaml_resolve(const char *text, size_t len);
+
+/* kubectl sends YAML on as JSON, where a whole float reads as an integer. False for NaN and
+ * infinity, which it refuses. */
+bool occ_yaml_fit_json(occonfig_value *value);
 
 /* Whether an unquoted scalar starts with a letter and means a string. */
 bool occ_yaml_is_word(const char *text, size_t len);

@@ -7,6 +7,8 @@
 #include "base/text.h"
 #include "codec/yaml_anchors.h"
 #include "codec/yaml_codec.h"
+#include "codec/yaml_colons.h"
+#include "codec/yaml_quirks.h"
 #include "formats/base64.h"
 
 typedef struct yaml_reader {
@@ -18,6 +20,9 @@ typedef struct yaml_reader {
     occ_buffer stack; /* finished values that wait for their container to end */
     occ_anchors anchors;
     occ_extent aliased; /* all that aliases have added */
+    occ_quirk_finder quirks;
+    size_t documents;
+    bool colons_hidden;
     occonfig_error **error;
 } yaml_reader;
 
@@ -81,8 +86,14 @@ static occonfig_code fail_as_libyaml_did(yaml_reader *reader)
 static occonfig_code advance(yaml_reader *reader)
 {
     yaml_event_delete(&reader->event);
-    return yaml_parser_parse(&reader->parser, &reader->event) ? OCCONFIG_OK
-                                                              : fail_as_libyaml_did(reader);
+    if (!yaml_parser_parse(&reader->parser, &reader->event))
+        return fail_as_libyaml_did(reader);
+    if (reader->colons_hidden && reader->event.type == YAML_SCALAR_EVENT)
+        occ_yaml_show_colons((char *)reader->event.data.scalar.value,
+                             &reader->event.data.scalar.length);
+    if (reader->quirks.found)
+        occ_quirks_look_at(&reader->quirks, &reader->event, reader->documents);
+    return OCCONFIG_OK;
 }
 
 static uint32_t position_of(const yaml_event_t *event)
@@ -179,17 +190,10 @@ static occonfig_code push(yaml_reader *reader, occonfig_value value)
     return reader->stack.failed ? occ_fail_nomem(reader->error) : OCCONFIG_OK;
 }
 
-/* kubectl sends YAML on as JSON, where a whole float reads as an integer and NaN is refused. */
 static occonfig_code push_value(yaml_reader *reader, occonfig_value value)
 {
-    char text[OCC_NUMBER_SIZE];
-
-    if (value.type == OCCONFIG_TYPE_FLOAT) {
-        if (!isfinite(value.real))
-            return fail_on(reader, &value, "JSON cannot hold NaN or infinity; quote the value");
-        if (occ_parse_int(&value.integer, text, occ_format_float(text, value.real)))
-            value.type = OCCONFIG_TYPE_INT;
-    }
+    if (!occ_yaml_fit_json(&value))
+        return fail_on(reader, &value, "JSON cannot hold NaN or infinity; quote the value");
     return push(reader, value);
 }
 
@@ -411,7 +415,10 @@ static occonfig_code read_document(yaml_reader *reader)
     if (root.value.type == OCCONFIG_TYPE_STRING && reader->event.type == YAML_SCALAR_EVENT &&
         reader->event.data.scalar.plain_implicit)
         return fail_on(reader, &root.value, "expected a JSON or YAML object, found plain text");
-    return root.value.type == OCCONFIG_TYPE_NULL ? OCCONFIG_OK : push_value(reader, root.value);
+    if (root.value.type == OCCONFIG_TYPE_NULL)
+        return OCCONFIG_OK;
+    reader->documents++;
+    return push_value(reader, root.value);
 }
 
 static occonfig_code read_stream(const occonfig_value **documents, yaml_reader *reader)
@@ -428,21 +435,29 @@ static occonfig_code read_stream(const occonfig_value **documents, yaml_reader *
     return *documents ? OCCONFIG_OK : occ_fail_nomem(reader->error);
 }
 
-occonfig_code occ_yaml_read(const occonfig_value **documents, occ_arena *arena, const char *text,
-                            size_t len, const char *file, occonfig_error **error)
+occonfig_code occ_yaml_read(const occonfig_value **documents, occ_buffer *quirks, occ_arena *arena,
+                            const char *text, size_t len, const char *file, occonfig_error **error)
 {
     yaml_reader reader = {.text = text, .len = len, .file = file, .arena = arena, .error = error};
+    occ_buffer rewritten = {0};
 
     *documents = NULL;
     if (!occ_arena_expect(arena, 256 + len + len / 2) || !yaml_parser_initialize(&reader.parser))
         return occ_fail_nomem(error);
+    reader.colons_hidden = occ_yaml_hide_colons(&rewritten, text, len);
+    if (reader.colons_hidden) {
+        reader.text = occ_buffer_text(&rewritten);
+        reader.len = rewritten.failed ? 0 : rewritten.len;
+    }
+    reader.quirks = (occ_quirk_finder){quirks, reader.text, reader.text + reader.len};
     yaml_parser_set_encoding(&reader.parser, YAML_UTF8_ENCODING);
-    yaml_parser_set_input_string(&reader.parser, (const unsigned char *)text, len);
+    yaml_parser_set_input_string(&reader.parser, (const unsigned char *)reader.text, reader.len);
 
-    occonfig_code code = read_stream(documents, &reader);
+    occonfig_code code = rewritten.failed ? occ_fail_nomem(error) : read_stream(documents, &reader);
     yaml_event_delete(&reader.event);
     yaml_parser_delete(&reader.parser);
     occ_anchors_clear(&reader.anchors);
     occ_buffer_free(&reader.stack);
+    occ_buffer_free(&rewritten);
     return code;
 }

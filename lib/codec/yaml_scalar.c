@@ -127,6 +127,22 @@ occonfig_value occ_yaml_resolve(const char *text, size_t len)
     return starts_like_a_number(text) ? resolve_number(text, len) : resolve_word(text, len);
 }
 
+bool occ_yaml_fit_json(occonfig_value *value)
+{
+    char text[OCC_NUMBER_SIZE];
+    int64_t whole;
+
+    if (value->type != OCCONFIG_TYPE_FLOAT)
+        return true;
+    if (!isfinite(value->real))
+        return false;
+    if (occ_parse_int(&whole, text, occ_format_float(text, value->real))) {
+        value->integer = whole;
+        value->type = OCCONFIG_TYPE_INT;
+    }
+    return true;
+}
+
 bool occ_yaml_is_word(const char *text, size_t len)
 {
     if (!len || !occ_is_letter(*text))

@@ -13,6 +13,10 @@ struct occonfig_object {
     const occonfig_object *items; /* not NULL for a list, even an empty one */
     size_t item_count;
 
+    /* What kubectl cannot read in a parsed document, up to a zeroed one; or NULL. A list's first
+     * item has the list's. */
+    const struct occ_quirk *quirks;
+
     /* Set by occ_view_bind(). */
     const void *view; /* the generated struct; NULL for a kind that is not built in */
     const occonfig_mismatch *mismatches;

@@ -45,14 +45,36 @@ static occonfig_code unwrap_lists(occonfig_objects *objects, occonfig_error **er
     return OCCONFIG_OK;
 }
 
+/* The objects are not shared yet, so they can still be written. False if out of memory. */
+static bool hand_out_quirks(occonfig_objects *objects, const occ_buffer *found)
+{
+    const occ_quirk *quirks = (const occ_quirk *)found->data;
+    size_t count = found->len / sizeof *quirks;
+
+    for (size_t first = 0, end = 0; first < count && quirks[first].document < objects->len;
+         first = end) {
+        while (end < count && quirks[end].document == quirks[first].document)
+            end++;
+        occ_quirk *own = occ_calloc(occ_shared_arena(objects), end - first + 1, sizeof *own);
+        if (!own)
+            return false;
+        memcpy(own, quirks + first, (end - first) * sizeof *own);
+        for (const occonfig_object *at = objects->items[own->document]; at;
+             at = occonfig_object_item(at, 0))
+            ((occonfig_object *)at)->quirks = own;
+    }
+    return !found->failed;
+}
+
 /* `objects` is the shared block that owns everything. */
-static occonfig_code fill_objects(occonfig_objects *objects, const char *text, size_t len,
-                                  const occonfig_parse_options *options, occonfig_error **error)
+static occonfig_code fill_objects(occonfig_objects *objects, occ_buffer *quirks, const char *text,
+                                  size_t len, const occonfig_parse_options *options,
+                                  occonfig_error **error)
 {
     occ_arena *arena = occ_shared_arena(objects);
     const occonfig_value *documents;
 
-    OCC_TRY(occ_decode(&documents, arena, text, len, options->file, error));
+    OCC_TRY(occ_decode_with_quirks(&documents, quirks, arena, text, len, options->file, error));
     const occonfig_object **items = occ_calloc(arena, documents->len, sizeof *items);
     const char *file = options->file ? occ_strdup(arena, options->file) : NULL;
     if (!items || (options->file && !file))
@@ -66,6 +88,8 @@ static occonfig_code fill_objects(occonfig_objects *objects, const char *text, s
         OCC_TRY(occ_object_wrap(&items[i], objects, root, file, error));
     }
     *objects = (occonfig_objects){documents->len, items};
+    if (!hand_out_quirks(objects, quirks))
+        return occ_fail_nomem(error);
     return options->unwrap_lists ? unwrap_lists(objects, error) : OCCONFIG_OK;
 }
 
@@ -82,8 +106,10 @@ occonfig_code occonfig_parse_all(const occonfig_objects **objects, const char *t
         return occ_fail_size(error, options.file, options.max_bytes);
 
     occonfig_objects *made = occ_shared_new(sizeof *made);
+    occ_buffer quirks = {0};
     occonfig_code code =
-        made ? fill_objects(made, text, len, &options, error) : occ_fail_nomem(error);
+        made ? fill_objects(made, &quirks, text, len, &options, error) : occ_fail_nomem(error);
+    occ_buffer_free(&quirks);
     if (code == OCCONFIG_OK)
         *objects = made;
     else

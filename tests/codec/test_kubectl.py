@@ -59,3 +59,19 @@ def test_kubectl_reads_back_what_we_write(occonfig, output):
 
     written = occonfig("convert", "-o", output, "-", stdin=json.dumps(document)).stdout
     assert kubectl_reads(written) == spec
+
+
+@pytest.mark.parametrize(
+    "spec",
+    [
+        "|\n  no final line break",
+        ">\n  nor\n  here",
+        "|+\n  kept\n\n  ",
+        "{noProxy:, a: b}",
+        '[a:, "b:,", {"c":, d: e:}, é:]',
+        "\n  block: a:, b:]\n  text: |\n    c:}\n",
+    ],
+)
+def test_the_corners_of_the_syntax_are_read_as_kubectl_reads_them(occonfig, spec):
+    text = f"{HEAD}spec: {spec}"
+    assert occonfig("convert", "-o", "json", "-", stdin=text).json()["spec"] == kubectl_reads(text)
