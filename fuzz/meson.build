@@ -9,7 +9,7 @@ fuzz_support = static_library(
   include_directories: fuzz_includes,
 )
 
-fuzz_targets = {'cel': [], 'crd': [], 'graph': [], 'install': [], 'json': [], 'regex': [], 'yaml': []}
+fuzz_targets = {'block': [], 'cel': [], 'crd': [], 'graph': [], 'install': [], 'json': [], 'regex': [], 'yaml': []}
 fuzz_targets += {'ldap_filter': [], 'ldap_url': []}
 if curl.found()
   # An archive, so that a target gets only the files that it calls.

@@ -42,7 +42,10 @@ lib_dependencies = [json_c, yaml, threads, libm]
 libocconfig = library(
   'occonfig',
   lib_sources,
-  c_args: '-DOCC_VERSION="@0@"'.format(meson.project_version()),
+  c_args: [
+    '-DOCC_VERSION="@0@"'.format(meson.project_version()),
+    get_option('fast_yaml') ? [] : '-DOCC_FAST_YAML=false',
+  ],
   dependencies: lib_dependencies,
   link_args: [
     '-Wl,--version-script=' + meson.current_source_dir() / 'occonfig.map',

@@ -54,13 +54,18 @@ bool occ_arena_expect(occ_arena *arena, size_t size)
     return true;
 }
 
-void occ_arena_free(occ_arena *arena)
+void occ_arena_rewind(occ_arena *arena, const occ_arena *earlier)
 {
-    for (struct occ_chunk *chunk = arena->chunks, *next; chunk; chunk = next) {
+    for (struct occ_chunk *chunk = arena->chunks, *next; chunk != earlier->chunks; chunk = next) {
         next = chunk->next;
         free(chunk);
     }
-    *arena = (occ_arena){0};
+    *arena = *earlier;
+}
+
+void occ_arena_free(occ_arena *arena)
+{
+    occ_arena_rewind(arena, &(occ_arena){0});
 }
 
 void *occ_calloc(occ_arena *arena, size_t count, size_t size)

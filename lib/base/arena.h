@@ -42,6 +42,9 @@ bool occ_arena_reserve(occ_arena *arena, size_t size);
 /* Likewise, for an estimate of all that will be needed: any later chunks start small. */
 bool occ_arena_expect(occ_arena *arena, size_t size);
 
+/* Releases all that was allocated since `earlier` was copied from the arena. */
+void occ_arena_rewind(occ_arena *arena, const occ_arena *earlier);
+
 OCC_PRIVATE void occ_arena_free(occ_arena *arena);
 
 /* Not cleared; aligned for pointers, doubles and 64-bit integers. */

@@ -89,6 +89,24 @@ static inline const char *occ_skip_plain(const char *at, const char *end)
     return occ_skip_plain_portable(at, end);
 }
 
+/* The first byte in [at, end) that is one of three, or `end`. */
+static inline const char *occ_find_any(const char *at, const char *end, char a, char b, char c)
+{
+#ifdef __SSE2__
+    for (; end - at >= 16; at += 16) {
+        __m128i bytes = _mm_loadu_si128((const __m128i *)at);
+        __m128i found = _mm_or_si128(_mm_cmpeq_epi8(bytes, _mm_set1_epi8(a)),
+                                     _mm_cmpeq_epi8(bytes, _mm_set1_epi8(b)));
+        int bits = _mm_movemask_epi8(_mm_or_si128(found, _mm_cmpeq_epi8(bytes, _mm_set1_epi8(c))));
+        if (bits)
+            return at + __builtin_ctz((unsigned)bits);
+    }
+#endif
+    while (at < end && *at != a && *at != b && *at != c)
+        at++;
+    return at;
+}
+
 /* A bit for each of 64 bytes that is not plain. */
 static inline uint64_t occ_special_bits_portable(const char *at)
 {

@@ -6,6 +6,11 @@
 #include "codec/json.h"
 #include "codec/yaml_codec.h"
 
+/* A build can leave all YAML to libyaml, to show that the two readers agree. */
+#ifndef OCC_FAST_YAML
+#define OCC_FAST_YAML true
+#endif
+
 typedef struct input {
     const char *text, *file;
     size_t len;
@@ -126,8 +131,17 @@ static occonfig_code read_yaml(const occonfig_value **documents, occ_arena *aren
                                occonfig_error **error)
 {
     OCC_TRY(drop_inner_marks(in, error));
+    size_t given_len = in->len;
     OCC_TRY(end_last_line(in, error));
-    return occ_yaml_read(documents, in->quirks, arena, in->text, in->len, in->file, error);
+
+    occonfig_code code = OCC_FAST_YAML ? occ_yaml_read_block(documents, arena, in->text, in->len)
+                                       : OCCONFIG_EUNSUPPORTED;
+    if (code == OCCONFIG_EUNSUPPORTED && given_len < in->len)
+        code = occ_yaml_read(documents, in->quirks, arena, in->text, in->len, NULL, NULL);
+    if (code == OCCONFIG_OK || code == OCCONFIG_ENOMEM)
+        return code == OCCONFIG_OK ? code : occ_fail_nomem(error);
+    /* An error must not point past the text as it was given. */
+    return occ_yaml_read(documents, in->quirks, arena, in->text, given_len, in->file, error);
 }
 
 /* Text that is not JSON may be YAML in flow style. If it is neither, the JSON reader's complaint

@@ -1,1 +1,1 @@
-suites += {'codec': files('json.c', 'limits.c', 'round_trip.c', 'yaml.c') + random_values}
+suites += {'codec': files('json.c', 'limits.c', 'round_trip.c', 'yaml.c', 'yaml_block.c') + random_values}
