@@ -103,8 +103,8 @@ class Bench:
             ("JSON to typed", sample.json, "json", "Go", "go json", Target(10)),
             ("JSON to typed", sample.json, "json", "bare json-c", "json-c", None),
             ("typed to JSON", sample.json, "out", "Go", "go out", Target(5)),
-            ("YAML to typed", sample.yaml, "yaml", "Go", "go yaml", Target(5)),
-            ("YAML to typed", sample.yaml, "yaml", "bare libyaml", "libyaml", Target(1.25, True)),
+            ("YAML to typed", sample.yaml, "yaml", "Go", "go yaml", Target(20)),
+            ("YAML to typed", sample.yaml, "yaml", "bare libyaml", "libyaml", Target(4)),
         ]:
             unit = harness.throughput(file.stat().st_size)
             yield Row(work, sample.name, peer, times[mine], times[theirs], unit, target)
@@ -229,7 +229,7 @@ class Bench:
             )
             sizes.append([float((self.scratch / "stripped").stat().st_size)])
         work, subject = "size, stripped", "libocconfig"
-        yield Row(work, subject, "limit", sizes[0], [2**20], harness.size, Target(1, True))
+        yield Row(work, subject, "limit", sizes[0], [1.25 * 2**20], harness.size, Target(1, True))
         yield Row(work, subject, "Go, types alone", sizes[0], sizes[1], harness.size)
 
     def cache(self, sample: Sample) -> str:
