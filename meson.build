@@ -34,6 +34,7 @@ threads = dependency('threads')
 libm = cc.find_library('m', required: false)
 curl = dependency('libcurl', version: '>=7.76', required: get_option('kube'))
 crypto = dependency('libcrypto', required: get_option('operand').require(curl.found()))
+libarchive = dependency('libarchive', version: '>=3.5', required: get_option('unpack'))
 check = dependency('check', version: '>=0.15', required: get_option('tests'))
 
 public_include = include_directories('include')

@@ -121,6 +121,8 @@ class Row:
 
 
 def duration(nanoseconds: float) -> str:
+    if nanoseconds >= 1e9:
+        return f"{nanoseconds / 1e9:.3g} s"
     if nanoseconds >= 1e6:
         return f"{nanoseconds / 1e6:.3g} ms"
     return f"{nanoseconds / 1e3:.3g} µs" if nanoseconds >= 1e3 else f"{nanoseconds:.3g} ns"

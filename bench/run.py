@@ -17,6 +17,7 @@ from typing import Any
 import chart
 import harness
 import inputs
+import packed
 import yaml
 from harness import Command, Row, Target, in_turns, output, process_time, report, self_timed
 
@@ -319,6 +320,7 @@ def main() -> None:
                 *bench.live(first),
                 *bench.start_up(first),
                 *bench.python(first),
+                *packed.rows(bench.build / "cli/occonfig", bench.scratch, bench.rounds),
                 *bench.size(),
             ]
         titles = ["work", "input", "occonfig", "peer", "ratio (lowest–highest)", "target"]

@@ -5,6 +5,7 @@
 #include <stdio.h>
 
 #include <occonfig/parse.h>
+#include <occonfig/reader.h>
 
 typedef enum cli_exit {
     CLI_YES = 0,
@@ -74,6 +75,12 @@ occonfig_code cli_read(char **text, size_t *len, const char *path, occonfig_erro
 
 /* What to call `path` in a message. */
 const char *cli_input_name(const char *path);
+
+/* paths.c. Opens files, directories, packed archives and "-" as one reader, with a warning for each
+ * file that cannot be read, or prints what went wrong. `groups` are the API groups to serve besides
+ * ours, or NULL. After CLI_YES, release `*reader` with occonfig_reader_close(). */
+cli_exit cli_open_paths(occonfig_reader **reader, const occonfig_strings *paths,
+                        const occonfig_strings *groups);
 
 /* output.c. main() checks once, at the end, that standard output was written. */
 

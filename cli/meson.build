@@ -1,6 +1,12 @@
 cli_sources = files('args.c', 'help.c', 'input.c', 'main.c', 'output.c', 'result.c', 'table.c')
 cli_dependencies = [occonfig_dep, json_c, threads]
 cli_arguments = []
+cli_sources += files('packed.c', 'paths.c')
+if libarchive.found()
+  cli_sources += files('libarchive.c')
+  cli_dependencies += [libarchive.partial_dependency(compile_args: true), dependency('dl')]
+  cli_arguments += '-DCLI_HAS_LIBARCHIVE'
+endif
 if curl.found()
   cli_dependencies += occonfig_kube_dep
   cli_arguments += '-DCLI_HAS_KUBE'

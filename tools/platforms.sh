@@ -64,7 +64,7 @@ wheel() { # [DIRECTORY]
 floor() { # [PYTEST ARGUMENT...]
     need_server_tools
     need_floor
-    with_floor_tools "$FLOOR" build build-floor -Dbuildtype=plain -Doperand=enabled \
+    with_floor_tools "$FLOOR" build build-floor -Dbuildtype=plain -Dauto_features=enabled \
         --fatal-meson-warnings
     with_floor_tools "$FLOOR" meson test -C build-floor --no-rebuild --print-errorlogs
     rm -rf build-floor/dist

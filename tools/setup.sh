@@ -84,7 +84,7 @@ need_from_conda() { # ENVIRONMENT PROGRAM PACKAGE...
 
 need_build_tools() {
     need_packages gcc libc6-dev meson ninja-build pkg-config check \
-        libcurl4-openssl-dev libjson-c-dev libssl-dev libyaml-dev
+        libarchive-dev libcurl4-openssl-dev libjson-c-dev libssl-dev libyaml-dev
 }
 
 # The binding needs Go 1.24; Debian 12's older one is enough for the other tests.

@@ -3,7 +3,10 @@ package occonfig
 // #include <occonfig/archive.h>
 import "C"
 
-import "unsafe"
+import (
+	"time"
+	"unsafe"
+)
 
 type ArchiveOptions struct {
 	Paths   []string // more files and directories, read after the first
@@ -12,17 +15,21 @@ type ArchiveOptions struct {
 }
 
 // OpenArchive makes a read-only reader of a file, a directory of manifests, a must-gather or an
-// unpacked Insights archive. The path may be "" if the options say what to serve.
+// Insights archive. They may be packed, as tar, tar.gz, tar.bz2 or zip; the standard library has no
+// xz. The path may be "" if the options say what to serve.
 func OpenArchive(path string, options *ArchiveOptions) (_ *Reader, err error) {
 	c := begin()
 	defer c.end(&err)
 	options = orZero(options)
+	groups := c.texts(each(options.Groups, serverGroup))
+	packs := c.packs(append([]string{path}, options.Paths...), groups)
 	return &Reader{c.openReader(func(reader **C.occonfig_reader) C.occonfig_code {
 		return C.occonfig_archive_open(reader, c.optional(path), &C.occonfig_archive_options{
 			size:    C.sizeof_occonfig_archive_options,
 			paths:   c.texts(options.Paths),
 			objects: c.objects(options.Objects),
-			groups:  c.texts(each(options.Groups, serverGroup)),
+			groups:  groups,
+			packs:   packs,
 		}, c.error)
 	})}, nil
 }
@@ -36,11 +43,12 @@ func serverGroup(group string) string {
 
 // ArchiveSummary is what was found in an archive.
 type ArchiveSummary struct {
-	Objects  int      // that the reader serves
-	Skipped  int      // documents of other groups
-	Partial  bool     // there are faults, so objects may be missing
-	Faults   []*Error `json:"-"` // of the files that could not be read
-	Warnings []string // copies that differ, where only their order decided
+	Objects  int       // that the reader serves
+	Skipped  int       // documents of other groups
+	Partial  bool      // there are faults, so objects may be missing
+	Faults   []*Error  `json:"-"` // of the files that could not be read
+	Warnings []string  // copies that differ, where only their order decided
+	Captured time.Time // when a must-gather or an Insights archive was made; zero for other files
 }
 
 // ArchiveSummary fails with ErrUnsupported for a reader that is no archive.

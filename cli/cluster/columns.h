@@ -8,11 +8,12 @@ enum {
     CLI_MOST_COLUMNS = 16,
 };
 
-/* Set the first three members, and zero the rest. */
+/* Set the first four members, and zero the rest. */
 typedef struct cli_listing {
     bool with_namespace;
     bool headers_due;
     bool streams; /* is printed in parts, which are to line up */
+    int64_t now;  /* what ages count up to; 0 for the present */
 
     cli_table table;
     size_t column;

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include <occonfig/archive.h>
 #include <occonfig/kind.h>
 #include <occonfig/watch.h>
 
@@ -415,6 +416,8 @@ static cli_exit run(const cli_args *args)
     get.listing.with_namespace = get.kind->namespaced && !get.namespace_ && !get.name;
     get.listing.headers_due = !cli_switch(args, "no-headers");
     get.listing.streams = cli_switch(args, "watch");
+    if (occonfig_archive_describe(get.reader))
+        get.listing.now = occonfig_archive_describe(get.reader)->captured;
     if (cli_switch(args, "watch"))
         status = get_changes(&get);
     else

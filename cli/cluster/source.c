@@ -3,7 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include <occonfig/archive.h>
 #ifdef CLI_HAS_KUBE
 #include <occonfig/kube.h>
 #endif
@@ -90,42 +89,6 @@ cli_exit cli_open_cluster(occonfig_reader **reader, const cli_args *args)
 
 #endif
 
-/* Takes "-" out of the paths, and says whether it was there. */
-static bool take_standard_input(occonfig_strings *paths)
-{
-    const char **items = (const char **)paths->items;
-    size_t given = paths->len;
-
-    paths->len = 0;
-    for (size_t i = 0; i < given; i++)
-        if (strcmp(items[i], "-") != 0)
-            items[paths->len++] = items[i];
-    return paths->len < given;
-}
-
-/* A command that failed earlier in the pipe must not pass for an empty cluster. */
-static occonfig_code load_standard_input(const occonfig_objects **objects, occonfig_error **error)
-{
-    occonfig_code code = cli_load_all(objects, "-", NULL, error);
-
-    if (code == OCCONFIG_OK && !(*objects)->len)
-        return occonfig_error_set(error, OCCONFIG_ESYNTAX, "standard input is empty");
-    return code;
-}
-
-static void warn_of_files(const occonfig_archive_summary *summary)
-{
-    for (size_t i = 0; i < summary->faults->len; i++)
-        cli_warn("%s", occonfig_error_message(summary->faults->items[i]));
-    if (summary->partial)
-        cli_warn("not all of the input could be read, so the result may be partial");
-    for (size_t i = 0; i < summary->warnings->len; i++)
-        cli_warn("%s", summary->warnings->items[i]);
-    if (!summary->objects && summary->skipped)
-        cli_warn("skipped %zu document%s of another API group or of none, and found nothing else",
-                 summary->skipped, summary->skipped == 1 ? "" : "s");
-}
-
 cli_exit cli_open_files(occonfig_reader **reader, const cli_args *args, const char *group)
 {
     *reader = NULL;
@@ -133,25 +96,10 @@ cli_exit cli_open_files(occonfig_reader **reader, const cli_args *args, const ch
         return cli_usage_error(args, "-f cannot go with --kubeconfig or --context");
 
     occonfig_strings paths = cli_values(args, "filename"), groups = {group != NULL, &group};
-    occonfig_archive_options options = {.size = sizeof options, .paths = &paths, .groups = &groups};
-    occonfig_code code = OCCONFIG_OK;
-    occonfig_error *error;
-
-    if (!paths.items)
-        return cli_error("out of memory");
-    if (take_standard_input(&paths))
-        code = load_standard_input(&options.objects, &error);
-    if (code == OCCONFIG_OK)
-        code = occonfig_archive_open(reader, NULL, &options, &error);
-    occonfig_objects_free(options.objects);
+    cli_exit status =
+        paths.items ? cli_open_paths(reader, &paths, &groups) : cli_error("out of memory");
     free((void *)paths.items);
-
-    if (code != OCCONFIG_OK) {
-        cli_fail(error);
-        return CLI_TROUBLE;
-    }
-    warn_of_files(occonfig_archive_describe(*reader));
-    return CLI_YES;
+    return status;
 }
 
 cli_exit cli_open_source_with(occonfig_reader **reader, const cli_args *args, const char *group)

@@ -21,7 +21,7 @@ enum {
     REFRESH_MS = 100,
 };
 
-static cli_exit add_file(cli_batch *batch, const char *path, bool found)
+cli_exit cli_batch_add_file(cli_batch *batch, const char *path, bool found)
 {
     if (batch->len == batch->capacity) {
         size_t capacity = batch->capacity * 2 + 4;
@@ -38,7 +38,7 @@ static cli_exit add_file(cli_batch *batch, const char *path, bool found)
     return CLI_YES;
 }
 
-static bool is_manifest(const char *name)
+bool cli_is_manifest(const char *name)
 {
     const char *dot = strrchr(name, '.');
     return dot && (strcasecmp(dot, ".yaml") == 0 || strcasecmp(dot, ".yml") == 0 ||
@@ -51,7 +51,7 @@ static int by_name(const FTSENT **a, const FTSENT **b)
 }
 
 /* A pattern may match the end of the path from any of its components on. */
-static bool is_excluded(const cli_batch *batch, const char *path)
+bool cli_batch_excludes(const cli_batch *batch, const char *path)
 {
     for (const char *tail = path; *tail; tail++) {
         if (tail > path && tail[-1] != '/')
@@ -92,7 +92,7 @@ static cli_exit enter_once(void **seen, FTS *walk, FTSENT *entry)
 static cli_exit add_entry(cli_batch *batch, void **seen, FTS *walk, FTSENT *entry)
 {
     if (entry->fts_level > 0 &&
-        (entry->fts_name[0] == '.' || is_excluded(batch, entry->fts_path))) {
+        (entry->fts_name[0] == '.' || cli_batch_excludes(batch, entry->fts_path))) {
         fts_set(walk, entry, FTS_SKIP);
         return CLI_YES;
     }
@@ -101,21 +101,17 @@ static cli_exit add_entry(cli_batch *batch, void **seen, FTS *walk, FTSENT *entr
     if (entry->fts_info == FTS_D)
         return enter_once(seen, walk, entry);
     bool is_file = entry->fts_info == FTS_F || entry->fts_info == FTS_SLNONE;
-    return is_file && is_manifest(entry->fts_name) ? add_file(batch, entry->fts_path, true)
-                                                   : CLI_YES;
+    return is_file && cli_is_manifest(entry->fts_name)
+               ? cli_batch_add_file(batch, entry->fts_path, true)
+               : CLI_YES;
 }
 
-cli_exit cli_batch_add(cli_batch *batch, const char *path)
+static cli_exit add_directory(cli_batch *batch, const char *path)
 {
-    struct stat info;
-    if (strcmp(path, "-") == 0 || stat(path, &info) != 0 || !S_ISDIR(info.st_mode))
-        return add_file(batch, path, false);
-
     char *roots[] = {(char *)path, NULL};
     FTS *walk = fts_open(roots, FTS_LOGICAL, by_name);
     if (!walk)
         return cli_error("%s: %s", path, strerror(errno));
-    size_t before = batch->len;
     void *seen = NULL;
     cli_exit status = CLI_YES;
     for (FTSENT *entry; (entry = fts_read(walk));) {
@@ -124,8 +120,26 @@ cli_exit cli_batch_add(cli_batch *batch, const char *path)
     }
     fts_close(walk);
     tdestroy(seen, free);
+    return status;
+}
+
+cli_exit cli_batch_add(cli_batch *batch, const char *path)
+{
+    size_t before = batch->len;
+    struct stat info;
+    cli_packed *packed;
+    occonfig_error *error;
+
+    if (cli_packed_open(&packed, path, &error) != OCCONFIG_OK)
+        return cli_fail(error);
+    if (!packed && (stat(path, &info) != 0 || !S_ISDIR(info.st_mode)))
+        return cli_batch_add_file(batch, path, false);
+
+    cli_exit status =
+        packed ? cli_batch_add_packed(batch, packed, path) : add_directory(batch, path);
+    cli_packed_close(packed);
     if (status == CLI_YES && batch->len == before)
-        return cli_error("%s holds no .yaml, .yml or .json file%s", path,
+        return cli_error("%s holds no .yaml, .yml or .json file%s", cli_input_name(path),
                          batch->excluded.len ? " that is not excluded" : "");
     return status;
 }
@@ -190,7 +204,9 @@ static void judge_file(cli_job *job, const cli_batch *batch)
 {
     occonfig_parse_options options = {.size = sizeof(options), .file = cli_input_name(job->path)};
     const occonfig_objects *objects;
-    if (cli_read(&job->text, &job->len, job->path, &job->error) != OCCONFIG_OK ||
+    if (!job->text && !job->error)
+        cli_read(&job->text, &job->len, job->path, &job->error);
+    if (job->error ||
         occonfig_parse_all(&objects, job->text, job->len, &options, &job->error) != OCCONFIG_OK)
         return;
     job->documents = objects->len;
@@ -211,6 +227,14 @@ static void release_results(cli_job *job)
     free(job->verdicts);
     free(job->text);
     occonfig_error_free(job->error);
+}
+
+void cli_batch_drop(cli_batch *batch, size_t keep)
+{
+    while (batch->len > keep) {
+        release_results(&batch->jobs[--batch->len]);
+        free(batch->jobs[batch->len].path);
+    }
 }
 
 typedef struct worker_crew {

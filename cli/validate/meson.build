@@ -3,6 +3,7 @@ cli_sources += files(
   'crds.c',
   'group.c',
   'olds.c',
+  'packed.c',
   'sarif.c',
   'schema.c',
   'text.c',

@@ -58,8 +58,5 @@ cli_exit cli_chosen_schema(const occonfig_schema **schema, const cli_args *args)
         return cli_builtin_schema(schema, args);
     if (options.release)
         return cli_usage_error(args, "give --release or --crds, not both");
-
-    occonfig_error *error = NULL;
-    occonfig_code code = occonfig_schema_load(schema, crds, &options, &error);
-    return status_of(code, error);
+    return cli_load_schema(schema, crds, &options);
 }

@@ -4,7 +4,7 @@
 
 #include <occonfig/validate.h>
 
-#include "cli.h"
+#include "packed.h"
 
 extern const cli_command cli_validate_command, cli_crds_command;
 
@@ -68,12 +68,28 @@ typedef struct cli_batch {
     size_t len, capacity;
 } cli_batch;
 
-/* Adds a file, or the manifests under a directory in order of name. Prints what went wrong. */
+/* Adds a file, or the manifests of a directory or a packed archive in order of name. Prints what
+ * went wrong. */
 cli_exit cli_batch_add(cli_batch *batch, const char *path);
+cli_exit cli_batch_add_file(cli_batch *batch, const char *path, bool found);
+bool cli_batch_excludes(const cli_batch *batch, const char *path);
+bool cli_is_manifest(const char *name);
+
+/* Takes out the jobs after the first `keep`, which have not been run. */
+void cli_batch_drop(cli_batch *batch, size_t keep);
 
 /* Judges the files on every core, and calls `report` with each in order, in this thread. */
 void cli_batch_run(cli_batch *batch, void (*report)(const cli_job *job, void *data), void *data);
 void cli_batch_free(cli_batch *batch);
+
+/* packed.c. These print what went wrong. */
+
+/* The jobs get their text at once. */
+cli_exit cli_batch_add_packed(cli_batch *batch, cli_packed *packed, const char *path);
+
+/* As occonfig_schema_load(), but `path` may be a packed archive. */
+cli_exit cli_load_schema(const occonfig_schema **schema, const char *path,
+                         const occonfig_schema_options *options);
 
 /* text.c. Each finding with its line, for people. */
 

@@ -1,4 +1,4 @@
-/* A read-only reader of files: manifests, a must-gather, or an unpacked Insights archive.
+/* A read-only reader of files: manifests, a must-gather, or an Insights archive.
  *
  * Of two copies of one object, the one from the later path is used. Below one path it is the one
  * with the higher resourceVersion, or else the one whose file name sorts last.
@@ -6,6 +6,7 @@
 #ifndef OCCONFIG_ARCHIVE_H
 #define OCCONFIG_ARCHIVE_H
 
+#include <occonfig/pack.h>
 #include <occonfig/parse.h>
 #include <occonfig/reader.h>
 
@@ -20,14 +21,19 @@ typedef struct occonfig_archive_options {
      * The ConfigMap kube-system/cluster-config-v1, which holds the install-config, is always kept.
      */
     const occonfig_strings *groups;
+
+#if OCCONFIG_ABI_LEVEL >= 2
+    /* A path that is the name of one of these is read from it, and not from the disk. */
+    const occonfig_packs *packs;
+#endif
 } occonfig_archive_options;
 
 /* Reads a file, or the JSON and YAML files below a directory, once. `path` may be NULL.
  *
  * A file below a directory that cannot be read is a fault in the summary. A get that misses, or a
  * list that is empty, because of it fails with that fault. The call itself fails only for a path
- * that does not exist (OCCONFIG_EIO) or is itself such a file, for an archive that is still packed
- * (OCCONFIG_EUNSUPPORTED), and with the first fault if nothing else was found.
+ * that does not exist (OCCONFIG_EIO) or is itself such a file, for a packed archive that is not
+ * among the packs (OCCONFIG_EUNSUPPORTED), and with the first fault if nothing else was found.
  * Release `*reader` with occonfig_reader_close(). */
 OCCONFIG_API occonfig_code occonfig_archive_open(occonfig_reader **reader, const char *path,
                                                  const occonfig_archive_options *options,
@@ -39,13 +45,19 @@ typedef struct occonfig_archive_faults {
 } occonfig_archive_faults;
 
 typedef struct occonfig_archive_summary {
-    /* {"objects", "skipped", "partial", "faults": [{"file", "message"}], "warnings"} */
+    /* {"objects", "skipped", "partial", "faults": [{"file", "message"}], "warnings", "captured"} */
     const occonfig_value *raw;
     size_t objects; /* that the reader serves */
     size_t skipped; /* documents of other groups, in the files that were opened */
     bool partial;   /* there are faults, so objects may be missing */
     const occonfig_archive_faults *faults;
     const occonfig_strings *warnings; /* copies that differ in uid, or that order decided */
+
+#if OCCONFIG_ABI_LEVEL >= 2
+    /* When a must-gather or an Insights archive was made, in Unix seconds; 0 for other files. Where
+     * the archive does not say, it is the latest time that its objects record. */
+    int64_t captured;
+#endif
 } occonfig_archive_summary;
 
 /* What was found. It lives as long as the reader, and is NULL for a reader that is not an archive.

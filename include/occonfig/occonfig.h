@@ -18,6 +18,7 @@
 #include <occonfig/object.h>
 #include <occonfig/operator.h>
 #include <occonfig/owned_apis.h>
+#include <occonfig/pack.h>
 #include <occonfig/parse.h>
 #include <occonfig/platform.h>
 #include <occonfig/proxy.h>

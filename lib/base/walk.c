@@ -17,7 +17,8 @@ typedef struct directory {
 
 typedef struct tree_walk {
     occ_buffer path;
-    void *seen; /* a tsearch() tree of directories */
+    void *seen;                                   /* a tsearch() tree of directories */
+    bool (*enters)(const char *path, void *data); /* may be NULL */
     occ_visit *visit;
     void *data;
     occonfig_error **error;
@@ -129,7 +130,9 @@ static occonfig_code visit_entry(tree_walk *walk, unsigned depth)
         return depth ? report_errno(walk, errno)
                      : occ_fail_errno(walk->error, path, "cannot open", errno);
     if (S_ISDIR(status.st_mode))
-        return visit_directory(walk, &status, depth);
+        return !depth || !walk->enters || walk->enters(path, walk->data)
+                   ? visit_directory(walk, &status, depth)
+                   : OCCONFIG_OK;
     /* Reading a pipe or a device that nobody asked for could block for ever. */
     return S_ISREG(status.st_mode) || !depth ? walk->visit(path, NULL, walk->data, walk->error)
                                              : OCCONFIG_OK;
@@ -137,7 +140,13 @@ static occonfig_code visit_entry(tree_walk *walk, unsigned depth)
 
 occonfig_code occ_walk(const char *root, occ_visit *visit, void *data, occonfig_error **error)
 {
-    tree_walk walk = {.visit = visit, .data = data, .error = error};
+    return occ_walk_some(root, NULL, visit, data, error);
+}
+
+occonfig_code occ_walk_some(const char *root, bool (*enters)(const char *path, void *data),
+                            occ_visit *visit, void *data, occonfig_error **error)
+{
+    tree_walk walk = {.enters = enters, .visit = visit, .data = data, .error = error};
 
     occ_buffer_puts(&walk.path, root);
     occonfig_code code = walk.path.failed ? occ_fail_nomem(error) : visit_entry(&walk, 0);

@@ -14,6 +14,10 @@ typedef occonfig_code occ_visit(const char *path, const occonfig_error *fault, v
  * is no directory is visited itself; one that does not exist is OCCONFIG_EIO. */
 occonfig_code occ_walk(const char *root, occ_visit *visit, void *data, occonfig_error **error);
 
+/* Likewise, but only into the directories for which `enters` is true. */
+occonfig_code occ_walk_some(const char *root, bool (*enters)(const char *path, void *data),
+                            occ_visit *visit, void *data, occonfig_error **error);
+
 /* The names in one directory, in the same order and likewise without those that start with a dot.
  */
 OCC_PRIVATE occonfig_code occ_directory_list(occonfig_strings *names, occ_arena *arena,

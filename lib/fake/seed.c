@@ -1,6 +1,6 @@
 /* Arranging a fake's content from outside, past RBAC and the log. */
 #include "fake/fake.h"
-#include "reader/archive/scan.h"
+#include "reader/archive/files.h"
 
 static occonfig_code find_shelf(occ_shelf **shelf, occonfig_fake *fake,
                                 const occonfig_object *object, occonfig_error **error)

@@ -11,6 +11,7 @@ Source0:        %{name}-%{version}.tar.gz
 BuildRequires:  gcc
 BuildRequires:  meson >= 0.63
 BuildRequires:  pkgconfig(json-c) >= 0.13.1
+BuildRequires:  pkgconfig(libarchive) >= 3.5
 BuildRequires:  pkgconfig(libcrypto)
 BuildRequires:  pkgconfig(libcurl) >= 7.76
 BuildRequires:  pkgconfig(yaml-0.1) >= 0.2.2
@@ -31,6 +32,8 @@ BuildRequires:  python3dist(pip)
 %global about occonfig gives programs the config.openshift.io API group as typed objects.
 
 Requires:       libocconfig%{same_build}
+# Loaded on first use, so rpm does not see it.
+Requires:       libarchive%{?_isa}
 
 %description
 The occonfig command shows the config.openshift.io objects of a cluster, a

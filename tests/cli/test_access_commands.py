@@ -1,7 +1,6 @@
 """`-f`, `rbac` and offline `can-i`, with no server."""
 
 import json
-import tarfile
 from pathlib import Path
 
 import pytest
@@ -32,13 +31,6 @@ def test_standard_input_overrides_files(occonfig):
     text = "{apiVersion: config.openshift.io/v1, kind: Proxy, metadata: {name: cluster}, spec: {}}"
     run = occonfig("get", "proxy", "cluster", "-f", "-", "-f", SAMPLE, "-o", "json", stdin=text)
     assert run.json()["spec"] == {}
-
-
-@pytest.mark.parametrize("mode", ["w", "w:gz", "w:bz2", "w:xz"])
-def test_a_packed_archive_is_known_by_its_content(occonfig, tmp_path, mode):
-    with tarfile.open(tmp_path / "download", mode) as packed:
-        packed.add(SAMPLE, "cluster")
-    assert "unpack it" in occonfig("vips", "-f", tmp_path / "download", status=2).stderr
 
 
 @pytest.mark.parametrize(

@@ -75,7 +75,48 @@ TEST(archives)
     test_write("b/proxy.yaml", "{" PROXY ", spec: {}}\n---\n{apiVersion: v1, kind: Pod}");
     test_write("c/dns.json", "{\"apiVersion\": \"" V1 "\", \"kind\": \"DNS\","
                              " \"metadata\": {\"name\": \"cluster\"}}");
+    test_write("a/timestamp", "2024-02-01 10:00:00.1 +0000 UTC m=+0.3\n");
     EXHAUST(read_archive);
+}
+
+static void read_pack_of(occonfig_pack *pack)
+{
+    static const char *const files[][2] = {
+        {"b/proxy.yaml", "{" PROXY "}"},
+        {"a/cluster-scoped-resources/config.openshift.io/networks.yaml", "{"},
+        {"inner.tar", ""},
+        {"a/namespaces/b/c.json", NULL},
+    };
+    occonfig_packs packs = {1, (const occonfig_pack *[]){pack}};
+    occonfig_archive_options options = {sizeof options, .packs = &packs};
+    size_t wanted;
+
+    for (size_t i = 0; i < sizeof files / sizeof *files; i++) {
+        STEP(occonfig_pack_offer(&wanted, pack, files[i][0], 0, &test_error));
+        if (wanted && files[i][1])
+            STEP(occonfig_pack_add(pack, files[i][1], strlen(files[i][1]), &test_error));
+        else if (wanted)
+            STEP(occonfig_pack_fault(pack, "a link", &test_error));
+    }
+    STEP(occonfig_pack_fault(pack, "cut", &test_error));
+    STEP(occonfig_archive_open(&reader, "packed", &options, &test_error));
+    see_value(occonfig_archive_describe(reader)->raw);
+    occonfig_reader_close(reader);
+}
+
+static void read_pack(void)
+{
+    occonfig_strings groups = {1, (const char *[]){"apps"}};
+    occonfig_pack *pack;
+
+    STEP(occonfig_pack_new(&pack, "packed", &groups, &test_error));
+    read_pack_of(pack);
+    occonfig_pack_free(pack);
+}
+
+TEST(packs)
+{
+    EXHAUST(read_pack);
 }
 
 static occonfig_code set_no_proxy(const occonfig_object **changed, const occonfig_object *current,

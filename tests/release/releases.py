@@ -11,5 +11,6 @@ CORRECTED = {
         "test_a_webhook_with_no_pod_is_an_error_that_a_later_run_resumes": (
             "a dead webhook no longer blocks the version that removes it"
         ),
+        "test_a_packed_archive_is_known_by_its_content": "it is read, where it was refused",
     },
 }

@@ -16,6 +16,7 @@ from ._native import (
     Closing,
     Pointer,
     StrPath,
+    c_array,
     c_path,
     call,
     ffi,
@@ -28,6 +29,7 @@ from ._native import (
     string,
 )
 from ._objects import Object, ObjectLike, ObjectList, c_object, object_result, share
+from ._packed import pack_of
 from ._struct import Struct
 from ._watch import Watch
 
@@ -90,6 +92,7 @@ class ArchiveSummary(Struct):
     partial: bool  # there are faults, so objects may be missing
     faults: Sequence[Fault]
     warnings: Sequence[str]
+    captured: str | None  # when a must-gather or an Insights archive was made, for parse_time()
 
 
 class Reader(Closing, ctype="occonfig_reader"):
@@ -351,13 +354,17 @@ def open_archive(
     objects: Iterable[ObjectLike] | None = None,
     groups: Iterable[str] | None = None,
 ) -> Reader:
-    """A read-only reader of manifests, a must-gather or an unpacked Insights archive.
+    """A read-only reader of manifests, a must-gather or an Insights archive, packed or not.
 
     Of two copies of an object, that from the later path counts, and `objects` come last. `groups`
     are those to serve besides config.openshift.io: "" is the core group and "*" every group.
     """
     names = [c_path(os.fspath(path)) for path in paths]
-    settings = options("archive", paths=names, objects=objects, groups=groups)
+    if groups is not None and not isinstance(groups, (str, bytes, dict)):
+        groups = list(groups)
+    packs = [pack for path in paths if (pack := pack_of(os.fsdecode(path), groups))]
+    held = c_array("occonfig_packs", "occonfig_pack *", packs)
+    settings = options("archive", paths=names, objects=objects, groups=groups, packs=held)
     return Reader._wrap(Task().run(lambda: owned(lib.occonfig_archive_open, None, settings)))
 
 

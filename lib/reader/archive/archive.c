@@ -4,7 +4,8 @@
 #include <stdlib.h>
 
 #include "base/text.h"
-#include "reader/archive/scan.h"
+#include "formats/time.h"
+#include "reader/archive/files.h"
 
 typedef struct archive {
     occ_store store;
@@ -31,14 +32,13 @@ static bool is_named_for(const char *file, const occ_request *request)
 static const occonfig_error *fault_behind(const archive *self, const occ_request *request)
 {
     const occ_lost_kind *lost = (const void *)self->scan.lost.data;
+    bool is_ours = occ_streq(request->group, OCCONFIG_GROUP);
 
-    if (!occ_streq(request->group, OCCONFIG_GROUP))
-        return NULL;
-    for (size_t i = 0; i < self->faults.len; i++)
+    for (size_t i = 0; is_ours && i < self->faults.len; i++)
         if (is_named_for(occonfig_error_file(self->faults.items[i]), request))
             return self->faults.items[i];
     for (size_t i = 0; i < self->scan.lost.len / sizeof *lost; i++)
-        if (occ_streq(lost[i].plural, request->resource))
+        if (!lost[i].plural || (is_ours && occ_streq(lost[i].plural, request->resource)))
             return lost[i].fault;
     return NULL;
 }
@@ -130,6 +130,7 @@ static occonfig_code summarize(archive *self, occonfig_error **error)
     const occ_scan *scan = &self->scan;
     occonfig_archive_summary *summary = &self->summary;
     occ_builder builder = {.arena = &self->store.arena};
+    char time[OCC_TIME_SIZE];
 
     self->faults.len = occ_scan_fault_count(scan);
     self->faults.items = (const occonfig_error **)occ_scan_faults(scan);
@@ -141,6 +142,7 @@ static occonfig_code summarize(archive *self, occonfig_error **error)
         .partial = occ_scan_fault_count(scan) > 0,
         .faults = &self->faults,
         .warnings = &self->warnings,
+        .captured = occ_capture_time(&scan->capture),
     };
     occ_open_map(&builder, NULL);
     occ_put_int(&builder, "objects", (int64_t)summary->objects);
@@ -157,8 +159,17 @@ static occonfig_code summarize(archive *self, occonfig_error **error)
     }
     occ_close(&builder);
     occ_put_strings(&builder, "warnings", &self->warnings);
+    if (summary->captured)
+        occ_put_string(&builder, "captured", occ_time_format(time, summary->captured));
     occ_close(&builder);
     return occ_builder_finish(&summary->raw, &builder, error);
+}
+
+static occonfig_code add_source(occ_scan *scan, const char *path, const occonfig_packs *packs,
+                                occonfig_error **error)
+{
+    const occonfig_pack *pack = occ_pack_named(packs, path);
+    return pack ? occ_scan_pack(scan, pack, error) : occ_scan_path(scan, path, error);
 }
 
 static occonfig_code fill(archive *self, const char *path, const occonfig_archive_options *options,
@@ -169,9 +180,9 @@ static occonfig_code fill(archive *self, const char *path, const occonfig_archiv
     *scan = (occ_scan){&self->store, &self->store.arena, {options->groups}};
     OCC_TRY(occ_store_add_known(&self->store, error));
     if (path)
-        OCC_TRY(occ_scan_path(scan, path, error));
+        OCC_TRY(add_source(scan, path, options->packs, error));
     for (size_t i = 0; options->paths && i < options->paths->len; i++)
-        OCC_TRY(occ_scan_path(scan, options->paths->items[i], error));
+        OCC_TRY(add_source(scan, options->paths->items[i], options->packs, error));
     OCC_TRY(occ_scan_objects(scan, options->objects, error));
     OCC_TRY(occ_scan_finish(scan, error));
     hide_shelves(self);

@@ -107,50 +107,86 @@ bool occ_layout_wants(const occ_layout *layout, const char *group, size_t len)
     return is_group(OCCONFIG_GROUP, group, len);
 }
 
-/* `rest` is GROUP/RESOURCE.yaml or GROUP/RESOURCE/NAME.yaml. */
-static occ_relevance judge_resource(const occ_layout *layout, const char *rest)
+/* Where the group's name starts in a path within a must-gather, or NULL. */
+static const char *group_in(const char *rest)
 {
-    size_t len = strcspn(rest, "/");
+    if (occ_starts_with(rest, CLUSTER_SCOPED))
+        return rest + strlen(CLUSTER_SCOPED);
 
-    if (!rest[len])
-        return OCC_DOUBTFUL;
-    if (occ_starts_with(rest, "core/"))
-        len = 0;
-    return occ_layout_wants(layout, rest, len) ? OCC_RELEVANT : OCC_UNRELATED;
+    const char *slash =
+        occ_starts_with(rest, "namespaces/") ? strchr(rest + strlen("namespaces/"), '/') : NULL;
+    return slash ? slash + 1 : NULL;
+}
+
+/* `name` ends at a slash, if there is one. */
+static bool wants_directory(const occ_layout *layout, const char *name)
+{
+    size_t len = strcspn(name, "/");
+    return occ_layout_wants(layout, name, is_group("core", name, len) ? 0 : len);
 }
 
 static occ_relevance judge_in_gather(const occ_layout *layout, const char *rest)
 {
-    if (occ_starts_with(rest, CLUSTER_SCOPED))
-        return judge_resource(layout, rest + strlen(CLUSTER_SCOPED));
+    const char *group = group_in(rest);
+
     if (occ_streq(rest, "namespaces/kube-system/core/configmaps.yaml") ||
         occ_streq(rest, "namespaces/kube-system/core/configmaps/cluster-config-v1.yaml"))
         return OCC_RELEVANT;
-
-    const char *slash =
-        occ_starts_with(rest, "namespaces/") ? strchr(rest + strlen("namespaces/"), '/') : NULL;
-    return slash ? judge_resource(layout, slash + 1) : OCC_DOUBTFUL;
+    if (!group || !strchr(group, '/'))
+        return OCC_DOUBTFUL;
+    return wants_directory(layout, group) ? OCC_RELEVANT : OCC_UNRELATED;
 }
 
-/* Whether the file lies in a must-gather, which is any directory that has CLUSTER_SCOPED in it. */
-static bool find_gather(occ_buffer *gather, const char *path, size_t root_len)
+size_t occ_gather_len(const char *path)
 {
-    const char *own = strstr(path, "/" CLUSTER_SCOPED);
+    static const char name[] = "/cluster-scoped-resources";
+
+    for (const char *at = path; (at = strstr(at, name)); at++)
+        if (at[sizeof name - 1] == '/' || !at[sizeof name - 1])
+            return (size_t)(at + 1 - path);
+    return 0;
+}
+
+bool occ_is_gathered(const char *path)
+{
+    return occ_gather_len(path) || occ_insights_kind(path);
+}
+
+/* Whether the directory in `layout->gather` has CLUSTER_SCOPED in it. */
+static bool is_gather(occ_layout *layout)
+{
+    const occ_buffer *known = layout->gathers;
+    size_t len = layout->gather.len;
+
+    if (known) {
+        for (size_t at = 0; at < known->len; at += strlen(known->data + at) + 1)
+            if (occ_streq(known->data + at, occ_buffer_text(&layout->gather)))
+                return true;
+        return false;
+    }
+    occ_buffer_puts(&layout->gather, CLUSTER_SCOPED);
+    bool exists = access(occ_buffer_text(&layout->gather), F_OK) == 0;
+    layout->gather.len = len;
+    return exists;
+}
+
+static bool find_gather(occ_layout *layout, const char *path, size_t root_len)
+{
+    occ_buffer *gather = &layout->gather;
+    size_t own = occ_gather_len(path);
 
     if (own) {
         gather->len = 0;
-        occ_buffer_add(gather, path, (size_t)(own + 1 - path));
+        occ_buffer_add(gather, path, own);
     }
     if (gather->len && occ_starts_with(path, occ_buffer_text(gather)))
         return !gather->failed;
 
     for (const char *slash = path + root_len; (slash = strchr(slash, '/')); slash++) {
         gather->len = 0;
-        occ_buffer_printf(gather, "%.*s/" CLUSTER_SCOPED, (int)(slash - path), path);
-        if (access(occ_buffer_text(gather), F_OK) == 0) {
-            gather->len -= strlen(CLUSTER_SCOPED);
+        occ_buffer_add(gather, path, (size_t)(slash + 1 - path));
+        if (is_gather(layout))
             return true;
-        }
     }
     gather->len = 0;
     return false;
@@ -162,12 +198,27 @@ occ_relevance occ_layout_judge(occ_layout *layout, const char *path, size_t root
 
     if (occ_insights_kind(path))
         return OCC_RELEVANT;
+    if (occ_ends_with(path, "/config/metrics") || occ_ends_with(path, "/timestamp"))
+        return find_gather(layout, path, root_len) && strchr(path + layout->gather.len, '/')
+                   ? OCC_UNRELATED
+                   : OCC_DATING;
     if (!occ_streq_nocase(type, ".yaml") && !occ_streq_nocase(type, ".yml") &&
         !occ_streq_nocase(type, ".json"))
         return OCC_UNRELATED;
-    if (find_gather(&layout->gather, path, root_len))
+    if (find_gather(layout, path, root_len))
         return judge_in_gather(layout, path + layout->gather.len);
     return OCC_RELEVANT;
+}
+
+/* The walk is in order of names, so it has met a must-gather before it comes to `namespaces`. */
+bool occ_layout_enters(occ_layout *layout, const char *path)
+{
+    if (!find_gather(layout, path, strlen(path)))
+        return true;
+
+    const char *rest = path + layout->gather.len, *group = group_in(rest);
+    return !group || occ_starts_with(rest, "namespaces/kube-system/core") ||
+           wants_directory(layout, group);
 }
 
 bool occ_is_packed_name(const char *path)
@@ -176,23 +227,6 @@ bool occ_is_packed_name(const char *path)
 
     for (size_t i = 0; i < OCC_COUNT(types); i++)
         if (occ_streq_nocase(extension(path), types[i]))
-            return true;
-    return false;
-}
-
-bool occ_is_packed(const char *data, size_t len)
-{
-    static const struct {
-        unsigned short offset, len;
-        char bytes[8];
-    } marks[] = {
-        {0, 2, "\037\213"},   {0, 4, "PK\003\004"}, {0, 5, "\3757zXZ"},  {4, 6, "1AY&SY"},
-        {0, 4, "(\265/\375"}, {257, 6, "ustar"},    {257, 8, "ustar  "},
-    };
-
-    for (size_t i = 0; i < OCC_COUNT(marks); i++)
-        if (len >= (size_t)marks[i].offset + marks[i].len &&
-            memcmp(data + marks[i].offset, marks[i].bytes, marks[i].len) == 0)
             return true;
     return false;
 }

@@ -8,6 +8,7 @@
 
 typedef enum occ_relevance {
     OCC_UNRELATED, /* not to be opened */
+    OCC_DATING,    /* has no objects, but says when they were gathered */
     OCC_DOUBTFUL,  /* gathered with the objects, but at no place for them */
     OCC_RELEVANT,
     OCC_CHOSEN, /* given by the caller, not found in a directory */
@@ -17,6 +18,9 @@ typedef enum occ_relevance {
 typedef struct occ_layout {
     const occonfig_strings *groups; /* wanted besides our own; may be NULL */
     occ_buffer gather;              /* the last must-gather met, with a slash at the end */
+
+    /* In a packed archive, all its must-gathers in that form, each terminated. NULL on a disk. */
+    const occ_buffer *gathers;
 } occ_layout;
 
 /* Whether objects of the group, which is `len` bytes, are wanted. */
@@ -25,6 +29,16 @@ bool occ_layout_wants(const occ_layout *layout, const char *group, size_t len);
 /* For a file that was found in a directory, whose own path is the first `root_len` bytes. Check
  * `gather.failed` afterwards. */
 occ_relevance occ_layout_judge(occ_layout *layout, const char *path, size_t root_len);
+
+/* False for a directory of a must-gather in which no file could be relevant. */
+bool occ_layout_enters(occ_layout *layout, const char *path);
+
+/* The length, slash included, of the must-gather whose cluster-scoped files `path` is among; or 0.
+ */
+size_t occ_gather_len(const char *path);
+
+/* Whether the path is one that only a must-gather or an Insights archive has. */
+bool occ_is_gathered(const char *path);
 
 /* The kind that Insights keeps at this path, where it leaves out apiVersion and kind; or NULL. */
 const occonfig_kind *occ_insights_kind(const char *path);
@@ -38,8 +52,6 @@ const occonfig_kind *occ_kind_named_by(const char *path);
 /* Whether a file that is named for `kind` is that of all its objects, or of the one so named. */
 bool occ_path_may_hold(const char *path, const occonfig_kind *kind, const char *name);
 
-/* By the name, and by the first bytes. */
 bool occ_is_packed_name(const char *path);
-bool occ_is_packed(const char *data, size_t len);
 
 #endif

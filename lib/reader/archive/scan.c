@@ -1,16 +1,9 @@
 #include "reader/archive/scan.h"
 
-#include <errno.h>
 #include <stdlib.h>
 
-#include "base/file.h"
 #include "base/text.h"
-#include "base/walk.h"
 #include "value/patch.h"
-
-enum {
-    MAX_DOUBTFUL_BYTES = 4 << 20,
-};
 
 typedef struct copy {
     occ_shelf *shelf;
@@ -43,8 +36,7 @@ void occ_scan_free(occ_scan *scan)
     occ_buffer_free(&scan->layout.gather);
 }
 
-/* Takes over `fault`, which may be NULL, and lets the scan go on unless memory ran out. */
-static occonfig_code note(occ_scan *scan, occonfig_error *fault, occonfig_error **error)
+occonfig_code occ_scan_note(occ_scan *scan, occonfig_error *fault, occonfig_error **error)
 {
     if (!fault)
         return OCCONFIG_OK;
@@ -57,11 +49,18 @@ static occonfig_code note(occ_scan *scan, occonfig_error *fault, occonfig_error 
     return OCCONFIG_OK;
 }
 
-static occonfig_code note_lost(occ_scan *scan, const occonfig_error *fault,
-                               const occonfig_kind *kind, occonfig_error **error)
+occonfig_code occ_scan_note_lost(occ_scan *scan, const occonfig_error *fault,
+                                 const occonfig_kind *kind, occonfig_error **error)
 {
-    occ_lost_kind lost = {fault, kind->plural};
+    occ_lost_kind lost = {fault, kind ? kind->plural : NULL};
     return occ_append(&scan->lost, &lost, sizeof lost, error);
+}
+
+occonfig_code occ_fail_packed(const char *path, occonfig_error **error)
+{
+    return occ_fail_at(error, OCCONFIG_EUNSUPPORTED, &(occ_place){.file = path},
+                       "this archive is packed: unpack it (tar -xf, or unzip) and give the "
+                       "directory");
 }
 
 /* Objects */
@@ -189,14 +188,13 @@ static occonfig_code add_object(occ_scan *scan, const occonfig_object *object,
     } else {
         scan->skipped++;
     }
-    OCC_TRY(note(scan, fault, error));
+    OCC_TRY(occ_scan_note(scan, fault, error));
 
     const occonfig_kind *meant = fault ? kind_meant(object, fault) : NULL;
-    return meant ? note_lost(scan, fault, meant, error) : OCCONFIG_OK;
+    return meant ? occ_scan_note_lost(scan, fault, meant, error) : OCCONFIG_OK;
 }
 
-static occonfig_code add_objects(occ_scan *scan, const occonfig_objects *objects,
-                                 occonfig_error **error)
+occonfig_code occ_scan_add(occ_scan *scan, const occonfig_objects *objects, occonfig_error **error)
 {
     for (size_t i = 0; objects && i < objects->len; i++) {
         OCC_REQUIRE(objects->items[i], error);
@@ -209,194 +207,7 @@ occonfig_code occ_scan_objects(occ_scan *scan, const occonfig_objects *objects,
                                occonfig_error **error)
 {
     scan->source++;
-    return add_objects(scan, objects, error);
-}
-
-/* Files */
-
-typedef struct file_walk {
-    occ_scan *scan;
-    const char *root;
-    size_t real_root_len;
-    occ_buffer real_path; /* layouts are known by directories that may lie above the root */
-} file_walk;
-
-static occonfig_code fail_packed(const char *path, occonfig_error **error)
-{
-    return occ_fail_at(error, OCCONFIG_EUNSUPPORTED, &(occ_place){.file = path},
-                       "this archive is packed: unpack it (tar -xf, or unzip) and give the "
-                       "directory");
-}
-
-/* Other programs keep files in a directory named config too; theirs have no metadata. */
-static bool all_have_metadata(const occonfig_objects *objects)
-{
-    for (size_t i = 0; i < objects->len; i++)
-        if (!occonfig_value_get(objects->items[i]->root, "metadata"))
-            return false;
-    return true;
-}
-
-static occonfig_code parse(const occonfig_objects **objects, const occ_buffer *text,
-                           const char *path, const char *real_path, occ_relevance relevance,
-                           occonfig_error **error)
-{
-    occonfig_parse_options plain = {.size = sizeof plain, .file = path}, options = plain;
-    const occonfig_kind *kind = occ_insights_kind(real_path);
-
-    if (!kind && relevance == OCC_CHOSEN)
-        kind = occ_insights_kind_by_name(real_path);
-    options.api_version = kind ? kind->api_version : NULL;
-    options.kind = kind ? kind->kind : NULL;
-    OCC_TRY(occonfig_parse_all(objects, text->data, text->len, &options, error));
-    if (kind && !all_have_metadata(*objects)) {
-        occonfig_objects_free(*objects);
-        OCC_TRY(occonfig_parse_all(objects, text->data, text->len, &plain, error));
-    }
-    if (!(*objects)->len && (relevance == OCC_CHOSEN || occ_kind_named_by(real_path)))
-        return occ_fail_at(error, OCCONFIG_ESYNTAX, &(occ_place){.file = path},
-                           "the file is empty");
-    return OCCONFIG_OK;
-}
-
-static bool mentions_our_group(const occ_buffer *text)
-{
-    return text->len &&
-           memmem(text->data, text->len, OCCONFIG_GROUP "/v", sizeof OCCONFIG_GROUP + 1);
-}
-
-/* Whether the text before `at` ends in the key `kind`, in YAML or JSON. */
-static bool follows_kind_key(const char *start, const char *at)
-{
-    while (at > start && at[-1] && strchr(" :\"'", at[-1]))
-        at--;
-    return at - start >= 4 && memcmp(at - 4, "kind", 4) == 0;
-}
-
-/* Whether the kind's name stands in the text as a whole word, or as that of its list. */
-static bool mentions_kind(const occ_buffer *text, const char *kind, bool as_kind)
-{
-    const char *end = text->data + text->len;
-    size_t len = strlen(kind);
-
-    for (const char *at = text->data; (at = memmem(at, (size_t)(end - at), kind, len)); at += len) {
-        const char *rest = at + len;
-
-        rest += end - rest >= 4 && memcmp(rest, "List", 4) == 0 ? 4 : 0;
-        if ((at == text->data || !occ_is_letter(at[-1])) &&
-            (rest == end || !occ_is_letter(*rest)) &&
-            (!as_kind || follows_kind_key(text->data, at)))
-            return true;
-    }
-    return false;
-}
-
-/* A file is taken for what its name says if its text agrees: dns.yaml may hold an operator. */
-static occonfig_code note_lost_kinds(occ_scan *scan, const occonfig_error *fault,
-                                     const occ_buffer *text, occonfig_error **error)
-{
-    const char *file = occonfig_error_file(fault);
-    const occonfig_kind *named = file ? occ_kind_named_by(file) : NULL;
-
-    if (!mentions_our_group(text) || (named && mentions_kind(text, named->kind, true)))
-        return OCCONFIG_OK;
-    for (size_t i = 0; i < occonfig_kind_count(); i++)
-        if (mentions_kind(text, occonfig_kind_at(i)->kind, named != NULL))
-            OCC_TRY(note_lost(scan, fault, occonfig_kind_at(i), error));
-    return OCCONFIG_OK;
-}
-
-/* Takes over `fault`. A file that the caller named must be readable. */
-static occonfig_code note_bad_file(occ_scan *scan, occonfig_error *fault, const occ_buffer *text,
-                                   bool is_needed, occonfig_error **error)
-{
-    if (is_needed) {
-        occonfig_code code = occ_error_copy(error, fault);
-        occonfig_error_free(fault);
-        return code;
-    }
-    OCC_TRY(note(scan, fault, error));
-    return note_lost_kinds(scan, fault, text, error);
-}
-
-static occonfig_code read_file(occ_scan *scan, const char *path, const char *real_path,
-                               occ_relevance relevance, occonfig_error **error)
-{
-    bool sure = relevance != OCC_DOUBTFUL;
-    const occonfig_objects *objects = NULL;
-    occonfig_error *fault = NULL;
-    occ_buffer text = {0};
-
-    occ_file_read(&text, path, sure ? OCC_MAX_BYTES : MAX_DOUBTFUL_BYTES, &fault);
-    if (!fault && occ_is_packed(text.data, text.len))
-        fail_packed(path, &fault);
-    if (!fault && (sure || mentions_our_group(&text))) {
-        parse(&objects, &text, path, real_path, relevance, &fault);
-    } else if (!sure && occonfig_error_code(fault) != OCCONFIG_ENOMEM) {
-        occonfig_error_free(fault);
-        fault = NULL;
-    }
-
-    /* An empty file is not a fault, unless its name says what it should hold. */
-    bool is_needed = relevance == OCC_CHOSEN && (!objects || occ_kind_named_by(real_path));
-    occonfig_code code = fault ? note_bad_file(scan, fault, &text, is_needed, error)
-                               : add_objects(scan, objects, error);
-    occ_buffer_free(&text);
-    occonfig_objects_free(objects);
-    return code;
-}
-
-static occonfig_code visit(const char *path, const occonfig_error *fault, void *data,
-                           occonfig_error **error)
-{
-    file_walk *walk = data;
-    occ_scan *scan = walk->scan;
-    const char *below = path + strlen(walk->root);
-
-    if (fault) {
-        occonfig_error *kept;
-        occ_error_copy(&kept, fault);
-        return note(scan, kept, error);
-    }
-    if (occ_is_packed_name(path) && !*below)
-        return fail_packed(path, error);
-    if (occ_is_packed_name(path) && !scan->packed &&
-        !(scan->packed = occ_strdup(scan->arena, path)))
-        return occ_fail_nomem(error);
-
-    walk->real_path.len = walk->real_root_len;
-    if (*below)
-        occ_buffer_printf(&walk->real_path, "/%s", below + (*below == '/'));
-    const char *real_path = occ_buffer_text(&walk->real_path);
-    if (walk->real_path.failed)
-        return occ_fail_nomem(error);
-
-    occ_relevance relevance =
-        *below ? occ_layout_judge(&scan->layout, real_path, walk->real_root_len) : OCC_CHOSEN;
-    if (scan->layout.gather.failed)
-        return occ_fail_nomem(error);
-    return relevance == OCC_UNRELATED ? OCCONFIG_OK
-                                      : read_file(scan, path, real_path, relevance, error);
-}
-
-occonfig_code occ_scan_path(occ_scan *scan, const char *path, occonfig_error **error)
-{
-    OCC_REQUIRE(path, error);
-
-    /* A pipe has no real path. */
-    char *real_root = realpath(path, NULL);
-    if (!real_root && errno == ENOMEM)
-        return occ_fail_nomem(error);
-
-    file_walk walk = {.scan = scan, .root = path};
-    occ_buffer_puts(&walk.real_path, real_root ? real_root : path);
-    walk.real_root_len = walk.real_path.len;
-    free(real_root);
-
-    scan->source++;
-    occonfig_code code = occ_walk(path, visit, &walk, error);
-    occ_buffer_free(&walk.real_path);
-    return code;
+    return occ_scan_add(scan, objects, error);
 }
 
 /* Choosing */
@@ -481,7 +292,7 @@ occonfig_code occ_scan_finish(occ_scan *scan, occonfig_error **error)
     if (!count && occ_scan_fault_count(scan))
         return occ_error_copy(error, occ_scan_faults(scan)[0]);
     if (!count)
-        return scan->packed ? fail_packed(scan->packed, error) : OCCONFIG_OK;
+        return scan->packed ? occ_fail_packed(scan->packed, error) : OCCONFIG_OK;
 
     qsort(all, count, sizeof *all, compare_copies);
     for (size_t first = 0, i = 0; i < count; i++) {
@@ -490,6 +301,7 @@ occonfig_code occ_scan_finish(occ_scan *scan, occonfig_error **error)
         OCC_TRY(warn_of_choice(scan, &all[first], &all[i], error));
         first = i + 1;
         OCC_TRY(occ_shelf_put(all[i].shelf, all[i].entry.object, error));
+        occ_capture_see(&scan->capture, all[i].entry.object->root);
         scan->objects++;
     }
     for (size_t i = 0; i < count; i++)

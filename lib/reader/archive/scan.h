@@ -4,13 +4,14 @@
 
 #include <occonfig/parse.h>
 
+#include "reader/archive/capture.h"
 #include "reader/archive/layout.h"
 #include "reader/store/store.h"
 
 /* A kind that the text of a faulty file names, so the file may have held one. */
 typedef struct occ_lost_kind {
     const occonfig_error *fault;
-    const char *plural;
+    const char *plural; /* NULL for every kind */
 } occ_lost_kind;
 
 /* Zeroed but for `store`, `arena` and `layout.groups` at first. */
@@ -23,16 +24,26 @@ typedef struct occ_scan {
     occ_buffer lost;     /* of occ_lost_kind */
     occ_buffer warnings; /* of const char * */
     size_t objects, skipped;
+    occ_capture capture;
 
     occ_buffer copies;
     size_t source;      /* counts the paths */
     const char *packed; /* the first file passed over that looks like a packed archive */
 } occ_scan;
 
-/* Each call is one source. These fail as occonfig_archive_open() does. */
-occonfig_code occ_scan_path(occ_scan *scan, const char *path, occonfig_error **error);
+/* Adds objects as a source of their own, or to the present one. */
 occonfig_code occ_scan_objects(occ_scan *scan, const occonfig_objects *objects,
                                occonfig_error **error);
+occonfig_code occ_scan_add(occ_scan *scan, const occonfig_objects *objects, occonfig_error **error);
+
+/* Takes over `fault`, which may be NULL, and lets the scan go on unless memory ran out. */
+occonfig_code occ_scan_note(occ_scan *scan, occonfig_error *fault, occonfig_error **error);
+
+/* Says that a noted fault may hide objects of the kind, or with NULL of any. */
+occonfig_code occ_scan_note_lost(occ_scan *scan, const occonfig_error *fault,
+                                 const occonfig_kind *kind, occonfig_error **error);
+
+occonfig_code occ_fail_packed(const char *path, occonfig_error **error);
 
 /* Puts the chosen copies in the store. */
 occonfig_code occ_scan_finish(occ_scan *scan, occonfig_error **error);
