@@ -163,6 +163,9 @@ func TestRisksAreEvaluated(t *testing.T) {
 		same(t, must(oc.UpdatesFrom(graph, "4.18.1", options)).Updates[0].Risks[0].Exposure, exposure)
 		same(t, len(must(oc.UpdatePath(graph, "4.18.1", "4.18.3", options)).Updates), steps)
 	}
+	version := map[string]any{"apiVersion": "config.openshift.io/v1", "kind": "ClusterVersion",
+		"status": map[string]any{"availableUpdates": []any{map[string]any{"version": "4.2.0"}}}}
+	same(t, must(oc.OfferedUpdates(version)).Available, []string{"4.2.0"})
 }
 
 func TestOwnedAPIsOfAUser(t *testing.T) {

@@ -30,10 +30,11 @@ type Status struct {
 type OperatorSummary struct {
 	Total                                         int
 	Unavailable, Degraded, NotUpgradeable, Behind []string
+	Progressing []string
 }
 
 type Problem struct {
-	State                  string // "Failing", "Unavailable", "Degraded", "NotUpgradeable" or "Behind"
+	State                  string // "Failing", "UpdateRefused", "Degraded" and so on: see docs/lifecycle.md
 	Name                   string // of the operator; "" for the ClusterVersion
 	Reason, Message, Since string // of the condition that says so
 }

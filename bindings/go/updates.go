@@ -38,6 +38,7 @@ type UpdateTarget struct {
 	Recommended                       string // "True", "False" or "Unknown"
 	Reason                            string // of a conditional update
 	Risks                             []Risk
+	RisksLeftOut int // past a size limit
 }
 
 type Updates struct {
@@ -86,6 +87,15 @@ func UpdatesFrom(graph any, from string, options *UpdatesOptions) (_ *Updates, e
 	defer c.end(&err)
 	var updates *C.occonfig_updates
 	code := C.occonfig_updates_from(&updates, c.object(graph), c.text(from), c.updatesOptions(options), c.error)
+	return c.updates(code, updates), nil
+}
+
+// OfferedUpdates returns those in a ClusterVersion's status, newest first.
+func OfferedUpdates(clusterVersion any) (_ *Updates, err error) {
+	c := begin()
+	defer c.end(&err)
+	var updates *C.occonfig_updates
+	code := C.occonfig_updates_offered(&updates, c.object(clusterVersion), c.error)
 	return c.updates(code, updates), nil
 }
 

@@ -1,6 +1,9 @@
 #ifndef CLI_LIFECYCLE_COMMANDS_H
 #define CLI_LIFECYCLE_COMMANDS_H
 
+#include <occonfig/status.h>
+#include <occonfig/updates.h>
+
 #include <string.h>
 
 #include "cli.h"
@@ -33,5 +36,10 @@ static inline void cli_print_indented(const char *lead, const char *text)
         line += len;
     }
 }
+
+/* Parts of what `status` and `updates` print, which `upgrade` prints too. */
+void cli_print_version(const occonfig_status *status);
+void cli_print_problem(const occonfig_problem *problem, bool whole);
+cli_exit cli_print_updates(const occonfig_update_list *updates);
 
 #endif

@@ -10,7 +10,7 @@ enum {
     BRIEF_BYTES = 160,
 };
 
-static void print_version(const occonfig_status *status)
+void cli_print_version(const occonfig_status *status)
 {
     const char *desired = status->desired ? status->desired : "an unknown version";
 
@@ -35,13 +35,24 @@ static void print_count(const occonfig_strings *names, const char *label)
         printf(", %zu %s", names->len, label);
 }
 
+static bool has_state(const occonfig_status *status, const char *state)
+{
+    for (size_t i = 0; i < status->problems->len; i++) {
+        if (strcmp(status->problems->items[i]->state, state) == 0)
+            return true;
+    }
+    return false;
+}
+
 static void print_health(const occonfig_status *status, bool partial)
 {
+    bool is_unsure = partial || status->missing->len || has_state(status, "FailingUnknown");
+
     fputs("Health:     ", stdout);
     cli_set_style(stdout, status->healthy ? CLI_GREEN : CLI_RED);
     fputs(status->healthy ? "healthy" : "unhealthy", stdout);
     cli_set_style(stdout, CLI_PLAIN);
-    puts(status->healthy && (partial || status->missing->len) ? ", as far as is known" : "");
+    puts(status->healthy && is_unsure ? ", as far as is known" : "");
 
     if (!status->total) {
         puts("Operators:  unknown");
@@ -51,6 +62,7 @@ static void print_health(const occonfig_status *status, bool partial)
     print_count(status->unavailable, "unavailable");
     print_count(status->degraded, "degraded");
     print_count(status->not_upgradeable, "not upgradeable");
+    print_count(status->progressing, "progressing");
     print_count(status->behind, "behind");
     putchar('\n');
 }
@@ -78,10 +90,21 @@ static void print_message(const char *message, bool whole)
     cli_print_indented("    ", message);
 }
 
-static void print_problem(const occonfig_problem *problem, bool whole)
+static bool is_mild(const char *state)
 {
-    bool mild =
-        strcmp(problem->state, "NotUpgradeable") == 0 || strcmp(problem->state, "Behind") == 0;
+    static const char *const mild[] = {"FailingUnknown", "UpdatePending", "NotUpgradeable",
+                                       "Progressing", "Behind"};
+
+    for (size_t i = 0; i < sizeof mild / sizeof mild[0]; i++) {
+        if (strcmp(state, mild[i]) == 0)
+            return true;
+    }
+    return false;
+}
+
+void cli_print_problem(const occonfig_problem *problem, bool whole)
+{
+    bool mild = is_mild(problem->state);
 
     cli_set_style(stdout, mild ? CLI_YELLOW : CLI_RED);
     fputs(problem->state, stdout);
@@ -103,12 +126,12 @@ static void print_status(const occonfig_status *status, bool wide, bool partial)
     /* Early in an update nearly every operator is behind, and they are the last problems. */
     size_t shown = status->problems->len - (wide ? 0 : status->behind->len);
 
-    print_version(status);
+    cli_print_version(status);
     print_health(status, partial);
     if (status->problems->len)
         putchar('\n');
     for (size_t i = 0; i < shown; i++)
-        print_problem(status->problems->items[i], wide);
+        cli_print_problem(status->problems->items[i], wide);
     if (shown < status->problems->len) {
         fputs("Behind: ", stdout);
         cli_print_list(status->behind);
@@ -204,10 +227,11 @@ static cli_exit run(const cli_args *args)
 const cli_command cli_status = {
     .name = "status",
     .summary = "Show the cluster's version and its problems, worst first",
-    .description = "Sum up the ClusterVersion and the ClusterOperators. Exits 1 if an operator is\n"
-                   "unavailable or degraded, or the version is Failing. Exits 2 if neither can be\n"
-                   "read, or if all seems well but a bad file may hide a problem. -o wide prints\n"
-                   "whole messages.",
+    .description =
+        "Sum up the ClusterVersion and the ClusterOperators. Exits 1 if an operator is\n"
+        "unavailable or degraded, or the version is Failing or Invalid or has refused an\n"
+        "update. Exits 2 if neither can be read, or if all seems well but a bad file may\n"
+        "hide a problem. -o wide prints whole messages.",
     .examples = "occonfig status\n"
                 "occonfig status -f must-gather/ -o wide",
     .outputs = "json|yaml|wide",

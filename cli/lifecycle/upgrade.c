@@ -66,15 +66,83 @@ static cli_exit show(const cli_args *args, const occonfig_upgrade *upgrade)
     return upgrade->allowed ? CLI_YES : CLI_NO;
 }
 
+static void warn_if_stale(const occonfig_object *version)
+{
+    const occonfig_value *conditions =
+        occonfig_value_find(occonfig_object_value(version), "/status/conditions");
+
+    for (size_t i = 0; i < occonfig_value_len(conditions); i++) {
+        const occonfig_value *condition = occonfig_value_at(conditions, i);
+        const char *type = occonfig_value_string(occonfig_value_get(condition, "type"));
+        const char *status = occonfig_value_string(occonfig_value_get(condition, "status"));
+        const char *message = occonfig_value_string(occonfig_value_get(condition, "message"));
+
+        if (type && status && strcmp(type, "RetrievedUpdates") == 0 && strcmp(status, "False") == 0)
+            cli_warn("the cluster cannot refresh its updates: %s",
+                     message ? message : "it does not say why");
+    }
+}
+
+static cli_exit print_offers(const occonfig_status *status, const occonfig_updates *offers)
+{
+    cli_print_version(status);
+    putchar('\n');
+    for (size_t i = 0; i < status->problems->len; i++) {
+        cli_print_problem(status->problems->items[i], true);
+        putchar('\n');
+    }
+    fflush(stdout);
+    return cli_print_updates(offers->updates);
+}
+
+static cli_exit list_offers(const cli_args *args, occonfig_reader *reader)
+{
+    const occonfig_object *version;
+    const occonfig_status *status = NULL;
+    const occonfig_updates *offers = NULL;
+    occonfig_error *error;
+    cli_exit result;
+
+    if (occonfig_reader_get(&version, reader, CLI_CONFIG_V1, "clusterversions", "version", NULL,
+                            &error) ||
+        occonfig_updates_offered(&offers, version, &error) ||
+        occonfig_status_of(&status, version, NULL, &error)) {
+        result = cli_fail(error);
+    } else {
+        warn_if_stale(version);
+        result = cli_value(args, "output") ? cli_print_raw(args, offers->raw)
+                                           : print_offers(status, offers);
+    }
+    occonfig_status_free(status);
+    occonfig_updates_free(offers);
+    occonfig_object_unref(version);
+    return result;
+}
+
+static cli_exit request(const cli_args *args, occonfig_reader *reader, const char *target)
+{
+    const occonfig_upgrade *upgrade = NULL;
+    occonfig_error *error;
+    occonfig_code code = decide(&upgrade, reader, target, args, &error);
+    cli_exit status = code == OCCONFIG_OK ? show(args, upgrade) : cli_fail(error);
+
+    if (code == OCCONFIG_EUNSUPPORTED)
+        fputs("To check an update against files, add --dry-run.\n", stderr);
+    occonfig_upgrade_free(upgrade);
+    return status;
+}
+
 static cli_exit run(const cli_args *args)
 {
     const char *version = cli_value(args, "to"), *image = cli_value(args, "to-image");
     const char *target = version ? version : image ? image : "latest";
-    const occonfig_upgrade *upgrade = NULL;
+    int targets = !!version + !!image + cli_switch(args, "to-latest");
+    bool waives = cli_switch(args, "force") || cli_switch(args, "allow-not-recommended") ||
+                  cli_switch(args, "allow-explicit-upgrade") ||
+                  cli_switch(args, "allow-upgrade-with-warnings");
     occonfig_reader *reader;
-    occonfig_error *error;
 
-    if (!!version + !!image + cli_switch(args, "to-latest") != 1)
+    if (targets > 1 || (!targets && waives))
         return cli_usage_error(args, "give one of --to, --to-image and --to-latest");
     if ((version && strpbrk(version, "/@:")) || (image && !strpbrk(image, "/@:")))
         return cli_usage_error(args, "--to takes a version, and --to-image an image");
@@ -84,11 +152,7 @@ static cli_exit run(const cli_args *args)
     if (status != CLI_YES)
         return status;
 
-    occonfig_code code = decide(&upgrade, reader, target, args, &error);
-    status = code == OCCONFIG_OK ? show(args, upgrade) : cli_fail(error);
-    if (code == OCCONFIG_EUNSUPPORTED)
-        fputs("To check an update against files, add --dry-run.\n", stderr);
-    occonfig_upgrade_free(upgrade);
+    status = targets ? request(args, reader, target) : list_offers(args, reader);
     occonfig_reader_close(reader);
     return status;
 }
@@ -101,17 +165,20 @@ static const cli_flag flags[] = {
     {"allow-not-recommended", 0, NULL, "accept a conditional update that has risks"},
     {"allow-explicit-upgrade", 0, NULL, "accept an image that is not on offer"},
     {"allow-upgrade-with-warnings", 0, NULL, "accept a cluster that is failing or updating"},
+    {"include-not-recommended", 0, NULL, "as in oc; the list always has those updates"},
     {"force", 0, NULL, "skip the cluster's checks, the signature's included"},
     {0},
 };
 
 const cli_command cli_upgrade = {
     .name = "upgrade",
-    .summary = "Check an update and request it, or say all that blocks it",
+    .summary = "List the updates on offer, or check one and request it",
     .description =
-        "Run the checks of 'oc adm upgrade' and those that the cluster would run later,\n"
-        "then set spec.desiredUpdate. Exits 1, with nothing changed, if any blocks it.",
-    .examples = "occonfig upgrade --to 4.18.5 --dry-run\n"
+        "With no target, list the updates that the cluster offers. With one, run the\n"
+        "checks of 'oc adm upgrade' and those that the cluster would run later, then set\n"
+        "spec.desiredUpdate. Exits 1, with nothing changed, if any check blocks it.",
+    .examples = "occonfig upgrade\n"
+                "occonfig upgrade --to 4.18.5 --dry-run\n"
                 "occonfig upgrade --to-latest",
     .outputs = "json|yaml",
     .flags = flags,

@@ -7,8 +7,11 @@
 OCCONFIG_BEGIN_DECLS
 
 typedef struct occonfig_problem {
-    const char *state; /* "Failing", "Unavailable", "Degraded", "NotUpgradeable" or "Behind" */
-    const char *name;  /* of the operator; NULL for the ClusterVersion */
+    /* Of the ClusterVersion: "Failing", "UpdateRefused", "Invalid", "FailingUnknown",
+     * "UpdatePending" or "NotUpgradeable". Of an operator: "Unavailable", "Degraded",
+     * "NotUpgradeable", "Progressing" or "Behind". Later releases may add more. */
+    const char *state;
+    const char *name;                     /* of the operator; NULL for the ClusterVersion */
     const char *reason, *message, *since; /* of the condition that says so; any may be NULL */
 } occonfig_problem;
 
@@ -20,8 +23,8 @@ typedef struct occonfig_problems {
 /* A string is NULL where the objects do not tell. */
 typedef struct occonfig_status {
     /* {"version", "desired", "updating", "progress", "installed", "channel", "operators": {"total",
-     * "unavailable", "degraded", "notUpgradeable", "behind"}, "healthy", "problems": [{"state",
-     * "name", "reason", "message", "since"}], "missing"} */
+     * "unavailable", "degraded", "notUpgradeable", "progressing", "behind"}, "healthy", "problems":
+     * [{"state", "name", "reason", "message", "since"}], "missing"} */
     const occonfig_value *raw;
     const char *version;   /* the newest that was completed */
     const char *desired;   /* that the cluster is heading to, or has reached */
@@ -29,7 +32,10 @@ typedef struct occonfig_status {
     const char *progress;  /* in the version operator's words */
     const char *installed; /* the version that the cluster began with, as far as history goes */
     const char *channel;
-    bool healthy; /* the version is not Failing, and no operator is unavailable or degraded */
+
+    /* The version is not Failing or Invalid and has refused no update, and no operator is
+     * unavailable or degraded. */
+    bool healthy;
 
     size_t total;                            /* operators; the lists have their names, sorted */
     const occonfig_strings *unavailable;     /* Available is not True */
@@ -39,6 +45,9 @@ typedef struct occonfig_status {
 
     const occonfig_problems *problems; /* worst first */
     const occonfig_strings *missing;   /* "ClusterVersion" and "ClusterOperators", if not there */
+#if OCCONFIG_ABI_LEVEL >= 2
+    const occonfig_strings *progressing; /* operators whose Progressing is True */
+#endif
 } occonfig_status;
 
 /* Either object may be NULL. Release `*status` with occonfig_status_free(). */

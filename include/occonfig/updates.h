@@ -1,8 +1,8 @@
 /* Where a cluster can go, by the graph that an update service returns. Read the graph with
  * occonfig_parse() or occonfig_load().
  *
- * Both calls fail with OCCONFIG_EARGUMENT for text that is no version, with OCCONFIG_EABSENT for a
- * version that is not in the graph, and with OCCONFIG_EINVALID or OCCONFIG_ETYPE for a graph that
+ * Both searches fail with OCCONFIG_EARGUMENT for text that is no version, with OCCONFIG_EABSENT for
+ * a version that is not in the graph, and with OCCONFIG_EINVALID or OCCONFIG_ETYPE for a graph that
  * is malformed.
  */
 #ifndef OCCONFIG_UPDATES_H
@@ -46,6 +46,9 @@ typedef struct occonfig_update {
     const char *recommended;                /* "True", "False" or "Unknown" */
     const char *reason;                     /* NULL unless the update is conditional */
     const occonfig_risks *risks;
+#if OCCONFIG_ABI_LEVEL >= 2
+    size_t risks_left_out; /* past a size limit; they count in `recommended` all the same */
+#endif
 } occonfig_update;
 
 typedef struct occonfig_update_list {
@@ -55,7 +58,8 @@ typedef struct occonfig_update_list {
 
 typedef struct occonfig_updates {
     /* {"available", "conditional", "updates": [{"version", "image", "url", "architecture",
-     * "channels", "recommended", "reason", "risks": [{"name", "message", "url", "exposure"}]}]} */
+     * "channels", "recommended", "reason", "risks": [{"name", "message", "url", "exposure"}],
+     * "risksLeftOut"}]} */
     const occonfig_value *raw;
     /* Versions. A conditional update that is recommended is in both. */
     const occonfig_strings *available, *conditional;
@@ -77,6 +81,16 @@ OCCONFIG_API occonfig_code occonfig_updates_path(const occonfig_updates **path,
                                                  const char *to,
                                                  const occonfig_updates_options *options,
                                                  occonfig_error **error);
+
+#if OCCONFIG_ABI_LEVEL >= 2
+/* The updates that a ClusterVersion's status offers, newest first, as the cluster has judged them.
+ * OCCONFIG_EKIND for another kind, and OCCONFIG_ETYPE for a field of the wrong type. Release
+ * `*updates` with occonfig_updates_free(). */
+OCCONFIG_API_SINCE(2)
+occonfig_code occonfig_updates_offered(const occonfig_updates **updates,
+                                       const occonfig_object *cluster_version,
+                                       occonfig_error **error);
+#endif
 
 OCCONFIG_API void occonfig_updates_free(const occonfig_updates *updates);
 

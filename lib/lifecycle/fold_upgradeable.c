@@ -21,7 +21,7 @@ static const struct {
                    "ClusterOperatorUpgradeable-"},
     [DELETES] = {"UpgradeableDeletesInProgress", "ResourceDeletesInProgress",
                  "ResourceDeletionInProgress"},
-    [UPDATE] = {"UpgradeableUpdateInProgress", "UpdateInProgress", "ClusterVersionUpdating"},
+    [UPDATE] = {"UpgradeableUpgradeInProgress", "UpdateInProgress", "ClusterVersionUpdating"},
 };
 
 typedef struct blockers {
@@ -76,7 +76,7 @@ static blockers find_blockers(const occ_fold *fold)
     check_operators(fold, &found);
     if (fold->options.deleting)
         block(task, &found, DELETES, "", "Resources of an earlier release are still being deleted");
-    if (fold->phase != OCC_SETTLED)
+    if (fold->phase != OCC_SETTLED && occ_release_at_least(&fold->release, 4, 19))
         block(task, &found, UPDATE, "", "An update is under way");
     return found;
 }
@@ -94,16 +94,16 @@ static const char *overall_reason(const blockers *found, bool by_risk)
     return NULL;
 }
 
-/* False with those messages, or with none, absent. */
-static void set_blocked(occ_fold *fold, const char *type, const char *reason,
+/* `status` with those messages, or with none, absent. */
+static void set_blocked(occ_fold *fold, const char *type, const char *status, const char *reason,
                         const occonfig_strings *messages)
 {
     if (!messages->len)
         occ_fold_set(fold, type, NULL, NULL, NULL);
     else if (messages->len == 1)
-        occ_fold_set(fold, type, "False", reason, messages->items[0]);
+        occ_fold_set(fold, type, status, reason, messages->items[0]);
     else
-        occ_fold_set(fold, type, "False", reason,
+        occ_fold_set(fold, type, status, reason,
                      occ_bullets(fold->task, "Several things block an update", messages));
 }
 
@@ -114,8 +114,10 @@ void occ_fold_upgradeable(occ_fold *fold)
     bool by_risk = occ_release_at_least(&fold->release, 4, 23);
     bool itemized = !by_risk && found.failed_checks > 1;
 
-    set_blocked(fold, "Upgradeable", overall_reason(&found, by_risk), &found.messages);
+    set_blocked(fold, "Upgradeable", "False", overall_reason(&found, by_risk), &found.messages);
+
+    /* The update's condition is the only one that the version operator sets to True. */
     for (check which = 0; which < CHECKS; which++)
-        set_blocked(fold, checks[which].condition, found.of[which].reason,
-                    itemized ? &found.of[which].messages : &none);
+        set_blocked(fold, checks[which].condition, which == UPDATE ? "True" : "False",
+                    found.of[which].reason, itemized ? &found.of[which].messages : &none);
 }

@@ -2,6 +2,10 @@
 #include "config/conditions.h"
 #include "lifecycle/graph.h"
 
+enum {
+    MAX_REASON = 1024, /* of a condition */
+};
+
 /* Rules of a type that is newer than this library, or of a bad shape, are passed over. */
 static bool is_usable(occ_cursor rule)
 {
@@ -54,7 +58,10 @@ static void weigh(occ_hazard *hazard, const occonfig_risk *risk, const occonfig_
     if (risk->exposure == OCCONFIG_EXPOSURE_UNKNOWN)
         advise_against(hazard, "Unknown", "EvaluationFailed");
     else if (!occ_strings_contain(accepted, risk->name))
-        advise_against(hazard, "False", occ_is_reason(risk->name) ? risk->name : "ExposedToRisks");
+        advise_against(hazard, "False",
+                       occ_is_reason(risk->name) && strlen(risk->name) <= MAX_REASON
+                           ? risk->name
+                           : "ExposedToRisks");
     else if (occ_streq(hazard->recommended, "True"))
         hazard->reason = "AllExposedRisksAccepted";
 }

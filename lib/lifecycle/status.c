@@ -6,24 +6,54 @@
 #include "reader/base/optional.h"
 
 /* Worst first. */
-typedef enum ailment {
+typedef enum trouble {
     UNAVAILABLE,
     DEGRADED,
     NOT_UPGRADEABLE,
+    PROGRESSING,
     BEHIND,
-    AILMENTS,
-} ailment;
+    TROUBLES,
+} trouble;
 
 static const struct {
     char state[16], key[16], condition[12];
-} ailments[AILMENTS] = {
+} troubles[TROUBLES] = {
     [UNAVAILABLE] = {"Unavailable", "unavailable", "Available"},
     [DEGRADED] = {"Degraded", "degraded", "Degraded"},
     [NOT_UPGRADEABLE] = {"NotUpgradeable", "notUpgradeable", "Upgradeable"},
+    [PROGRESSING] = {"Progressing", "progressing", "Progressing"},
     [BEHIND] = {"Behind", "behind", "Progressing"},
 };
 
-static bool suffers(occ_cursor root, ailment which, const char *desired)
+/* The ClusterVersion's own. Those that come before a mild trouble leave the cluster healthy. */
+static const struct {
+    char state[16], condition[16], status[8];
+    trouble before;
+} version_troubles[] = {
+    {"Failing", "Failing", "True", UNAVAILABLE},
+    {"UpdateRefused", "ReleaseAccepted", "False", UNAVAILABLE},
+    {"Invalid", "Invalid", "True", UNAVAILABLE},
+    {"FailingUnknown", "Failing", "Unknown", NOT_UPGRADEABLE},
+    {"UpdatePending", "ReleaseAccepted", "Unknown", NOT_UPGRADEABLE},
+    {"NotUpgradeable", "Upgradeable", "False", NOT_UPGRADEABLE},
+};
+
+static bool version_has(occ_cursor root, size_t which)
+{
+    return occ_condition_is(root, version_troubles[which].condition,
+                            version_troubles[which].status);
+}
+
+static bool is_version_healthy(occ_cursor root)
+{
+    for (size_t i = 0; i < OCC_COUNT(version_troubles); i++) {
+        if (version_troubles[i].before < NOT_UPGRADEABLE && version_has(root, i))
+            return false;
+    }
+    return true;
+}
+
+static bool operator_has(occ_cursor root, trouble which, const char *desired)
 {
     bool available = occ_condition_is(root, "Available", "True");
 
@@ -35,6 +65,8 @@ static bool suffers(occ_cursor root, ailment which, const char *desired)
                          : occ_condition_is(root, "Degraded", "True");
     case NOT_UPGRADEABLE:
         return occ_condition_is(root, "Upgradeable", "False");
+    case PROGRESSING:
+        return occ_condition_is(root, "Progressing", "True");
     default:
         return desired && !occ_streq(occ_operator_version(root, "operator"), desired);
     }
@@ -64,18 +96,19 @@ static void emit_version(occ_cursor root, occonfig_status *status)
 
 static void emit_operators(occ_task *task, const occ_operators *operators, occonfig_status *status)
 {
-    const occonfig_strings **lists[AILMENTS] = {&status->unavailable, &status->degraded,
-                                                &status->not_upgradeable, &status->behind};
+    const occonfig_strings **lists[TROUBLES] = {&status->unavailable, &status->degraded,
+                                                &status->not_upgradeable, &status->progressing,
+                                                &status->behind};
 
     occ_open_map(&task->json, "operators");
     status->total = (size_t)occ_emit_int(task, "total", (int64_t)operators->len);
-    for (ailment which = 0; which < AILMENTS; which++) {
+    for (trouble which = 0; which < TROUBLES; which++) {
         occonfig_strings names = {0};
         for (size_t i = 0; i < operators->len; i++) {
-            if (suffers(operators->items[i]->root, which, status->desired))
+            if (operator_has(operators->items[i]->root, which, status->desired))
                 OCC_APPEND(task, &names, operators->items[i]->name);
         }
-        *lists[which] = occ_emit_strings(task, ailments[which].key, &names);
+        *lists[which] = occ_emit_strings(task, troubles[which].key, &names);
     }
     occ_close(&task->json);
 }
@@ -106,15 +139,16 @@ static const occonfig_problems *emit_problems(occ_cursor version, const occ_oper
     if (!problems)
         return NULL;
     occ_open_list(&version.task->json, "problems");
-    if (occ_condition_is(version, "Failing", "True"))
-        emit_problem(problems, "Failing", NULL, occ_condition(version, "Failing"));
-    for (ailment which = 0; which < AILMENTS; which++) {
-        const char *state = ailments[which].state, *type = ailments[which].condition;
-        if (which == NOT_UPGRADEABLE && suffers(version, which, desired))
-            emit_problem(problems, state, NULL, occ_condition(version, type));
+    for (trouble which = 0; which < TROUBLES; which++) {
+        const char *state = troubles[which].state, *type = troubles[which].condition;
+        for (size_t i = 0; i < OCC_COUNT(version_troubles); i++) {
+            if (version_troubles[i].before == which && version_has(version, i))
+                emit_problem(problems, version_troubles[i].state, NULL,
+                             occ_condition(version, version_troubles[i].condition));
+        }
         for (size_t i = 0; i < operators->len; i++) {
             const occ_operator *entry = operators->items[i];
-            if (suffers(entry->root, which, desired))
+            if (operator_has(entry->root, which, desired))
                 emit_problem(problems, state, entry->name, occ_condition(entry->root, type));
         }
     }
@@ -144,7 +178,7 @@ occonfig_code occonfig_status_of(const occonfig_status **status,
     emit_operators(&task, &list, result);
     result->healthy = occ_emit_bool(&task, "healthy",
                                     !result->unavailable->len && !result->degraded->len &&
-                                        !occ_condition_is(version, "Failing", "True"));
+                                        is_version_healthy(version));
     result->problems = emit_problems(version, &list, result->desired);
     result->missing = occ_emit_strings(&task, "missing", &missing);
     return occ_task_finish(status, &task);

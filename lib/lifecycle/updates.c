@@ -1,4 +1,5 @@
 #include "lifecycle/graph.h"
+#include "lifecycle/update_list.h"
 
 static bool is_recommended(const occ_edge *edge)
 {
@@ -28,71 +29,31 @@ static const char *architecture_of(const occ_node *node)
     return architecture;
 }
 
-static const occonfig_risks *emit_risks(occ_task *task, const occ_hazard *hazard)
+static const occonfig_update *describe(occ_task *task, const occ_edge *edge)
 {
-    static const char exposures[][8] = {"Unknown", "Clear", "Exposed"};
-    occonfig_risks *risks = occ_task_alloc(task, 1, sizeof *risks);
-
-    occ_open_list(&task->json, "risks");
-    for (size_t i = 0; risks && hazard && i < hazard->risks.len; i++) {
-        const occonfig_risk *judged = hazard->risks.items[i];
-        occonfig_risk *risk = occ_task_alloc(task, 1, sizeof *risk);
-        if (!risk)
-            break;
-        occ_open_map(&task->json, NULL);
-        risk->name = occ_emit_string(task, "name", judged->name);
-        risk->message = occ_emit_string(task, "message", judged->message);
-        risk->url = occ_emit_string(task, "url", judged->url);
-        risk->exposure = judged->exposure;
-        occ_put_string(&task->json, "exposure", exposures[risk->exposure]);
-        occ_close(&task->json);
-        OCC_APPEND(task, risks, risk);
-    }
-    occ_close(&task->json);
-    return risks;
-}
-
-static const occonfig_update *emit_update(occ_task *task, const occ_edge *edge)
-{
-    occonfig_update *update = occ_task_alloc(task, 1, sizeof *update);
     occonfig_strings channels = channels_of(edge->to);
-    const occ_hazard *hazard = edge->hazard;
+    occ_hazard *hazard = edge->hazard;
+    occonfig_update update = {
+        .version = edge->to->name,
+        .image = occ_text(edge->to->at, "payload"),
+        .url = occ_text(edge->to->at, "metadata.url"),
+        .architecture = architecture_of(edge->to),
+        .channels = occ_task_dup(task, &channels, sizeof channels),
+        .recommended = hazard ? hazard->recommended : "True",
+        .reason = hazard ? hazard->reason : NULL,
+        .risks = hazard ? &hazard->risks : NULL,
+    };
 
-    if (!update)
-        return NULL;
-    occ_open_map(&task->json, NULL);
-    update->version = occ_emit_string(task, "version", edge->to->name);
-    update->image = occ_emit_string(task, "image", occ_text(edge->to->at, "payload"));
-    update->url = occ_emit_string(task, "url", occ_text(edge->to->at, "metadata.url"));
-    update->architecture = occ_emit_string(task, "architecture", architecture_of(edge->to));
-    update->channels = occ_emit_strings(task, "channels", &channels);
-    update->recommended =
-        occ_emit_string(task, "recommended", hazard ? hazard->recommended : "True");
-    update->reason = occ_emit_string(task, "reason", hazard ? hazard->reason : NULL);
-    update->risks = emit_risks(task, hazard);
-    occ_close(&task->json);
-    return update;
+    return occ_task_dup(task, &update, sizeof update);
 }
 
 static void emit_updates(occ_task *task, occ_edges edges)
 {
-    occonfig_updates *result = task->result;
-    occonfig_update_list *updates = occ_task_alloc(task, 1, sizeof *updates);
-    occonfig_strings available = {0}, conditional = {0};
+    occonfig_update_list updates = {0};
 
-    for (size_t i = 0; i < edges.len; i++) {
-        if (is_recommended(edges.items[i]))
-            OCC_APPEND(task, &available, edges.items[i]->to->name);
-        if (edges.items[i]->hazard)
-            OCC_APPEND(task, &conditional, edges.items[i]->to->name);
-    }
-    result->available = occ_emit_strings(task, "available", &available);
-    result->conditional = occ_emit_strings(task, "conditional", &conditional);
-    result->updates = updates;
-    occ_open_list(&task->json, "updates");
-    for (size_t i = 0; updates && i < edges.len; i++)
-        OCC_APPEND(task, updates, emit_update(task, edges.items[i]));
-    occ_close(&task->json);
+    for (size_t i = 0; i < edges.len; i++)
+        OCC_APPEND(task, &updates, describe(task, edges.items[i]));
+    occ_updates_emit(task, &updates);
 }
 
 /* Breadth first, and newest first at each node. Leaves the way back in the nodes. */

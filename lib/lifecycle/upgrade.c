@@ -163,12 +163,23 @@ static bool same_minor(const occ_semver *a, const occ_semver *b)
     return a->major == b->major && a->minor == b->minor;
 }
 
+/* The newest entry of the history that is not the desired release, or NULL. */
+static const char *previous_version(occ_cursor root)
+{
+    const char *image = occ_text_or(root, "status.desired.image", "");
+
+    OCC_EACH_AT (entry, root, "status.history") {
+        if (!occ_text_is(entry, "version", occ_desired_version(root)) ||
+            !occ_streq(occ_text_or(entry, "image", ""), image))
+            return occ_text(entry, "version");
+    }
+    return NULL;
+}
+
 static void check_rollback(review *check, const occ_semver *from, const occ_semver *to)
 {
-    occ_cursor previous = occ_item(occ_at(check->root, "status.history"), 1);
-
     if (!occ_release_at_least(from, 4, 14) || !same_minor(from, to) ||
-        !occ_text_is(previous, "version", check->version))
+        !occ_streq(previous_version(check->root), check->version))
         object_to(check, check->options.force, "LowDesiredVersion",
                   "%s is older than %s, and a cluster does not roll back that far", check->version,
                   occ_desired_version(check->root));
@@ -232,7 +243,9 @@ static bool run_checks(review *check)
 
     if (!check->version && !check->image)
         return false;
-    if (is_target(check, desired)) {
+
+    /* The same digest under another name is a move to that mirror. */
+    if (check->image ? occ_text_is(desired, "image", check->image) : is_target(check, desired)) {
         take_release(check, desired);
         const char *other = occ_text(pending, "version");
         if (other && !occ_streq(other, check->version))

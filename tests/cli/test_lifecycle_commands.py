@@ -2,10 +2,12 @@
 
 import http.server
 import json
+import ssl
 import threading
 
 import pytest
-from cluster import rule
+from cluster import Authority, rule
+from operand_support import QuietHandler, serving
 
 TIME = "2025-01-01T00:00:00Z"
 MARK = "operators.operatorframework.io/internal-objects"
@@ -127,6 +129,21 @@ def test_status_reports_a_missing_half(occonfig, half, missing, status):
     assert run.json()["missing"] == [missing] and missing in run.stderr
 
 
+def test_status_shows_a_refused_update_a_slow_operator_and_a_busy_one(occonfig):
+    def status(version, *flags, status=0):
+        text = stream(version, operator("dns", Progressing=True, message="Rolling out"))
+        return occonfig("status", "-f", "-", *flags, stdin=text, status=status)
+
+    said = status(cluster_version(ReleaseAccepted=False), status=1).stdout
+    assert "unhealthy" in said and "UpdateRefused: the cluster version" in said
+    said = status(cluster_version(Failing="Unknown")).stdout
+    assert "as far as is known" in said and "FailingUnknown: the cluster version" in said
+    assert "1 progressing" in said and "Progressing: dns" in said and "Rolling out" in said
+    found = status(cluster_version(Failing="Unknown"), "-o", "json").json()
+    assert [problem["state"] for problem in found["problems"]] == ["FailingUnknown", "Progressing"]
+    assert found["operators"]["progressing"] == ["dns"]
+
+
 def test_status_of_a_real_server(occonfig, cluster):
     for obj in [cluster_version(), operator("dns"), operator("etcd", Degraded=True)]:
         cluster.seed(obj)
@@ -190,6 +207,42 @@ def test_updates_from_a_url(occonfig):
     assert found.json()["available"] == ["4.2.0"]
 
 
+def test_updates_asks_a_service_for_a_channel_and_an_architecture(occonfig, tmp_path):
+    authority, tls, asked = Authority(tmp_path), ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER), []
+    tls.load_cert_chain(*authority.issue("/CN=updates", "IP:127.0.0.1"))
+
+    class Service(QuietHandler):
+        def do_GET(self):
+            asked.append(self.path)
+            self.answer(200 if "channel" in self.path else 400, json.dumps(GRAPH).encode())
+
+    def updates(url, *flags, status=0):
+        return occonfig("updates", "--graph", url, "--from", "4.1.1", *flags, status=status)
+
+    with serving(Service, tls) as address:
+        url, trust = f"https://{address}/graph", ["--ca-file", authority.certificate]
+        assert "4.2.0" in updates(url, "--channel", "fast-4.2", "--arch", "s390x", *trust).stdout
+        updates(f"{url}?id=1#top", "--channel", "a", *trust)
+        assert "needs --channel" in updates(url, *trust, status=2).stderr
+        assert "certificate" in updates(url, "--channel", "a", status=2).stderr
+        updates(url, "--channel", "a&b", *trust, status=2)
+    assert asked == ["/graph?arch=s390x&channel=fast-4.2", "/graph?id=1&channel=a", "/graph"]
+    assert "need a URL" in updates("graph.json", "--channel", "a", status=2).stderr
+
+
+def test_upgrade_with_no_target_lists_the_updates(occonfig):
+    def upgrade(*flags, status=0):
+        text = stream(cluster_version(Upgradeable=False, RetrievedUpdates=False))
+        return occonfig("upgrade", "-f", "-", *flags, stdin=text, status=status)
+
+    run = upgrade()
+    parts = ["Version:    4.18.5", "NotUpgradeable", "\n4.19.1 ", "\n4.18.6 "]
+    assert sorted(parts, key=run.stdout.index) == parts
+    assert "cannot refresh" in run.stderr
+    assert upgrade("-o", "json").json()["available"] == ["4.19.1", "4.18.6"]
+    assert "give one of" in upgrade("--force", status=2).stderr
+
+
 def test_upgrade_on_a_real_server(occonfig, cluster):
     seeded = cluster.seed(cluster_version(Upgradeable=False))
     account = cluster.service_account([rule("get patch", "clusterversions", "version")])
@@ -206,7 +259,7 @@ def test_upgrade_on_a_real_server(occonfig, cluster):
         assert said in run.stdout and stored == seeded
 
     run, stored = upgrade("--to-latest", "--force")
-    assert "Upgradeable is False" in run.stderr
+    assert "Upgradeable is False" in run.stderr and "Server: https://127.0.0.1:" in run.stderr
     assert stored["spec"]["desiredUpdate"] == {**release("4.19.1"), "force": True}
     run, stored = upgrade("--to", "4.18.6")
     assert stored["spec"] == {**seeded["spec"], "desiredUpdate": release("4.18.6")}

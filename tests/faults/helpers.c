@@ -125,6 +125,8 @@ static void plan_updates(void)
     SEE(updates, occonfig_updates_free);
     STEP(occonfig_updates_path(&updates, graph, "4.19.9", "4.20.4", NULL, &test_error));
     SEE(updates, occonfig_updates_free);
+    STEP(occonfig_updates_offered(&updates, version, &test_error));
+    SEE(updates, occonfig_updates_free);
     STEP(occonfig_upgrade_check(&upgrade, version, "latest", NULL, &test_error));
     SEE(upgrade, occonfig_upgrade_free);
     STEP(occonfig_upgrade_request(&upgrade, reader, "4.22.0", NULL, &test_error));

@@ -1,1 +1,1 @@
-suites += {'lifecycle': files('owned_apis.c', 'status.c', 'updates.c', 'upgrade.c')}
+suites += {'lifecycle': files('offers.c', 'owned_apis.c', 'status.c', 'updates.c', 'upgrade.c')}

@@ -63,7 +63,7 @@ TEST_EACH(the_current_version_is_the_first_completed, histories)
 }
 
 static const char *const mixed[] = {
-    OPERATOR("slow", "4.16.9", FINE),
+    OPERATOR("slow", "4.16.9", BUSY),
     OPERATOR("sick", "4.17.2", SICK),
     OPERATOR("held", "4.17.2", HOLD),
     OPERATOR("mute", "4.17.2", ""),
@@ -82,16 +82,39 @@ TEST(problems_come_worst_first)
     ASSERT_OK(occonfig_status_of(&status, version, list, &test_error));
     ASSERT_VALUE(occonfig_value_get(status->raw, "operators"),
                  "{total: 6, unavailable: [down, mute], degraded: [sick, vague],"
-                 " notUpgradeable: [held], behind: [slow]}");
+                 " notUpgradeable: [held], progressing: [slow], behind: [slow]}");
     for (size_t i = 0; i < status->problems->len; i++) {
         const occonfig_problem *problem = status->problems->items[i];
         order = test_format("%s%s:%s ", order, problem->state, problem->name ? problem->name : "");
     }
     ck_assert_str_eq(order,
                      "Failing: Unavailable:down Unavailable:mute Degraded:sick Degraded:vague "
-                     "NotUpgradeable: NotUpgradeable:held Behind:slow ");
+                     "NotUpgradeable: NotUpgradeable:held Progressing:slow Behind:slow ");
     ck_assert_str_eq(status->problems->items[1]->message, "No pods");
     ck_assert(!status->healthy);
+    occonfig_status_free(status);
+}
+
+static const struct {
+    const char *condition, *state;
+    bool healthy;
+} version_problems[] = {
+    {"type: ReleaseAccepted, status: 'False'", "UpdateRefused", false},
+    {"type: Invalid, status: 'True'", "Invalid", false},
+    {"type: Failing, status: Unknown", "FailingUnknown", true},
+    {"type: ReleaseAccepted, status: Unknown", "UpdatePending", true},
+};
+
+TEST_EACH(the_version_has_problems_of_its_own, version_problems)
+{
+    const char *condition = test_format("{%s, reason: Why}", version_problems[_i].condition);
+    const occonfig_status *status;
+
+    ASSERT_OK(occonfig_status_of(&status, cluster_version(SETTLED, condition), NULL, &test_error));
+    ck_assert_uint_eq(status->problems->len, 1);
+    ck_assert_str_eq(status->problems->items[0]->state, version_problems[_i].state);
+    ck_assert_str_eq(status->problems->items[0]->reason, "Why");
+    ck_assert_int_eq(status->healthy, version_problems[_i].healthy);
     occonfig_status_free(status);
 }
 
@@ -223,7 +246,8 @@ TEST_EACH(the_release_chooses_the_reasons_of_upgradeable, holds)
     const occonfig_object *version =
         cluster_version(holds[_i].history, "{type: Upgradeable, status: 'False', reason: Stale},"
                                            "{type: UpgradeableClusterOperators, status: 'False'}");
-    const occonfig_object *old = fold(version, holds[_i].operators, 0, (occonfig_fold_options){0});
+    const occonfig_object *old =
+        fold(version, holds[_i].operators, 0, (occonfig_fold_options){.release = "4.22"});
     const occonfig_object *new =
         fold(version, holds[_i].operators, 0, (occonfig_fold_options){.release = "4.23"});
 
@@ -231,6 +255,24 @@ TEST_EACH(the_release_chooses_the_reasons_of_upgradeable, holds)
     ck_assert_str_eq(condition_brief(old, "UpgradeableClusterOperators"), holds[_i].itemized);
     ck_assert_str_eq(condition_brief(new, "Upgradeable"), holds[_i].by_risk);
     ck_assert_str_eq(condition_brief(new, "UpgradeableClusterOperators"), "absent");
+}
+
+static const char *const updates_in_progress[][3] = {
+    {"4.18", "False/Pinned", "absent"},
+    {"4.19", "False/MultipleReasons", "True/UpdateInProgress"},
+    {"4.22", "False/MultipleReasons", "True/UpdateInProgress"},
+    {"4.23", "False/MultipleReasons", "absent"},
+};
+
+TEST_EACH(an_update_in_progress_blocks_from_4_19, updates_in_progress)
+{
+    const occonfig_object *folded =
+        fold(cluster_version(UPDATING, ""), OPERATOR("a", "4.17.2", HOLD), 0,
+             (occonfig_fold_options){.release = updates_in_progress[_i][0]});
+
+    ck_assert_str_eq(condition_brief(folded, "Upgradeable"), updates_in_progress[_i][1]);
+    ck_assert_str_eq(condition_brief(folded, "UpgradeableUpgradeInProgress"),
+                     updates_in_progress[_i][2]);
 }
 
 TEST(overrides_gates_and_deletions_block_too)

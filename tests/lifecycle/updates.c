@@ -1,5 +1,6 @@
 #include <occonfig/updates.h>
 
+#include "base/buffer.h"
 #include "objects.h"
 
 #define NODES                                                                \
@@ -144,4 +145,33 @@ TEST_EACH(a_malformed_graph_is_refused, malformed)
                                        test_parse(test_format("{%s}", malformed[_i].members)),
                                        "4.1.0", NULL, &test_error),
                  malformed[_i].code, malformed[_i].fragment);
+}
+
+TEST(risks_past_the_size_limit_are_counted_and_still_weighed)
+{
+    enum {
+        COUNT = 2000
+    };
+    occ_buffer text = {0};
+    const occonfig_updates *updates;
+
+    occ_buffer_puts(&text, "nodes:\n");
+    for (int i = 0; i <= COUNT; i++)
+        occ_buffer_printf(&text, "- version: 1.0.%d\n", i);
+    occ_buffer_puts(&text, "conditionalEdges:\n- edges:\n");
+    for (int i = 1; i <= COUNT; i++)
+        occ_buffer_printf(&text, "  - {from: 1.0.0, to: 1.0.%d}\n", i);
+    occ_buffer_puts(&text, "  risks:\n");
+    for (int i = 1; i < COUNT; i++)
+        occ_buffer_puts(&text, "  - {matchingRules: [{type: PromQL, promql: {promql: up}}]}\n");
+    occ_buffer_puts(&text, "  - {name: Last, matchingRules: [{type: Always}]}\n");
+
+    ASSERT_OK(occonfig_updates_from(&updates, test_parse(occ_buffer_text(&text)), "1.0.0", NULL,
+                                    &test_error));
+    const occonfig_update *last = updates->updates->items[COUNT - 1];
+    ck_assert_str_eq(last->recommended, "False");
+    ck_assert(last->risks->len > 0 && last->risks->len < 100);
+    ck_assert_uint_eq(last->risks->len + last->risks_left_out, COUNT);
+    occonfig_updates_free(updates);
+    occ_buffer_free(&text);
 }

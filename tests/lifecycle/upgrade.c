@@ -113,6 +113,37 @@ TEST_EACH(the_target_is_found_among_the_offers, targets)
     occonfig_upgrade_free(upgrade);
 }
 
+static const struct {
+    const char *history, *target, *blockers;
+    bool needed;
+} pasts[] = {
+    {"{version: 4.18.4}, {version: 4.18.3}", "4.18.4", "", true},
+    {"{version: 4.18.4}, {version: 4.18.3}", "4.18.3", "LowDesiredVersion", true},
+    {"{version: 4.18.5, image: 'r@sha256:5'}, {version: 4.18.5, image: 'r@sha256:5'}, {version: "
+     "4.18.4}",
+     "4.18.4", "", true},
+    {"{version: 4.18.5, image: 'mirror@sha256:5'}, {version: 4.18.4}", "4.18.4",
+     "LowDesiredVersion", true},
+    {"{version: 4.18.5, image: 'r@sha256:5'}", "r@sha256:5", "", false},
+    {"{version: 4.18.5, image: 'r@sha256:5'}", "mirror@sha256:5", "", true},
+};
+
+TEST_EACH(a_move_is_measured_from_the_desired_release_and_its_image, pasts)
+{
+    const occonfig_object *version = config_object(
+        "ClusterVersion",
+        test_format(
+            "status: {desired: {version: 4.18.5, image: 'r@sha256:5'}, history: [%s], " OFFERS "}",
+            pasts[_i].history));
+    occonfig_upgrade_options options = {sizeof options, .allow_explicit = true};
+    const occonfig_upgrade *upgrade;
+
+    ASSERT_OK(occonfig_upgrade_check(&upgrade, version, pasts[_i].target, &options, &test_error));
+    ck_assert_str_eq(reasons(upgrade->blockers), pasts[_i].blockers);
+    ck_assert_int_eq(upgrade->needed, pasts[_i].needed);
+    occonfig_upgrade_free(upgrade);
+}
+
 static const char *const bad_targets[] = {"", "4.18", "v4.18.6", "registry.example/release:4.18",
                                           "r@"};
 

@@ -283,6 +283,8 @@ def test_updates(occonfig):
         assert [update.version for update in found.updates] == path
     with pytest.raises(ZeroDivisionError):
         oc.updates(GRAPH, "4.1.0", evaluate=lambda _: 1 / 0)
+    version = oc.v1.ClusterVersion(status={"availableUpdates": [{"version": "4.2.0"}]})
+    assert whole(oc.offered_updates(version))["available"] == ["4.2.0"]
 
 
 def test_fetch():

@@ -16,7 +16,7 @@ Operators = Union[Object, Sequence[ObjectLike]]
 
 
 class Problem(Struct):
-    state: str  # "Failing", "Unavailable", "Degraded", "NotUpgradeable" or "Behind"
+    state: str  # "Failing", "UpdateRefused", "Degraded" and so on: see docs/lifecycle.md
     name: str | None  # of the operator; None for the ClusterVersion
     reason: str | None
     message: str | None
@@ -28,6 +28,7 @@ class OperatorSummary(Struct):
     unavailable: Sequence[str]
     degraded: Sequence[str]
     not_upgradeable: Sequence[str]
+    progressing: Sequence[str]
     behind: Sequence[str]
 
 
@@ -104,6 +105,7 @@ class UpdateTarget(Struct):
     recommended: str  # "True", "False" or "Unknown"
     reason: str | None
     risks: Sequence[Risk]
+    risks_left_out: int  # past a size limit
 
 
 class Updates(Struct):
@@ -145,6 +147,11 @@ def updates(
     """
     function = lib.occonfig_updates_from
     return search(function, (graph, version), evaluate, accepted_risks=accepted_risks)
+
+
+def offered_updates(cluster_version: ObjectLike) -> Updates:
+    """The updates in a ClusterVersion's status, newest first, as the cluster has judged them."""
+    return decoded(Updates, lib.occonfig_updates_offered, cluster_version)
 
 
 def update_path(
