@@ -30,7 +30,7 @@ type Status struct {
 type OperatorSummary struct {
 	Total                                         int
 	Unavailable, Degraded, NotUpgradeable, Behind []string
-	Progressing []string
+	Progressing                                   []string
 }
 
 type Problem struct {

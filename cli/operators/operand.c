@@ -97,7 +97,8 @@ static cli_exit show_plan(const job *task)
 
 static cli_exit run_plan(job *task)
 {
-    cli_exit status = plan_install(task);
+    cli_exit status =
+        cli_switch(task->args, "uninstall") ? plan_uninstall(task) : plan_install(task);
     return status == CLI_YES ? show_plan(task) : status;
 }
 
@@ -135,8 +136,6 @@ static cli_exit carry_out(job *task)
     const occonfig_operand_plan *plan = task->plan;
     occonfig_error *error;
 
-    if (cli_switch(task->args, "dry-run"))
-        return show_plan(task);
     cli_name_server(task->reader);
     if (occonfig_operand_apply(task->reader, plan, &task->options, &error) != OCCONFIG_OK)
         return fail_to_apply(task, error);
@@ -226,6 +225,8 @@ static cli_exit run(const cli_args *args)
         action++;
     if (!action->name)
         return cli_usage_error(args, "expected plan, apply, status or uninstall, not \"%s\"", name);
+    if (cli_switch(args, "uninstall") && action->run != run_plan)
+        return cli_usage_error(args, "--uninstall goes only with plan");
 
     cli_exit status = run_action(&task, action->run);
     occonfig_operand_plan_free(task.plan);
@@ -239,7 +240,7 @@ static const cli_flag flags[] = {
     {"ca-file", 0, "FILE", "CA certificates for downloads (default $SSL_CERT_FILE)"},
     {"timeout", 0, "DURATION", "how long each wait may take (default 5m)"},
     {"no-wait", 0, NULL, "do not wait for Deployments, webhooks or finalizers"},
-    {"dry-run", 0, NULL, "show the plan of apply or uninstall, and write nothing"},
+    {"uninstall", 0, NULL, "with plan: list what uninstall would delete"},
     {0},
 };
 
@@ -262,7 +263,7 @@ const cli_command cli_operand_command = {
     .examples = "occonfig operand plan shop.yaml --catalog releases\n"
                 "occonfig operand apply shop.yaml --catalog releases --timeout 10m\n"
                 "occonfig operand status shop.yaml -o json\n"
-                "occonfig operand uninstall shop.yaml --dry-run",
+                "occonfig operand plan shop.yaml --uninstall",
     .outputs = "json|yaml",
     .flags = flags,
     .shared_flags = cli_cluster_flags,

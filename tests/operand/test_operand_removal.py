@@ -85,7 +85,7 @@ def test_what_is_adopted_and_shared_outlives_all_its_users(kiosk):
 def test_uninstall_keeps_crds_and_namespaces(kiosk):
     kiosk.apply("1.1.0")
     before = kiosk.objects()
-    plan = kiosk.run("uninstall", "", "--dry-run", "-o", "json").json()
+    plan = kiosk.run("plan", "", "--uninstall", "-o", "json").json()
     assert (plan["from"], plan["to"], kiosk.objects()) == ("1.1.0", "", before)
     assert names(plan["steps"][0]["delete"]) == ["Shelf/front", "Deployment/web"]
 

@@ -397,6 +397,6 @@ def test_an_operand_on_a_live_server(occonfig, cluster, tmp_path):
     assert whole(oc.operand_status(reader, resource)) == printed
 
     plan = oc.plan_operand_uninstall(reader, resource)
-    assert whole(plan) == occonfig("operand", "uninstall", "--dry-run", *flags).json()
+    assert whole(plan) == occonfig("operand", "plan", "--uninstall", *flags).json()
     oc.apply_operand(reader, plan)
     assert not oc.plan_operand_uninstall(reader, resource).steps
