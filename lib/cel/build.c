@@ -27,8 +27,8 @@ cel_node *occ_cel_refuse(cel_builder *b, occonfig_code code, const char *cause, 
     if (b->code != OCCONFIG_OK || b->run.out_of_memory)
         return out_of_memory(b);
     int len = subject.len < MAX_QUOTED ? (int)subject.len : MAX_QUOTED;
-    b->code = occ_fail(b->error, code, "%s%s%.*s%s at byte %td of the rule", cause, len ? " '" : "",
-                       len, len ? subject.text : "", len ? "'" : "", b->position - b->source);
+    b->code = occ_fail(b->error, code, "%s%s%.*s%s at byte %td of the %s", cause, len ? " '" : "",
+                       len, len ? subject.text : "", len ? "'" : "", b->position - b->source, b->as_written ? "expression" : "rule");
     return NULL;
 }
 
@@ -73,7 +73,7 @@ static cel_node *fold(cel_builder *b, cel_node *node)
 cel_node *occ_cel_build_collection(cel_builder *b, cel_op op, cel_operands elements)
 {
     cel_node *node = occ_cel_build(b, op, elements);
-    return node ? fold(b, node) : NULL;
+    return node && !b->as_written ? fold(b, node) : node;
 }
 
 cel_node *occ_cel_build_select(cel_builder *b, cel_node *subject, occ_span name, bool optional)
@@ -122,6 +122,11 @@ cel_node *occ_cel_build_call(cel_builder *b, occ_span name, bool method, cel_ope
     cel_node *node = occ_cel_build(b, CEL_OP_CALL, arguments);
     if (!node)
         return NULL;
+    if (b->as_written) {
+        node->written.name = name;
+        node->written.is_method = method;
+        return node;
+    }
     const cel_function *overloads[MAX_OVERLOADS + 1] = {0};
     size_t count = find_overloads(overloads, name, method, arguments.count);
     if (count == 0)

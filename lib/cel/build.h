@@ -12,7 +12,21 @@ typedef struct cel_builder {
     const char *source, *position;
     occonfig_code code;
     occonfig_error **error;
+    bool as_written; /* for the type checker: nothing is folded, and no function is looked up */
 } cel_builder;
+
+enum {
+    CEL_FOLDING_TICKS = 10 * 1000 * CEL_TICKS_PER_COST,
+};
+
+/* Of the variables in the slots CEL_SELF and CEL_OLD_SELF. The second may be NULL. */
+typedef struct cel_names {
+    const char *self, *old_self;
+} cel_names;
+
+/* Parses for the type checker (parse.c). Fails as occ_cel_compile() does. */
+occonfig_code occ_cel_parse_as_written(cel_node **root, occ_arena *arena, occ_span source,
+                                       const cel_names *names, occonfig_error **error);
 
 typedef struct cel_operands {
     cel_node *first, *last;

@@ -31,6 +31,7 @@ typedef enum occ_cel_shape {
 typedef struct occ_cel_type occ_cel_type;
 struct occ_cel_type {
     occ_cel_shape shape;
+    bool merges;                 /* an apply adds to what is there, rather than replace it */
     const occ_cel_type *element; /* a list's items, or a map's values */
     occonfig_strings keys;       /* x-kubernetes-list-map-keys */
 
@@ -62,6 +63,7 @@ typedef enum occ_cel_outcome {
     OCC_CEL_ERROR,      /* such as "no such key: name"; the cause is added to `text` */
     OCC_CEL_COST_LIMIT, /* the server runs no further rule on the object after this */
     OCC_CEL_NO_MEMORY,
+    OCC_CEL_UNDECIDED, /* it did not hold, but it looked into a gap */
 } occ_cel_outcome;
 
 /* Evaluates a program. `old_self` is NULL if there is none; a transition rule then runs only if it
@@ -70,5 +72,16 @@ typedef enum occ_cel_outcome {
 occ_cel_outcome occ_cel_run(occ_buffer *text, const occ_cel_program *program,
                             const occonfig_value *self, const occonfig_value *old_self,
                             int64_t *budget);
+
+/* What is not known of an object. */
+typedef struct occ_cel_gaps {
+    bool partial; /* values whose type `merges` may have more in them */
+    bool (*is_placeholder)(const occonfig_value *value); /* stands for another value; may be NULL */
+} occ_cel_gaps;
+
+/* As occ_cel_run(), for an object with gaps. */
+occ_cel_outcome occ_cel_run_with_gaps(occ_buffer *text, const occ_cel_program *program,
+                                      const occonfig_value *self, const occonfig_value *old_self,
+                                      occ_cel_gaps gaps, int64_t *budget);
 
 #endif

@@ -61,6 +61,8 @@ static cel_value eval_access(cel_run *run, const cel_node *node)
         present = false;
     else
         return occ_cel_error_about(run, "no such key: ", key);
+    if (!present || subject.kind == CEL_LIST)
+        cel_take_as_whole(run, subject);
 
     if (node->op == CEL_OP_HAS)
         return present && cel_failed(found) ? found : cel_bool(present);
@@ -90,6 +92,7 @@ static cel_value eval_call(cel_run *run, const cel_node *node)
     call.count = 0;
     for (const cel_node *argument = node->first; argument; argument = argument->next) {
         call.args[call.count] = occ_cel_eval(run, argument);
+        cel_take_as_whole(run, call.args[call.count]);
         if (cel_failed(call.args[call.count++]))
             return call.args[call.count - 1];
     }
@@ -154,6 +157,7 @@ static cel_value eval_collection(cel_run *run, const cel_node *node)
             element = element->next;
         }
         cel_value value = cel_failed(key) ? key : occ_cel_eval(run, element);
+        cel_take_as_whole(run, value);
         if (element->conditional && !cel_failed(value)) {
             if (value.kind == CEL_OPTIONAL && !value.items)
                 continue;
@@ -233,6 +237,8 @@ static occ_cel_outcome conclude(occ_buffer *text, const cel_run *run, cel_value 
 {
     if (run->ticks < 0)
         return run->out_of_memory ? OCC_CEL_NO_MEMORY : OCC_CEL_COST_LIMIT;
+    if (run->met_gap && !cel_is_true(result))
+        return OCC_CEL_UNDECIDED;
     if (result.kind == CEL_BOOL)
         return result.boolean ? OCC_CEL_TRUE : OCC_CEL_FALSE;
     if (result.kind != CEL_STRING && !cel_failed(result))
@@ -245,10 +251,17 @@ occ_cel_outcome occ_cel_run(occ_buffer *text, const occ_cel_program *program,
                             const occonfig_value *self, const occonfig_value *old_self,
                             int64_t *budget)
 {
+    return occ_cel_run_with_gaps(text, program, self, old_self, (occ_cel_gaps){0}, budget);
+}
+
+occ_cel_outcome occ_cel_run_with_gaps(occ_buffer *text, const occ_cel_program *program,
+                                      const occonfig_value *self, const occonfig_value *old_self,
+                                      occ_cel_gaps gaps, int64_t *budget)
+{
     int64_t allowed = *budget < OCC_CEL_RULE_COST ? *budget : OCC_CEL_RULE_COST;
     occ_arena arena = {0};
     cel_value variables[CEL_MAX_VARIABLES];
-    cel_run run = {&arena, .ticks = allowed * CEL_TICKS_PER_COST, .variables = variables};
+    cel_run run = {&arena, .ticks = allowed * CEL_TICKS_PER_COST, .variables = variables, .gaps = gaps};
 
     variables[CEL_SELF] = occ_cel_wrap(&run, self, program->self);
     if (program->uses_old_self)

@@ -49,8 +49,9 @@ extern const cel_function occ_cel_measure_functions[];
 /* Two numbers, or two durations, of one kind. `symbol` is one of + - * / %. */
 cel_value occ_cel_arithmetic(char symbol, cel_value a, cel_value b);
 
-/* The kind that a name such as "int" stands for, or 0. */
+/* The kind that a name such as "int" stands for, or 0; and the name of a kind, or NULL. */
 cel_kind occ_cel_kind_named(occ_span name);
+const char *occ_cel_kind_name(int64_t kind);
 
 /* Adds what string() gives. False, with nothing added, for a kind that has no such form. */
 bool occ_cel_add_scalar(occ_buffer *out, cel_value value);

@@ -35,6 +35,7 @@ static cel_value quantify(cel_run *run, const cel_node *loop, cel_value range, b
         if (!cel_failed(result))
             result = value;
     }
+    cel_take_as_whole(run, range);
     return result;
 }
 
@@ -102,6 +103,7 @@ cel_value occ_cel_eval_loop(cel_run *run, const cel_node *node)
         return cel_failed(range) ? range : cel_no_overload();
     if (node->op == CEL_OP_ALL || node->op == CEL_OP_EXISTS)
         return quantify(run, node, range, node->op == CEL_OP_EXISTS);
+    cel_take_as_whole(run, range);
     return node->op == CEL_OP_EXISTS_ONE ? exists_one(run, node, range)
                                          : transform(run, node, range);
 }

@@ -1,5 +1,9 @@
 lib_sources += files(
   'build.c',
+  'check/check.c',
+  'check/literals.c',
+  'check/overloads.c',
+  'check/types.c',
   'compare.c',
   'eval.c',
   'lexer.c',

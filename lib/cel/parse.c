@@ -6,7 +6,6 @@
 enum {
     MAX_SOURCE = 100 * 1000, /* as in the server */
     MAX_NESTING = 64,
-    FOLDING_COST = 10 * 1000,
 };
 
 typedef struct parser {
@@ -121,7 +120,8 @@ static cel_operands parse_arguments(parser *p, cel_node *receiver)
 static cel_node *parse_collection(parser *p, cel_op op, const char *closer)
 {
     cel_operands elements = {0};
-    while (!sees(p, closer)) {
+    bool is_bare_comma = accept(p, ",");
+    while (!is_bare_comma && !sees(p, closer)) {
         bool conditional = accept(p, "?");
         if (op == CEL_OP_MAP) {
             cel_append(&elements, parse_expression(p));
@@ -196,6 +196,8 @@ static cel_node *parse_primary(parser *p)
     bool negative = accept(p, "-"); /* parse_unary() leaves a number its sign */
     if (p->token.kind == CEL_TOKEN_NUMBER)
         return occ_cel_build_constant(&p->b, occ_cel_number(take(p), negative));
+    if (negative)
+        return unexpected(p);
     if (p->token.kind == CEL_TOKEN_QUOTED)
         return occ_cel_build_constant(&p->b, occ_cel_unquote(&p->b.run, take(p)));
     if (sees(p, "true") || sees(p, "false"))
@@ -227,7 +229,9 @@ static unsigned parse_variables(parser *p, const struct macro *macro, const occ_
             too_deep(p);
             return count;
         }
-        if (occ_cel_is_reserved(p->token.span))
+        occ_span name = p->token.span, first = p->variables[p->variable_count - 1].name;
+        bool repeats = count && name.len == first.len && !memcmp(name.text, first.text, name.len);
+        if (repeats || occ_cel_is_reserved(name) || occ_span_is(name, "__result__"))
             unexpected(p);
         p->variables[p->variable_count].type = NULL;
         p->variables[p->variable_count++].name = expect_name(p);
@@ -292,6 +296,8 @@ static cel_node *parse_member(parser *p)
             node = parse_index(p, node, optional);
             continue;
         }
+        if (sees(p, "in") || sees(p, "null") || sees(p, "true") || sees(p, "false"))
+            return unexpected(p);
         occ_span name = expect_name(p);
         node = !optional && accept(p, "(") ? parse_method(p, node, name)
                                            : occ_cel_build_select(&p->b, node, name, optional);
@@ -306,10 +312,14 @@ static cel_node *parse_unary(parser *p)
     bool negates = sees(p, "-") && cel_token_after(p->token).kind != CEL_TOKEN_NUMBER;
     if (!negates && !sees(p, "!"))
         return parse_member(p);
+
+    /* Pairs cancel out, whatever the operand is. */
     occ_span symbol = take(p).span;
-    cel_node *operand = ++p->nesting > MAX_NESTING ? too_deep(p) : parse_unary(p);
-    p->nesting--;
-    return occ_cel_build_call(&p->b, symbol, false, operands_of(operand, NULL));
+    bool is_odd = true;
+    while (accept(p, negates ? "-" : "!"))
+        is_odd = !is_odd;
+    cel_node *operand = parse_member(p);
+    return is_odd ? occ_cel_build_call(&p->b, symbol, false, operands_of(operand, NULL)) : operand;
 }
 
 /* How tightly the next token binds as a binary operator other than && and ||; 0 if it is none. */
@@ -358,32 +368,51 @@ static cel_node *parse_expression(parser *p)
     return node;
 }
 
+static occonfig_code parse(cel_node **root, parser *p, occ_span source)
+{
+    occonfig_error **error = p->b.error;
+    if (source.len > MAX_SOURCE)
+        return occ_fail(error, OCCONFIG_ELIMIT, "the rule is past the size limit of %d bytes",
+                        MAX_SOURCE);
+    if (!occ_utf8_valid(source.text, source.len))
+        return occ_fail(error, OCCONFIG_ESYNTAX, "the rule is not UTF-8");
+    /* Names and literals point into the copy. */
+    p->b.source = p->b.position = occ_strndup(p->b.run.arena, source.text, source.len);
+    if (!p->b.source)
+        return occ_fail_nomem(error);
+
+    p->token = occ_cel_token_at(p->b.source);
+    p->variable_count = 2;
+    *root = parse_expression(p);
+    if (p->token.span.text != p->b.source + source.len)
+        unexpected(p);
+    occ_buffer_free(&p->b.run.text);
+    return p->b.code;
+}
+
+occonfig_code occ_cel_parse_as_written(cel_node **root, occ_arena *arena, occ_span source,
+                                       const cel_names *names, occonfig_error **error)
+{
+    const char *old_self = names->old_self ? names->old_self : "";
+    parser p = {
+        .b = {{arena, .ticks = INT64_MAX}, .error = error, .as_written = true},
+        .variables = {[CEL_SELF] = {{names->self, strlen(names->self)}},
+                      [CEL_OLD_SELF] = {{old_self, strlen(old_self)}}},
+    };
+    return parse(root, &p, source);
+}
+
 occonfig_code occ_cel_compile(const occ_cel_program **program, occ_arena *arena, const char *source,
                               const occ_cel_type *self, bool optional_old_self,
                               occonfig_error **error)
 {
-    *program = NULL;
-    size_t len = strlen(source);
-    if (len > MAX_SOURCE)
-        return occ_fail(error, OCCONFIG_ELIMIT, "the rule is past the size limit of %d bytes",
-                        MAX_SOURCE);
-    if (!occ_utf8_valid(source, len))
-        return occ_fail(error, OCCONFIG_ESYNTAX, "the rule is not UTF-8");
-    const char *kept = occ_strndup(arena, source, len); /* names and literals point into it */
-    if (!kept)
-        return occ_fail_nomem(error);
-
     parser p = {
-        .b = {{arena, .ticks = FOLDING_COST * CEL_TICKS_PER_COST}, kept, kept, .error = error},
-        .token = occ_cel_token_at(kept),
-        .variable_count = 2,
+        .b = {{arena, .ticks = CEL_FOLDING_TICKS}, .error = error},
         .variables = {[CEL_SELF] = {{"self", 4}, self}, [CEL_OLD_SELF] = {{"oldSelf", 7}, self}},
     };
-    const cel_node *root = parse_expression(&p);
-    if (p.token.kind != CEL_TOKEN_END)
-        unexpected(&p);
-    occ_buffer_free(&p.b.run.text);
-    OCC_TRY(p.b.code);
+    cel_node *root;
+    *program = NULL;
+    OCC_TRY(parse(&root, &p, (occ_span){source, strlen(source)}));
 
     occ_cel_program compiled = {root, self, p.uses_old_self, optional_old_self};
     *program = occ_memdup(arena, &compiled, sizeof compiled);

@@ -45,7 +45,10 @@ struct cel_node {
     bool optional;            /* a.?name or a[?b] */
     bool conditional;         /* an element written [?a] or {?key: a}: left out if it is none */
     cel_node *first, *next;   /* its first operand, and the one after itself */
-    const occ_cel_type *type; /* of the result, where that is known to come from the object */
+    union {
+        const occ_cel_type *type; /* of the result, where that is known to come from the object */
+        const struct cel_static *checked; /* what the type checker found */
+    };
     union {
         cel_value constant;
         struct {
@@ -59,6 +62,10 @@ struct cel_node {
             const cel_function *const *overloads; /* ends with NULL */
             const void *prepared;
         } call;
+        struct {
+            occ_span name;
+            bool is_method;
+        } written; /* a call in a tree for the type checker */
     };
 };
 

@@ -148,6 +148,8 @@ cel_value occ_cel_wrap(cel_run *run, const occonfig_value *node, const occ_cel_t
     occ_cel_shape shape = type ? type->shape : OCC_CEL_ANY;
     cel_value value = {.in_tree = true, .len = node->len, .tree = node};
     value.type = shape == OCC_CEL_ANY ? NULL : type;
+    if (OCC_UNLIKELY(run->gaps.is_placeholder))
+        run->met_gap |= run->gaps.is_placeholder(node);
     bool fits;
     switch (node->type) {
     case OCCONFIG_TYPE_STRING:
@@ -185,7 +187,7 @@ static const occ_cel_type *metadata_property(const occ_cel_type *object, const c
 
 const occ_cel_type *occ_cel_property(const occ_cel_type *object, const char *name, size_t len)
 {
-    static const occ_cel_type metadata_type = {OCC_CEL_OBJECT, .property = metadata_property};
+    static const occ_cel_type metadata_type = {OCC_CEL_OBJECT, .merges = true, .property = metadata_property};
     if (object->shape == OCC_CEL_RESOURCE) {
         occ_span span = {name, len};
         if (occ_span_is(span, "metadata"))

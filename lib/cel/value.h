@@ -67,7 +67,19 @@ typedef struct cel_run {
     bool out_of_memory;
     int depth; /* of a walk through nested values */
     cel_value *variables;
+    occ_cel_gaps gaps;
+    bool met_gap; /* so the whole object might give another result */
 } cel_run;
+
+/* Records that the result rests on a collection having nothing more in it. */
+static inline void cel_take_as_whole(cel_run *run, cel_value value)
+{
+    if (OCC_LIKELY(!run->gaps.partial))
+        return;
+    if (value.kind == CEL_OPTIONAL && value.items)
+        value = *value.items;
+    run->met_gap |= value.in_tree && value.type && value.type->merges;
+}
 
 /* Making values. Failure is a value too, so that && and || can absorb it. */
 

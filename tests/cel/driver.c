@@ -1,10 +1,13 @@
 /* Reads a JSON list of {"rule", "schema", "optionalOldSelf", "cases": [{"self", "old"}]}. Prints a
- * line of JSON for each: why the rule is refused, or for each case [outcome, text, cost]. */
+ * line of JSON for each: why the rule is refused, or for each case [outcome, text, cost].
+ *
+ * With "check" ("rule", "claims" or "user") the rule only has its types checked, and the answer is
+ * why it is refused, or whether its result is a boolean. */
 #include <inttypes.h>
 #include <stdio.h>
 
 #include "base/file.h"
-#include "cel/cel.h"
+#include "cel/check.h"
 #include "codec/codec.h"
 
 typedef struct schema {
@@ -100,6 +103,25 @@ static void run(const occ_cel_program *program, const occonfig_value *input, boo
     occ_buffer_free(&text);
 }
 
+static void check_types(const occonfig_value *question, const char *subject)
+{
+    occ_arena arena = {0};
+    occonfig_error *error = NULL;
+    occ_cel_facts facts = {.is_bool = true};
+    const char *rule = occ_string_at(question, "/rule");
+    bool optional = occonfig_value_bool(occonfig_value_get(question, "optionalOldSelf")).value;
+    if (occ_streq(subject, "rule"))
+        occ_cel_check_rule(rule, type_of(&arena, occonfig_value_get(question, "schema")), optional, &error);
+    else
+        occ_cel_check_claims(&facts, &arena, (occ_span){rule, strlen(rule)},
+                             occ_streq(subject, "user") ? OCC_CEL_USER : OCC_CEL_CLAIMS, &error);
+    if (error)
+        print_string(occonfig_error_message(error));
+    puts(error ? "" : facts.is_bool ? "true" : "false");
+    occonfig_error_free(error);
+    occ_arena_free(&arena);
+}
+
 static void answer(const occonfig_value *question)
 {
     occ_arena arena = {0};
@@ -131,8 +153,12 @@ int main(int argc, char **argv)
     const occonfig_value *questions = NULL;
     if (argc == 2 && occ_file_read(&input, argv[1], OCC_MAX_BYTES, NULL) == OCCONFIG_OK)
         occ_json_read(&questions, &arena, input.data, input.len, NULL, NULL);
-    OCC_EACH_ITEM (question, questions)
-        answer(question);
+    OCC_EACH_ITEM (question, questions) {
+        if (occ_string_at(question, "/check"))
+            check_types(question, occ_string_at(question, "/check"));
+        else
+            answer(question);
+    }
     occ_arena_free(&arena);
     occ_buffer_free(&input);
     return !questions;

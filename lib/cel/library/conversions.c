@@ -37,12 +37,12 @@ cel_kind occ_cel_kind_named(occ_span name)
     return 0;
 }
 
-static const char *kind_name(int64_t kind)
+const char *occ_cel_kind_name(int64_t kind)
 {
-    size_t i = 0;
-    while (i + 1 < OCC_COUNT(kind_names) && kind_names[i].kind != kind)
-        i++;
-    return kind_names[i].name;
+    for (size_t i = 0; i < OCC_COUNT(kind_names); i++)
+        if (kind_names[i].kind == kind)
+            return kind_names[i].name;
+    return NULL;
 }
 
 /* Go's %g: the fewest digits that read back, with an exponent outside 1e-4 to 1e6. */
@@ -105,7 +105,7 @@ bool occ_cel_add_scalar(occ_buffer *out, cel_value value)
         occ_cel_add_time(out, value);
         return true;
     case CEL_TYPE:
-        occ_buffer_puts(out, kind_name(value.integer));
+        occ_buffer_puts(out, occ_cel_kind_name(value.integer));
         return true;
     default:
         return false;

@@ -1,5 +1,6 @@
 #include "schema/model/compiled.h"
 
+#include "cel/check.h"
 #include "schema/model/catalog.h"
 
 /* What cannot be compiled is remembered as a fault, and only lack of memory is a failure. */
@@ -36,12 +37,22 @@ static const occ_patterns *compile_patterns(occ_arena *arena, const occ_node *no
     return made;
 }
 
+typedef struct expression {
+    const char *source;
+    const occ_node *node;
+    bool old_is_optional;
+    bool is_trusted; /* it is built in, or is only a message, so its types are not checked */
+} expression;
+
 static bool compile_program(const occ_cel_program **program, const char **fault, occ_arena *arena,
-                            const char *source, const occ_node *node, bool old_is_optional)
+                            expression given)
 {
+    const occ_cel_type *self = &given.node->cel;
     occonfig_error *error = NULL;
     occonfig_code code =
-        occ_cel_compile(program, arena, source, &node->cel, old_is_optional, &error);
+        occ_cel_compile(program, arena, given.source, self, given.old_is_optional, &error);
+    if (code == OCCONFIG_OK && !given.is_trusted)
+        code = occ_cel_check_rule(given.source, self, given.old_is_optional, &error);
     if (code != OCCONFIG_OK)
         *program = NULL;
     return keep_fault(fault, arena, code, error);
@@ -83,10 +94,10 @@ static char *field_of_path(occ_arena *arena, const char *path, const occ_node *n
 }
 
 static bool compile_rule(occ_rule *rule, occ_arena *arena, const occonfig_value *source,
-                         const occ_node *node)
+                         const occ_node *node, bool is_trusted)
 {
     const char *text = occ_string_at(source, "/rule");
-    const char *expression = occ_string_at(source, "/messageExpression");
+    const char *message = occ_string_at(source, "/messageExpression");
     const char *path = occ_string_at(source, "/fieldPath");
     const char *ignored;
 
@@ -99,20 +110,20 @@ static bool compile_rule(occ_rule *rule, occ_arena *arena, const occonfig_value 
         return false;
     if (!occ_is_empty(path) && !(rule->field = field_of_path(arena, path, node)))
         return false;
-    if (!compile_program(&rule->program, &rule->fault, arena, text, node, rule->old_is_optional))
+    if (!compile_program(&rule->program, &rule->fault, arena, (expression){text, node, rule->old_is_optional, .is_trusted = is_trusted}))
         return false;
     rule->uses_old = rule->program && occ_cel_uses_old_self(rule->program);
 
     /* The server gives a message the plain oldSelf, even where the rule's is optional. */
-    return occ_is_empty(expression) ||
-           compile_program(&rule->message_program, &ignored, arena, expression, node, false);
+    return occ_is_empty(message) ||
+           compile_program(&rule->message_program, &ignored, arena, (expression){message, node, .is_trusted = true});
 }
 
-static const occ_rule *compile_rules(occ_arena *arena, const occ_node *node)
+static const occ_rule *compile_rules(occ_arena *arena, const occ_node *node, bool is_trusted)
 {
     occ_rule *rules = occ_calloc(arena, node->rules->len, sizeof(*rules));
     for (size_t i = 0; rules && i < node->rules->len; i++) {
-        if (!compile_rule(&rules[i], arena, &node->rules->items[i], node))
+        if (!compile_rule(&rules[i], arena, &node->rules->items[i], node, is_trusted))
             return NULL;
     }
     return rules;
@@ -136,7 +147,7 @@ bool occ_node_rules(const occ_rule **rules, const occonfig_schema *schema, const
         return true;
     occ_arena *arena = occ_schema_lock(schema);
     if (!(*rules = atomic_load(&node->compiled->rules)))
-        atomic_store(&node->compiled->rules, *rules = compile_rules(arena, node));
+        atomic_store(&node->compiled->rules, *rules = compile_rules(arena, node, schema->is_builtin));
     occ_schema_unlock(schema);
     return *rules != NULL;
 }

@@ -95,6 +95,7 @@ typedef struct loader {
     occ_arena *arena;
     const char *file;
     occonfig_error **error;
+    bool replaced_whole; /* by an apply: the node being read is inside an atomic value */
 } loader;
 
 /* The value of each keyword of one node, or NULL. */
@@ -216,6 +217,13 @@ static occ_cel_shape shape_of(const occ_node *node, keyword_values values)
     return OCC_CEL_ANY;
 }
 
+static bool merges(const occ_node *node)
+{
+    if (node->type == OCC_NODE_ARRAY)
+        return node->cel.shape != OCC_CEL_LIST;
+    return (node->type == OCC_NODE_OBJECT || node->type == OCC_NODE_ANY) && !node->is_atomic;
+}
+
 static const occ_cel_type *cel_property(const occ_cel_type *object, const char *name, size_t len)
 {
     return (const occ_cel_type *)occ_node_property((const occ_node *)object, name, len);
@@ -224,7 +232,9 @@ static const occ_cel_type *cel_property(const occ_cel_type *object, const char *
 static occonfig_code read_child(occ_node *child, occ_node *parent, const loader *from,
                                 const occonfig_value *source)
 {
-    OCC_TRY(read_node(child, from, source));
+    loader inside = *from;
+    inside.replaced_whole = !parent->cel.merges || parent->cel.shape == OCC_CEL_SET;
+    OCC_TRY(read_node(child, &inside, source));
     parent->reaches_rules |= child->reaches_rules;
     parent->reaches_unique_lists |= child->reaches_unique_lists;
     parent->reaches_resources |= child->reaches_resources;
@@ -341,6 +351,7 @@ static occonfig_code read_own_keywords(occ_node *node, const loader *from, keywo
     node->reaches_rules = node->rules != NULL;
     node->reaches_unique_lists = node->cel.shape == OCC_CEL_SET || node->cel.shape == OCC_CEL_KEYED;
     node->reaches_resources = node->is_resource;
+    node->cel.merges = !from->replaced_whole && merges(node);
     return OCCONFIG_OK;
 }
 

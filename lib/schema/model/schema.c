@@ -64,6 +64,7 @@ occonfig_code occ_schema_begin(occonfig_schema **schema, const occonfig_schema_o
     OCC_TRY(occ_variant_find(&variant, NULL, chosen.feature_set, chosen.profile, error));
     if (!(*schema = new_schema()))
         return occ_fail_nomem(error);
+    (*schema)->variant = variant;
     (*schema)->feature_set = occonfig_feature_sets()->items[variant.feature_set];
     (*schema)->profile = occonfig_profiles()->items[variant.profile];
     return OCCONFIG_OK;
@@ -114,6 +115,11 @@ const occ_variant *occ_schema_variant(const occonfig_schema *schema)
     return schema->is_builtin ? &schema->variant : NULL;
 }
 
+const occ_variant *occ_schema_nearest_variant(const occonfig_schema *schema)
+{
+    return &schema->variant;
+}
+
 const occonfig_value *occ_schema_facts(const occonfig_schema *schema, const occonfig_kind *kind)
 {
     occonfig_schema *owned = writable(schema);
@@ -134,6 +140,11 @@ const occonfig_value *occ_schema_facts(const occonfig_schema *schema, const occo
 const char *occ_schema_kind_at(const occonfig_schema *schema, size_t index)
 {
     return index < occ_definition_count(schema) ? occ_definition_at(schema, index)->kind : NULL;
+}
+
+const char *occ_schema_group_at(const occonfig_schema *schema, size_t index)
+{
+    return index < occ_definition_count(schema) ? occ_definition_at(schema, index)->group : NULL;
 }
 
 bool occ_schema_has_kind(const occonfig_schema *schema, const char *kind)

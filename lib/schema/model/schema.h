@@ -33,10 +33,14 @@ occonfig_code occ_schema_find_stable(const occ_model **model, const occonfig_sch
 
 /* The name of each kind, which may come more than once; NULL past the end. */
 const char *occ_schema_kind_at(const occonfig_schema *schema, size_t index);
+const char *occ_schema_group_at(const occonfig_schema *schema, size_t index); /* of that kind */
 bool occ_schema_has_kind(const occonfig_schema *schema, const char *kind);
 
 /* The variant of a built-in schema; NULL for one that was loaded. */
 const occ_variant *occ_schema_variant(const occonfig_schema *schema);
+
+/* The same, but a loaded schema counts as of the newest release. */
+const occ_variant *occ_schema_nearest_variant(const occonfig_schema *schema);
 
 /* occ_builtin_facts(), remembered, for a built-in schema. NULL if out of memory. */
 const occonfig_value *occ_schema_facts(const occonfig_schema *schema, const occonfig_kind *kind);
