@@ -13,6 +13,11 @@ const occonfig_mismatch *occonfig_object_mismatch(const occonfig_object *object,
     return index < occonfig_object_mismatch_count(object) ? &object->mismatches[index] : NULL;
 }
 
+size_t occonfig_object_unlisted_mismatches(const occonfig_object *object)
+{
+    return object ? object->unlisted_mismatches : 0;
+}
+
 /* A caller's "spec.list[0].name" or "/spec/list/0/name", and its part that has been read, in the
  * first of those forms. */
 typedef struct path {
@@ -105,7 +110,8 @@ static occonfig_code check_field(const occonfig_object *object, const char *fiel
             return occ_fail_at(error, OCCONFIG_ETYPE, &place, "%s", mismatch->message);
         }
     }
-    return OCCONFIG_OK;
+    /* One of those that were only counted may be in the field. */
+    return object->unlisted_mismatches && *field ? check_field(object, "", error) : OCCONFIG_OK;
 }
 
 occonfig_code occonfig_object_check_types(const occonfig_object *object, const char *field,

@@ -20,7 +20,7 @@ struct occonfig_object {
     /* Set by occ_view_bind(). */
     const void *view; /* the generated struct; NULL for a kind that is not built in */
     const occonfig_mismatch *mismatches;
-    size_t mismatch_count;
+    uint32_t mismatch_count, unlisted_mismatches;
 };
 
 /* Makes an object of `root`, which like `file` lives in the arena of `owner`. It takes no

@@ -7,6 +7,10 @@
 #include "object/layout.h"
 #include "value/trail.h"
 
+enum {
+    MAX_MISMATCHES = 1000, /* of one object; the rest are only counted */
+};
+
 typedef struct list_view {
     occ_root_view root;
     const void *metadata;
@@ -16,6 +20,7 @@ typedef struct list_view {
 typedef struct binder {
     occ_arena *arena;
     occ_buffer mismatches; /* of occonfig_mismatch */
+    size_t unlisted;
     occ_buffer text;
     const char *last_message; /* a long run of one fault shares its message */
     bool failed;
@@ -101,9 +106,18 @@ static const char *keep_text(binder *bind, const char *text)
     return copy;
 }
 
+static bool has_room(binder *bind)
+{
+    bool is_full = bind->mismatches.len == MAX_MISMATCHES * sizeof(occonfig_mismatch);
+    bind->unlisted += is_full;
+    return !is_full;
+}
+
 __attribute__((noinline)) static void report(binder *bind, const occ_trail *trail, occ_shape wanted,
                                              const occonfig_value *found)
 {
+    if (!has_room(bind))
+        return;
     bind->text.len = 0;
     occ_add_mismatch(&bind->text, wanted, found);
     if (!occ_streq(bind->last_message, occ_buffer_text(&bind->text)))
@@ -252,7 +266,12 @@ static void *bind_struct(binder *bind, const occ_layout *layout, const occonfig_
  * which would take memory by the square of the depth. */
 static void inherit_mismatches(binder *bind, const occonfig_object *item, size_t index)
 {
-    for (size_t i = 0; !item->items && i < item->mismatch_count; i++) {
+    if (item->items)
+        return;
+    bind->unlisted += item->unlisted_mismatches;
+    for (size_t i = 0; i < item->mismatch_count; i++) {
+        if (!has_room(bind))
+            continue;
         occonfig_mismatch mismatch = item->mismatches[i];
         mismatch.field = occ_sprintf(bind->arena, "items[%zu].%s", index, mismatch.field);
         bind->failed |= !mismatch.field;
@@ -306,7 +325,8 @@ bool occ_view_bind(occonfig_object *object, occ_arena *arena)
     }
     object->view = view;
     object->mismatches = NULL;
-    object->mismatch_count = bind.mismatches.len / sizeof(occonfig_mismatch);
+    object->mismatch_count = (uint32_t)(bind.mismatches.len / sizeof(occonfig_mismatch));
+    object->unlisted_mismatches = bind.unlisted < UINT32_MAX ? (uint32_t)bind.unlisted : UINT32_MAX;
     if (object->mismatch_count) {
         object->mismatches = occ_memdup(arena, bind.mismatches.data, bind.mismatches.len);
         bind.failed |= !object->mismatches;
