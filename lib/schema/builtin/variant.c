@@ -34,6 +34,19 @@ static bool names_release(const char *name, const char *release)
     return occ_starts_with(name, release) && strchr(".", name[strlen(release)]);
 }
 
+/* Releases that have another's CRDs, and so no schema of their own. */
+static const char *schema_release(const char *name)
+{
+    static const struct {
+        char release[5], twin[5];
+    } twins[] = {{"4.23", "5.0"}};
+    for (size_t i = 0; i < OCC_COUNT(twins); i++) {
+        if (names_release(name, twins[i].release))
+            return twins[i].twin;
+    }
+    return name;
+}
+
 static occonfig_code find_name(size_t *index, const occonfig_strings *names, const char *what,
                                const char *name, occonfig_error **error)
 {
@@ -60,7 +73,7 @@ occonfig_code occ_variant_find(occ_variant *variant, const char *release, const 
 {
     *variant = (occ_variant){.release = occ_releases.len - 1};
     if (!occ_is_empty(release))
-        OCC_TRY(find_name(&variant->release, &occ_releases, "release", release, error));
+        OCC_TRY(find_name(&variant->release, &occ_releases, "release", schema_release(release), error));
     if (!occ_is_empty(feature_set))
         OCC_TRY(
             find_name(&variant->feature_set, &occ_feature_sets, "feature set", feature_set, error));
