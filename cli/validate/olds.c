@@ -1,4 +1,4 @@
-/* The objects of --old, sorted so that each new object finds its own. */
+/* Objects by their type and name: those of --old, so that each new object finds its own. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -15,6 +15,7 @@ enum {
 struct cli_old {
     const char *parts[PARTS];
     const occonfig_object *object;
+    size_t order;
 };
 
 static cli_old identify(const occonfig_object *object)
@@ -79,4 +80,31 @@ void cli_olds_free(cli_olds *olds)
 {
     occonfig_objects_free(olds->objects);
     free(olds->sorted);
+}
+
+static int by_namespace_and_order(const void *left, const void *right)
+{
+    const cli_old *a = left, *b = right;
+    int order = by_namespace(a, b);
+    return order ? order : (a->order > b->order) - (a->order < b->order);
+}
+
+bool cli_drop_repeats(const occonfig_object **objects, size_t *len)
+{
+    size_t count = *len;
+    cli_old *sorted = calloc(count + 1, sizeof(*sorted));
+    if (!sorted)
+        return false;
+    for (size_t i = 0; i < count; i++) {
+        sorted[i] = identify(objects[i]);
+        sorted[i].order = i;
+    }
+    qsort(sorted, count, sizeof(*sorted), by_namespace_and_order);
+    *len = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (i + 1 == count || by_namespace(&sorted[i], &sorted[i + 1]) != 0)
+            objects[(*len)++] = sorted[i].object;
+    }
+    free(sorted);
+    return true;
 }

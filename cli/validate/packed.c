@@ -17,21 +17,6 @@ static const char *without_prefix(const char *path)
     return path;
 }
 
-static bool is_skipped(const cli_batch *batch, char *path, size_t own)
-{
-    if (path[own] == '.' || strstr(path + own, "/.") || !cli_is_manifest(path))
-        return true;
-
-    /* An excluded directory takes its files with it. */
-    bool excluded = cli_batch_excludes(batch, path);
-    for (char *slash = path + own; !excluded && (slash = strchr(slash, '/')); slash++) {
-        *slash = '\0';
-        excluded = cli_batch_excludes(batch, path);
-        *slash = '/';
-    }
-    return excluded;
-}
-
 static cli_exit add_entry(cli_batch *batch, cli_packed *packed, const char *path,
                           const cli_entry *entry, size_t *total)
 {
@@ -41,7 +26,8 @@ static cli_exit add_entry(cli_batch *batch, cli_packed *packed, const char *path
     if (asprintf(&inner, "%s/%s", name, without_prefix(entry->path)) < 0)
         return cli_error("out of memory");
     bool is_found = *entry->path != '\0';
-    bool skipped = is_found && is_skipped(batch, inner, strlen(name) + 1);
+    bool skipped =
+        is_found && !occonfig_is_manifest_path(without_prefix(entry->path), &batch->excluded);
     cli_exit status = skipped ? CLI_YES
                       : entry->size > MAX_FILE_BYTES
                           ? cli_error("%s: size limit: the file is longer than 64 MiB", inner)
@@ -147,7 +133,6 @@ cli_exit cli_load_schema(const occonfig_schema **schema, const char *path,
     else if (packed && (status = cli_batch_add_packed(&files, packed, path)) == CLI_YES)
         code = schema_of(schema, &files, options, &error);
     cli_packed_close(packed);
-    cli_batch_drop(&files, 0);
     cli_batch_free(&files);
     if (code == OCCONFIG_OK)
         return status;

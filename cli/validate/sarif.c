@@ -44,14 +44,35 @@ static json_object *locations_of(const cli_job *job, const occonfig_cause *cause
     return locations;
 }
 
+/* In a message, braces mark an argument and [text](target) is a link. Other brackets, as in a
+ * field's path, are plain text. */
+static json_object *message_of(const char *text)
+{
+    char *escaped = text ? malloc(2 * strlen(text) + 1) : NULL, *end = escaped;
+    if (!escaped)
+        return NULL;
+    for (bool has_link = strstr(text, "]("); *text; text++) {
+        if (*text == '{' || *text == '}')
+            *end++ = *text;
+        else if (has_link && strchr("[]\\", *text))
+            *end++ = '\\';
+        *end++ = *text;
+    }
+    json_object *string = json_object_new_string_len(escaped, (int)(end - escaped));
+    free(escaped);
+    return object_of("text", string);
+}
+
 static void print_result(cli_sarif *log, const cli_job *job, const char *level,
                          const occonfig_cause *cause)
 {
-    json_object *text = cause->message ? json_object_new_string(cause->message) : NULL;
+    static const char depths[][10] = {"schema", "admission", "operator"};
     json_object *result = object_of("ruleId", json_object_new_string(cause->reason));
     cli_json_add(&result, "level", json_object_new_string(level));
-    cli_json_add(&result, "message", object_of("text", text));
+    cli_json_add(&result, "message", message_of(cause->message));
     cli_json_add(&result, "locations", locations_of(job, cause));
+    cli_json_add(&result, "properties",
+                 object_of("depth", json_object_new_string(depths[cause->depth])));
     if (log->results++)
         putchar(',');
     log->failed |= cli_print_json(result, OCCONFIG_FORMAT_JSON) != CLI_YES;

@@ -1,4 +1,6 @@
-/* The schema that the flags choose. */
+/* The schema and the cluster that the flags choose. */
+#include <stdlib.h>
+
 #include "cluster/source.h"
 #include "validate/validate.h"
 
@@ -40,7 +42,21 @@ static cli_exit cluster_schema(const occonfig_schema **schema, const cli_args *a
     return status_of(code, error);
 }
 
-cli_exit cli_chosen_schema(const occonfig_schema **schema, const cli_args *args)
+static cli_exit detect(occonfig_schema_options *options, occonfig_reader *against, bool has_crds)
+{
+    occonfig_error *error = NULL;
+    if (has_crds) /* they are of one release, whichever it is */
+        options->release = "";
+    occonfig_code code = occonfig_schema_options_detect(options, against, &error);
+    if (has_crds)
+        options->release = NULL;
+    else if (code == OCCONFIG_OK && !options->release)
+        cli_warn("no ClusterVersion tells the release, so the newest is taken; or give --release");
+    return status_of(code, error);
+}
+
+cli_exit cli_chosen_schema(const occonfig_schema **schema, const cli_args *args,
+                           occonfig_reader *against)
 {
     occonfig_schema_options options = variant_of(args);
     const char *crds = cli_value(args, "crds");
@@ -51,12 +67,39 @@ cli_exit cli_chosen_schema(const occonfig_schema **schema, const cli_args *args)
         return cluster_schema(schema, args);
     }
     for (const cli_flag *flag = cli_cluster_flags; flag->name; flag++) {
-        if (flag->value && cli_value(args, flag->name))
-            return cli_usage_error(args, "--%s needs --from-cluster", flag->name);
+        if (flag->value && cli_value(args, flag->name) && !cli_switch(args, "against-cluster"))
+            return cli_usage_error(args, "--%s needs --from-cluster or --against-cluster",
+                                   flag->name);
     }
-    if (!crds)
-        return cli_builtin_schema(schema, args);
-    if (options.release)
+    if (crds && options.release)
         return cli_usage_error(args, "give --release or --crds, not both");
-    return cli_load_schema(schema, crds, &options);
+    if (against && detect(&options, against, crds != NULL) != CLI_YES)
+        return CLI_TROUBLE;
+    if (crds)
+        return cli_load_schema(schema, crds, &options);
+
+    occonfig_error *error = NULL;
+    occonfig_code code = occonfig_schema_builtin(schema, &options, &error);
+    return status_of(code, error);
+}
+
+cli_exit cli_open_against(occonfig_reader **reader, const cli_args *args)
+{
+    /* For Nodes, ConfigMaps and ImageContentSourcePolicies. */
+    static const char *const groups[] = {"", "operator.openshift.io"};
+    bool is_live = cli_switch(args, "against-cluster");
+
+    *reader = NULL;
+    if (is_live && cli_value(args, "against"))
+        return cli_usage_error(args, "give --against or --against-cluster, not both");
+    if (is_live)
+        return cli_open_cluster(reader, args) == CLI_YES ? CLI_YES : CLI_TROUBLE;
+    if (!cli_value(args, "against"))
+        return CLI_YES;
+
+    occonfig_strings paths = cli_values(args, "against");
+    cli_exit status = paths.items ? cli_open_paths(reader, &paths, &(occonfig_strings){2, groups})
+                                  : cli_error("out of memory");
+    free((void *)paths.items);
+    return status;
 }

@@ -10,12 +10,6 @@ enum {
     SHOWN_AFTER = 60,
 };
 
-typedef struct source_text {
-    const cli_job *job;
-    const char **lines; /* where each starts, and then the end; made when first needed */
-    size_t line_count;
-} source_text;
-
 static const char *text_of(const occonfig_verdict *verdict, const char *key)
 {
     const char *text = occonfig_value_string(occonfig_value_get(verdict->raw, key));
@@ -31,27 +25,34 @@ char *cli_finding_field(const occonfig_verdict *verdict, const occonfig_cause *c
                : field;
 }
 
+const char *cli_depth_tag(const occonfig_cause *cause)
+{
+    if (!cause->refused || cause->depth == OCCONFIG_DEPTH_SCHEMA)
+        return "";
+    return cause->depth == OCCONFIG_DEPTH_ADMISSION ? " [admission]" : " [operator]";
+}
+
 bool cli_is_gap(const occonfig_cause *not_checked)
 {
     return strcmp(not_checked->reason, "NotCompiled") == 0;
 }
 
-static void index_lines(source_text *source)
+static void index_lines(cli_job *job)
 {
-    const char *text = source->job->text, *end = text + source->job->len;
+    const char *text = job->text, *end = text + job->len;
     size_t count = 1;
     if (strncmp(text, "\xEF\xBB\xBF", 3) == 0)
         text += 3;
     for (const char *at = text; at < end; at++)
         count += *at == '\n';
-    if (!(source->lines = calloc(count + 1, sizeof(*source->lines))))
+    if (!(job->lines = calloc(count + 1, sizeof(*job->lines))))
         return;
-    source->lines[source->line_count++] = text;
+    job->lines[job->line_count++] = text;
     for (const char *at = text; at < end; at++) {
         if (*at == '\n')
-            source->lines[source->line_count++] = at + 1;
+            job->lines[job->line_count++] = at + 1;
     }
-    source->lines[count] = end;
+    job->lines[count] = end;
 }
 
 static const char *skip_characters(const char *at, const char *end, size_t count)
@@ -64,13 +65,13 @@ static const char *skip_characters(const char *at, const char *end, size_t count
     return at;
 }
 
-static void quote_line(source_text *source, size_t line, size_t column, cli_style style)
+static void quote_line(cli_job *job, size_t line, size_t column, cli_style style)
 {
-    if (!source->lines)
-        index_lines(source);
-    if (!line || !column || line > source->line_count)
+    if (!job->lines)
+        index_lines(job);
+    if (!line || !column || line > job->line_count)
         return;
-    const char *start = source->lines[line - 1], *end = source->lines[line];
+    const char *start = job->lines[line - 1], *end = job->lines[line];
     if (end - start > LONGEST_QUOTED_LINE || memchr(start, '\0', (size_t)(end - start)))
         return;
     while (end > start && (end[-1] == '\n' || end[-1] == '\r'))
@@ -108,14 +109,15 @@ static void print_heading(const occonfig_verdict *verdict, size_t line, size_t c
         cli_print(stdout, "%.80s%s%.80s: ", kind, *name ? "/" : "", name);
 }
 
-static void print_finding(source_text *source, const occonfig_verdict *verdict,
+static void print_finding(cli_job *job, const occonfig_verdict *verdict,
                           const occonfig_cause *cause, const char *level, cli_style style)
 {
     char *joined = cli_finding_field(verdict, cause);
     const char *field = joined ? joined : cause->field;
     print_heading(verdict, cause->line, cause->column, level, style);
-    cli_print(stdout, "%s%s%s\n", field, *field ? ": " : "", cause->message);
-    quote_line(source, cause->line, cause->column, style);
+    cli_print(stdout, "%s%s%s%s\n", field, *field ? ": " : "", cause->message,
+              cli_depth_tag(cause));
+    quote_line(job, cause->line, cause->column, style);
     free(joined);
 }
 
@@ -136,26 +138,36 @@ static void print_left_out(const occonfig_verdict *verdict, const char *reason, 
         putchar('\n');
 }
 
-static void print_verdict(source_text *source, const occonfig_verdict *verdict)
+static void print_unlisted(const occonfig_verdict *verdict, size_t count, const char *noun)
+{
+    if (!count)
+        return;
+    print_heading(verdict, 0, 0, "note", CLI_BOLD);
+    printf("%zu more %s%s\n", count, noun, count == 1 ? " is not listed" : "s are not listed");
+}
+
+static void print_verdict(cli_job *job, const occonfig_verdict *verdict)
 {
     for (size_t i = 0; i < verdict->causes->len; i++)
-        print_finding(source, verdict, verdict->causes->items[i], "error", CLI_RED);
+        print_finding(job, verdict, verdict->causes->items[i], "error", CLI_RED);
     for (size_t i = 0; i < verdict->warnings->len; i++)
-        print_finding(source, verdict, verdict->warnings->items[i], "warning", CLI_YELLOW);
+        print_finding(job, verdict, verdict->warnings->items[i], "warning", CLI_YELLOW);
+    print_unlisted(verdict, verdict->unlisted_causes, "error");
+    print_unlisted(verdict, verdict->unlisted_warnings, "warning");
     for (size_t i = 0; i < verdict->not_checked->len; i++) {
         if (cli_is_gap(verdict->not_checked->items[i]))
-            print_finding(source, verdict, verdict->not_checked->items[i], "not checked",
-                          CLI_YELLOW);
+            print_finding(job, verdict, verdict->not_checked->items[i], "not checked", CLI_YELLOW);
     }
+    print_left_out(verdict, "NeedsClusterState", "not checked without the cluster: ");
+    print_left_out(verdict, "OutsidePart", "not checked without the rest of the object: ");
+    print_left_out(verdict, "Placeholder", "not checked, as it is a template or is masked: ");
     print_left_out(verdict, "NeedsOldObject", "not checked without --old: rules on ");
     print_left_out(verdict, "OtherCauses", "not checked until the errors are fixed: rules on ");
     print_left_out(verdict, "Ignored", "not checked, as this request ignores it: ");
 }
 
-void cli_print_findings(const cli_job *job)
+void cli_print_findings(cli_job *job)
 {
-    source_text source = {.job = job};
     for (size_t i = 0; i < job->verdict_count; i++)
-        print_verdict(&source, job->verdicts[i]);
-    free(source.lines);
+        print_verdict(job, job->verdicts[i]);
 }

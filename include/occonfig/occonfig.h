@@ -14,6 +14,7 @@
 #include <occonfig/feature.h>
 #include <occonfig/kind.h>
 #include <occonfig/log.h>
+#include <occonfig/manifest.h>
 #include <occonfig/mirrors.h>
 #include <occonfig/object.h>
 #include <occonfig/operator.h>

@@ -56,6 +56,17 @@ OCCONFIG_API occonfig_code occonfig_schema_from_reader(const occonfig_schema **s
                                                        struct occonfig_reader *reader,
                                                        occonfig_error **error);
 
+#if OCCONFIG_ABI_LEVEL >= 2
+/* Fills in the names that `*options` leaves NULL, with static strings, from a cluster's or an
+ * archive's ClusterVersion, FeatureGate and Infrastructure. A name stays NULL if its object is not
+ * there. OCCONFIG_EUNSUPPORTED for a release or a feature set that is not built in; otherwise fails
+ * as occonfig_reader_get() does. */
+OCCONFIG_API_SINCE(2)
+occonfig_code occonfig_schema_options_detect(occonfig_schema_options *options,
+                                             struct occonfig_reader *reader,
+                                             occonfig_error **error);
+#endif
+
 /* Takes another reference, which the caller releases, and returns `schema`. */
 OCCONFIG_API const occonfig_schema *occonfig_schema_ref(const occonfig_schema *schema);
 

@@ -28,7 +28,8 @@ cel_node *occ_cel_refuse(cel_builder *b, occonfig_code code, const char *cause, 
         return out_of_memory(b);
     int len = subject.len < MAX_QUOTED ? (int)subject.len : MAX_QUOTED;
     b->code = occ_fail(b->error, code, "%s%s%.*s%s at byte %td of the %s", cause, len ? " '" : "",
-                       len, len ? subject.text : "", len ? "'" : "", b->position - b->source, b->as_written ? "expression" : "rule");
+                       len, len ? subject.text : "", len ? "'" : "", b->position - b->source,
+                       b->as_written ? "expression" : "rule");
     return NULL;
 }
 

@@ -261,7 +261,8 @@ occ_cel_outcome occ_cel_run_with_gaps(occ_buffer *text, const occ_cel_program *p
     int64_t allowed = *budget < OCC_CEL_RULE_COST ? *budget : OCC_CEL_RULE_COST;
     occ_arena arena = {0};
     cel_value variables[CEL_MAX_VARIABLES];
-    cel_run run = {&arena, .ticks = allowed * CEL_TICKS_PER_COST, .variables = variables, .gaps = gaps};
+    cel_run run = {&arena, .ticks = allowed * CEL_TICKS_PER_COST, .variables = variables,
+                   .gaps = gaps};
 
     variables[CEL_SELF] = occ_cel_wrap(&run, self, program->self);
     if (program->uses_old_self)

@@ -42,9 +42,9 @@ typedef struct cel_node cel_node;
 struct cel_node {
     cel_op op;
     uint8_t height;
-    bool optional;            /* a.?name or a[?b] */
-    bool conditional;         /* an element written [?a] or {?key: a}: left out if it is none */
-    cel_node *first, *next;   /* its first operand, and the one after itself */
+    bool optional;          /* a.?name or a[?b] */
+    bool conditional;       /* an element written [?a] or {?key: a}: left out if it is none */
+    cel_node *first, *next; /* its first operand, and the one after itself */
     union {
         const occ_cel_type *type; /* of the result, where that is known to come from the object */
         const struct cel_static *checked; /* what the type checker found */

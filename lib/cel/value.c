@@ -187,7 +187,8 @@ static const occ_cel_type *metadata_property(const occ_cel_type *object, const c
 
 const occ_cel_type *occ_cel_property(const occ_cel_type *object, const char *name, size_t len)
 {
-    static const occ_cel_type metadata_type = {OCC_CEL_OBJECT, .merges = true, .property = metadata_property};
+    static const occ_cel_type metadata_type = {OCC_CEL_OBJECT, .merges = true,
+                                               .property = metadata_property};
     if (object->shape == OCC_CEL_RESOURCE) {
         occ_span span = {name, len};
         if (occ_span_is(span, "metadata"))

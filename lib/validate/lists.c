@@ -181,12 +181,23 @@ static bool holds_only_maps(occ_run *run, occ_step *list)
 {
     for (size_t i = 0; i < list->value->len; i++) {
         occ_step item = occ_step_to_item(list, i);
-        if (!occ_is_nothing(item.value) && item.value->type != OCCONFIG_TYPE_MAP) {
+        if (!occ_is_nothing(item.value) && !occ_is_placeholder(run, item.value) &&
+            item.value->type != OCCONFIG_TYPE_MAP) {
             occ_refuse(run, &item, REASON_INVALID, "must be a map, since the list has keys");
             return false;
         }
     }
     return true;
+}
+
+static bool has_placeholder_identity(const occ_run *run, const occ_node *list,
+                                     const occonfig_value *item)
+{
+    for (size_t i = 0; is_keyed(list) && i < list->cel.keys.len; i++) {
+        if (occ_is_placeholder(run, key_of(list, item, i)))
+            return true;
+    }
+    return occ_is_placeholder(run, item);
 }
 
 /* Like the server, reports only the second item of each identity. */
@@ -197,7 +208,7 @@ static void check_repeats(occ_run *run, occ_step *list)
     bool *reported = NULL;
     for (size_t i = 1; i < list->value->len; i++) {
         const occonfig_value *first = occ_index_find(&index, &items[i]);
-        if (!first || first == &items[i])
+        if (!first || first == &items[i] || has_placeholder_identity(run, list->node, first))
             continue;
         if (!reported && !(reported = occ_run_need(run, calloc(list->value->len, sizeof(bool)))))
             break;
@@ -215,7 +226,7 @@ static void check_repeats(occ_run *run, occ_step *list)
 void occ_check_unique_lists(occ_run *run, occ_step *step)
 {
     const occ_node *node = step->node;
-    if (!node || !node->reaches_unique_lists || !step->value)
+    if (!node || !node->reaches_unique_lists || !step->value || occ_is_in_pattern(run, step))
         return;
     OCC_EACH_MEMBER (member, step->value) {
         occ_step child = occ_step_to_member(step, member);

@@ -1,11 +1,17 @@
 lib_sources += files(
+  'apply.c',
+  'deeper.c',
+  'gaps.c',
   'hints.c',
   'lists.c',
   'metadata.c',
+  'patterns.c',
   'report.c',
+  'request.c',
   'rules.c',
   'scalars.c',
   'shape.c',
   'validate.c',
   'values.c',
+  'verdict.c',
 )

@@ -17,8 +17,7 @@ static bool is_text(const occonfig_value *value)
 static void refuse_in(occ_run *run, const occ_step *holder, const occ_step *place,
                       const char *message)
 {
-    occ_report(run, &run->causes, place,
-               (occonfig_cause){occ_path(run, holder), REASON_INVALID, message});
+    occ_refuse_as(run, place, occ_path(run, holder), REASON_INVALID, NULL, "%s", message);
 }
 
 static void check_text(occ_run *run, const occ_step *holder, const occ_step *place,
@@ -26,8 +25,9 @@ static void check_text(occ_run *run, const occ_step *holder, const occ_step *pla
 {
     const occonfig_value *text = place->value ? place->value : place->key;
     const char *fault = text->type == OCCONFIG_TYPE_STRING ? check(text->string, text->len) : NULL;
-    if (fault)
-        refuse_in(run, holder, place, occ_run_format(run, "%s %s", occ_show(run, text), fault));
+    if (fault && !occ_is_placeholder(run, text))
+        occ_refuse_as(run, place, occ_path(run, holder), REASON_INVALID, NULL, "%s %s",
+                      occ_show(run, text), fault);
 }
 
 static void check_field(occ_run *run, occ_step *metadata, const char *name, occ_format_check *check)
@@ -170,7 +170,8 @@ static void check_name(occ_run *run, occ_step *metadata)
 {
     occonfig_value key;
     occ_step name = occ_step_to_name(metadata, "name", &key);
-    if (!name.value || (name.value->type == OCCONFIG_TYPE_STRING && !name.value->len))
+    bool lacks = !name.value || (name.value->type == OCCONFIG_TYPE_STRING && !name.value->len);
+    if (lacks && run->options.request != OCCONFIG_REQUEST_NESTED)
         occ_refuse(run, &name, REASON_REQUIRED, "is required");
     check_field(run, metadata, "name", occ_check_dns1123_subdomain);
     check_field(run, metadata, "generateName", occ_check_dns1123_subdomain_prefix);
@@ -216,7 +217,7 @@ void occ_check_metadata(occ_run *run, occ_step *root)
     occonfig_request request = run->options.request;
     if (request == OCCONFIG_REQUEST_STORED)
         check_generation(run, &metadata);
-    if (request == OCCONFIG_REQUEST_STORED || request == OCCONFIG_REQUEST_CREATE) {
+    if (!root->old) {
         check_name(run, &metadata);
     } else {
         check_same(run, &metadata, "name");

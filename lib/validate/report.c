@@ -1,16 +1,9 @@
-/* Findings: their fields, positions and wording, and the verdict that lists them. */
-#include <stdlib.h>
-
+/* Findings: their fields, positions and wording. */
 #include "base/number.h"
 #include "base/text.h"
 #include "codec/codec.h"
-#include "formats/url.h"
+#include "codec/show.h"
 #include "validate/run.h"
-#include "value/builder.h"
-
-enum {
-    SHOWN_BYTES = 80,
-};
 
 static const char *or_empty(occ_run *run, char *text)
 {
@@ -68,27 +61,12 @@ const char *occ_path(occ_run *run, const occ_step *step)
     return occ_run_take_text(run);
 }
 
-/* Adds a quoted string, cut short, with the user and password of a URL left out. */
-static void add_string(occ_run *run, const occonfig_value *value)
-{
-    occ_buffer safe = {0};
-
-    occ_add_redacted(&safe, value->string, value->len);
-    occonfig_value shown = {.type = OCCONFIG_TYPE_STRING, .string = occ_buffer_text(&safe)};
-    size_t len = safe.failed ? 0 : safe.len;
-    shown.len = occ_utf8_prefix(shown.string, len < SHOWN_BYTES ? len : SHOWN_BYTES);
-    occ_encode(&run->text, &shown, OCCONFIG_FORMAT_JSON);
-    occ_buffer_puts(&run->text, shown.len < len ? "..." : "");
-    run->text.failed |= safe.failed;
-    occ_buffer_free(&safe);
-}
-
 const char *occ_show(occ_run *run, const occonfig_value *value)
 {
     if (value->type == OCCONFIG_TYPE_LIST || value->type == OCCONFIG_TYPE_MAP)
         return occ_type_phrase(value->type);
     if (value->type == OCCONFIG_TYPE_STRING)
-        add_string(run, value);
+        occ_add_shown(&run->text, value->string, value->len);
     else
         occ_encode(&run->text, value, OCCONFIG_FORMAT_JSON);
     return occ_run_take_text(run);
@@ -131,116 +109,60 @@ static bool stops_rules(const char *reason)
            occ_streq(reason, REASON_TYPE_INVALID);
 }
 
-void occ_report(occ_run *run, occ_buffer *list, const occ_step *step, occonfig_cause cause)
+static bool is_marked_unsound(const occ_run *run, const occ_step *step)
 {
-    const occonfig_value *place = anchor(run, step);
-    cause.line = occonfig_value_line(place);
-    cause.column = occonfig_value_column(place);
-    if (!cause.field)
-        cause.field = occ_path(run, step);
-    if (cause.hint)
-        cause.message = occ_run_format(run, "%s; %s", cause.message, cause.hint);
-    occ_buffer_add(list, &cause, sizeof(cause));
+    return step->unsound_at < run->unsound.len &&
+           memcmp(run->unsound.data + step->unsound_at, &step->value, sizeof(step->value)) == 0;
+}
 
-    if (list == &run->causes && stops_rules(cause.reason)) {
-        for (; step; step = step->parent)
-            occ_buffer_add(&run->unsound, &step->value, sizeof(step->value));
+/* What is above a marked step is marked already. */
+static void mark_unsound(occ_run *run, const occ_step *step)
+{
+    if (step->value)
+        occ_buffer_add(&run->unsound, &step->value, sizeof(step->value));
+    for (occ_step *above = step->parent; above && !is_marked_unsound(run, above);
+         above = above->parent) {
+        above->unsound_at = run->unsound.len;
+        occ_buffer_add(&run->unsound, &above->value, sizeof(above->value));
     }
 }
 
-void occ_excuse(occ_run *run, size_t mark, const char *reason)
+void occ_add_finding(occ_findings *list, occonfig_cause cause)
 {
-    for (size_t at = mark; at < run->causes.len; at += sizeof(occonfig_cause)) {
-        occonfig_cause cause = *(const occonfig_cause *)(run->causes.data + at);
-        cause.message = occ_run_format(run, "%s (allowed, as %s)", cause.message, reason);
-        occ_buffer_add(&run->warnings, &cause, sizeof(cause));
+    if (occ_listed_count(list) < OCC_MAX_FINDINGS)
+        occ_buffer_add(&list->listed, &cause, sizeof(cause));
+    list->count++;
+}
+
+void occ_report(occ_run *run, occ_findings *list, const occ_step *step, occonfig_cause cause)
+{
+    if (occ_listed_count(list) < OCC_MAX_FINDINGS) {
+        const occonfig_value *place = anchor(run, step);
+        cause.line = occonfig_value_line(place);
+        cause.column = occonfig_value_column(place);
+        cause.refused = list == &run->causes;
+        if (!cause.field)
+            cause.field = occ_path(run, step);
+        if (cause.hint)
+            cause.message = occ_run_format(run, "%s; %s", cause.message, cause.hint);
     }
-    run->causes.len = mark;
+    occ_add_finding(list, cause);
+    if (list == &run->causes && stops_rules(cause.reason))
+        mark_unsound(run, step);
 }
 
-static int by_position(const void *left, const void *right)
+void occ_excuse(occ_run *run, size_t mark, occ_findings *to, const char *remark)
 {
-    const occonfig_cause *a = *(const occonfig_cause *const *)left;
-    const occonfig_cause *b = *(const occonfig_cause *const *)right;
-    if (a->line != b->line)
-        return a->line < b->line ? -1 : 1;
-    if (a->column != b->column)
-        return a->column < b->column ? -1 : 1;
-    return (a > b) - (a < b);
-}
-
-static const occonfig_causes *sorted(occ_run *run, const occ_buffer *list)
-{
-    static const occonfig_causes none;
-    size_t len = list->len / sizeof(occonfig_cause);
-    if (!len)
-        return &none;
-    const occonfig_cause *causes = occ_run_need(run, occ_memdup(run->arena, list->data, list->len));
-    const occonfig_cause **items = occ_run_need(run, occ_calloc(run->arena, len, sizeof(*items)));
-    occonfig_causes *result = occ_run_need(run, occ_alloc(run->arena, sizeof(*result)));
-    if (!causes || !items || !result)
-        return &none;
-    for (size_t i = 0; i < len; i++)
-        items[i] = &causes[i];
-    qsort(items, len, sizeof(*items), by_position);
-    *result = (occonfig_causes){len, items};
-    return result;
-}
-
-static void put_causes(occ_builder *builder, const char *key, const occonfig_causes *causes)
-{
-    occ_open_list(builder, key);
-    for (size_t i = 0; i < causes->len; i++) {
-        const occonfig_cause *cause = causes->items[i];
-        occ_open_map(builder, NULL);
-        occ_put_string(builder, "field", cause->field);
-        occ_put_string(builder, "reason", cause->reason);
-        occ_put_string(builder, "message", cause->message);
-        occ_put_int(builder, "line", (int64_t)cause->line);
-        occ_put_int(builder, "column", (int64_t)cause->column);
-        occ_put_string(builder, "hint", cause->hint);
-        occ_close(builder);
+    size_t listed = occ_listed_count(&run->causes), total = to->count + run->causes.count - mark;
+    for (size_t i = mark; i < listed && occ_listed_count(to) < OCC_MAX_FINDINGS; i++) {
+        occonfig_cause cause = *occ_listed_at(&run->causes, i);
+        cause.refused = false;
+        if (remark)
+            cause.message = occ_run_format(run, "%s (%s)", cause.message, remark);
+        occ_add_finding(to, cause);
     }
-    occ_close(builder);
-}
-
-static void put_text(occ_builder *builder, const char *key, const char *text)
-{
-    occ_put_string(builder, key, text ? text : "");
-}
-
-/* A path need not be UTF-8. */
-static const char *as_utf8(occ_run *run, const char *text)
-{
-    if (!text || occ_utf8_valid(text, strlen(text)))
-        return text;
-    occ_add_printable(&run->text, text, strlen(text));
-    return occ_run_take_text(run);
-}
-
-void occ_make_verdict(occonfig_verdict *verdict, occ_run *run, const occonfig_object *object)
-{
-    const char *file = as_utf8(run, occonfig_object_file(object));
-    verdict->causes = sorted(run, &run->causes);
-    verdict->warnings = sorted(run, &run->warnings);
-    verdict->not_checked = sorted(run, &run->not_checked);
-    verdict->valid = verdict->causes->len == 0;
-    if (run->code != OCCONFIG_OK)
-        return;
-
-    occ_builder builder = {.arena = run->arena};
-    occ_open_map(&builder, NULL);
-    put_text(&builder, "file", file);
-    occ_put_string(&builder, "item", run->options.item);
-    put_text(&builder, "kind", occonfig_object_kind(object));
-    put_text(&builder, "name", occonfig_object_name(object));
-    occ_put_bool(&builder, "valid", verdict->valid);
-    if (verdict->skipped)
-        occ_put_bool(&builder, "skipped", true);
-    put_causes(&builder, "causes", verdict->causes);
-    put_causes(&builder, "warnings", verdict->warnings);
-    put_causes(&builder, "notChecked", verdict->not_checked);
-    occ_put_borrowed(&builder, "object", verdict->object);
-    occ_close(&builder);
-    run->code = occ_builder_finish(&verdict->raw, &builder, NULL);
+    to->count = total;
+    run->causes.count = mark;
+    if (mark < listed)
+        run->causes.listed.len = mark * sizeof(occonfig_cause);
 }

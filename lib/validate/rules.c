@@ -32,12 +32,6 @@ static bool is_unsound(const rule_pass *pass, const occonfig_value *value)
            bsearch(&value, pass->run->unsound.data, pass->unsound_count, sizeof(value), by_address);
 }
 
-static void leave_out(occ_run *run, const occ_step *step, const char *reason, const char *message)
-{
-    occ_report(run, &run->not_checked, step,
-               (occonfig_cause){.reason = reason, .message = message});
-}
-
 /* An item that cannot be paired with an old one is judged by the nearest thing that can. */
 static bool is_excused(occ_run *run, occ_step *step)
 {
@@ -83,34 +77,43 @@ static const char *reason_of(const occ_rule *rule)
     return occ_streq(rule->reason, REASON_DUPLICATE) ? REASON_DUPLICATE : REASON_INVALID;
 }
 
+static const char *field_of(occ_run *run, const occ_step *step, const occ_rule *rule)
+{
+    if (!rule->field)
+        return NULL;
+    return occ_run_format(run, "%s%s%s", occ_path(run, step), step->parent ? "." : "", rule->field);
+}
+
 static void refuse(rule_pass *pass, occ_step *step, const occ_rule *rule)
 {
     occ_run *run = pass->run;
-    size_t mark = run->causes.len;
-    occonfig_cause cause = {.reason = reason_of(rule), .message = explain(pass, step, rule)};
-    if (rule->field)
-        cause.field = occ_run_format(run, "%s%s%s", occ_path(run, step), step->parent ? "." : "",
-                                     rule->field);
-    occ_report(run, &run->causes, step, cause);
+    size_t mark = run->causes.count;
+    occ_refuse_as(run, step, field_of(run, step, rule), reason_of(rule), NULL, "%s",
+                  explain(pass, step, rule));
     if (!rule->uses_old && is_excused(run, step))
-        occ_excuse(run, mark, "it is unchanged");
+        occ_excuse(run, mark, &run->unchanged, NULL);
 }
 
 static void evaluate(rule_pass *pass, occ_step *step, const occ_rule *rule)
 {
     occ_run *run = pass->run;
-    occ_cel_outcome outcome =
-        occ_cel_run(&run->text, rule->program, step->value, old_self(step), &pass->budget);
+    occ_cel_outcome outcome = occ_cel_run_with_gaps(&run->text, rule->program, step->value,
+                                                    old_self(step), run->gaps, &pass->budget);
     if (outcome == OCC_CEL_TRUE)
         return;
 
-    const char *detail = occ_run_take_text(run);
+    bool is_listed = occ_listed_count(&run->causes) < OCC_MAX_FINDINGS;
+    const char *detail = is_listed && run->text.len ? occ_run_take_text(run) : "";
+    run->text.len = 0;
     if (outcome == OCC_CEL_NO_MEMORY) {
         run->code = OCCONFIG_ENOMEM;
+    } else if (outcome == OCC_CEL_UNDECIDED) {
+        occ_leave_out(run, step, run->gaps.partial ? "OutsidePart" : "Placeholder",
+                      "depends on what is not here: %s", rule->message);
     } else if (outcome == OCC_CEL_COST_LIMIT) {
         pass->exhausted = true;
         occ_refuse(run, step, REASON_INVALID, "past the cost limit in the rule: %s", rule->message);
-        leave_out(run, step, "CostLimit", "no rule runs after one that is past the cost limit");
+        occ_leave_out(run, step, "CostLimit", "no rule runs after one that is past the cost limit");
     } else if (outcome == OCC_CEL_ERROR) {
         occ_refuse(run, step, REASON_INVALID, "%s (the rule failed: %s)", rule->message, detail);
     } else {
@@ -121,18 +124,17 @@ static void evaluate(rule_pass *pass, occ_step *step, const occ_rule *rule)
 static void run_rule(rule_pass *pass, occ_step *step, const occ_rule *rule)
 {
     occ_run *run = pass->run;
+    bool has_no_past = run->options.request == OCCONFIG_REQUEST_STORED || run->gaps.partial;
     if (!rule->program)
-        leave_out(
-            run, step, "NotCompiled",
-            occ_run_format(run, "cannot compile a rule (%s): %s", rule->fault, rule->message));
-    else if (rule->uses_old && run->options.request == OCCONFIG_REQUEST_STORED)
-        leave_out(run, step, "NeedsOldObject",
-                  occ_run_format(run, "needs the old object: %s", rule->message));
+        occ_leave_out(run, step, "NotCompiled", "cannot compile a rule (%s): %s", rule->fault,
+                      rule->message);
+    else if (rule->uses_old && has_no_past)
+        occ_leave_out(run, step, "NeedsOldObject", "needs the old object: %s", rule->message);
     else if (rule->uses_old && !old_self(step) && !rule->old_is_optional)
         return;
     else if (is_unsound(pass, step->value))
-        leave_out(run, step, "OtherCauses",
-                  occ_run_format(run, "waits for other causes to be fixed: %s", rule->message));
+        occ_leave_out(run, step, "OtherCauses", "waits for other causes to be fixed: %s",
+                      rule->message);
     else
         evaluate(pass, step, rule);
 }
@@ -151,6 +153,8 @@ static void run_own_rules(rule_pass *pass, occ_step *step)
 static void visit(rule_pass *pass, occ_step *step)
 {
     if (!step->node || !step->node->reaches_rules || occ_is_nothing(step->value) || pass->exhausted)
+        return;
+    if (occ_is_placeholder(pass->run, step->value) || occ_is_in_pattern(pass->run, step))
         return;
     if (step->node->rules)
         run_own_rules(pass, step);
@@ -175,6 +179,7 @@ void occ_check_rules(occ_run *run, occ_step *step)
     if (pass.unsound_count)
         qsort(run->unsound.data, pass.unsound_count, sizeof(void *), by_address);
     if (step->parent && step->parent->node->rules)
-        leave_out(run, step->parent, "OutsidePart", "the rules on the whole object need all of it");
+        occ_leave_out(run, step->parent, "OutsidePart",
+                      "the rules on the whole object need all of it");
     visit(&pass, step);
 }

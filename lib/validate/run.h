@@ -5,7 +5,9 @@
 #include <occonfig/validate.h>
 
 #include "base/buffer.h"
+#include "regex/regex.h"
 #include "schema/model/schema.h"
+#include "validate/cluster_view.h"
 
 /* The server's reasons. */
 #define REASON_DUPLICATE "FieldValueDuplicate"
@@ -20,6 +22,7 @@
 enum {
     /* Bytes of nodes and text: more than the defaults of any object that etcd would store. */
     OCC_MAX_DEFAULTED = 8 << 20,
+    OCC_MAX_FINDINGS = 1000, /* in each list of a verdict */
 };
 
 /* A place in the object. Steps live on the stack, and become a path only in a report. */
@@ -31,7 +34,24 @@ typedef struct occ_step {
     const occonfig_value *value;
     const occonfig_value *old; /* its counterpart in the old object, if it has one */
     occonfig_bool unchanged;   /* remembered by occ_is_unchanged() */
+    size_t unsound_at;         /* where the run's `unsound` got its value, if it did */
 } occ_step;
+
+/* Zeroed is empty. */
+typedef struct occ_findings {
+    occ_buffer listed; /* of occonfig_cause: the first OCC_MAX_FINDINGS */
+    size_t count;
+} occ_findings;
+
+static inline size_t occ_listed_count(const occ_findings *findings)
+{
+    return findings->listed.len / sizeof(occonfig_cause);
+}
+
+static inline const occonfig_cause *occ_listed_at(const occ_findings *findings, size_t index)
+{
+    return (const occonfig_cause *)findings->listed.data + index;
+}
 
 /* Running out of memory sets `code` and the passes go on, harmlessly, to their end. */
 typedef struct occ_run {
@@ -41,14 +61,19 @@ typedef struct occ_run {
     occ_arena *arena; /* the result's */
     occonfig_code code;
 
-    occ_buffer causes, warnings, not_checked; /* of occonfig_cause */
-    occ_buffer unsound; /* the values at or above a cause that would mislead their rules */
-    occ_buffer stack;   /* scratch for a pass, which leaves it as it found it */
-    occ_buffer text;    /* scratch for one string */
-    size_t fault_count; /* every cause so far, those of trials included */
-    size_t defaulted;   /* bytes that defaults have added */
-    unsigned trials;    /* while not zero, causes are only counted */
-    bool brackets_keys; /* the server writes a map's key as a.key or a[key], by the pass */
+    occ_cluster_view cluster;
+    occ_cel_gaps gaps;
+
+    occ_findings causes, warnings, not_checked;
+    occ_findings unchanged; /* faults that an update leaves as they were */
+    occ_buffer unsound;     /* the values at or above a cause that would mislead their rules */
+    occ_buffer stack;       /* scratch for a pass, which leaves it as it found it */
+    occ_buffer text;        /* scratch for one string */
+    size_t fault_count;     /* every cause so far, those of trials included */
+    size_t key_causes;      /* unknown and repeated keys, which do not stop a server's checks */
+    size_t defaulted;       /* bytes that defaults have added */
+    unsigned trials;        /* while not zero, causes are only counted */
+    bool brackets_keys;     /* the server writes a map's key as a.key or a[key], by the pass */
 } occ_run;
 
 /* Returns `pointer`, and fails the run if that is NULL. */
@@ -88,6 +113,11 @@ static inline occ_step occ_step_to_item(occ_step *parent, size_t index)
     };
 }
 
+static inline bool occ_is_placeholder(const occ_run *run, const occonfig_value *value)
+{
+    return OCC_UNLIKELY(run->gaps.is_placeholder) && value && run->gaps.is_placeholder(value);
+}
+
 /* report.c. Text that is returned lives in the run's arena, and is "" if out of memory. */
 
 /* The step to a member by name, with no value if it is absent. `key` is the caller's storage. */
@@ -100,27 +130,78 @@ const char *occ_path(occ_run *run, const occ_step *step);
 /* A scalar as short JSON, with any password in it left out; anything else by its type. */
 const char *occ_show(occ_run *run, const occonfig_value *value);
 
+/* Adds a finding as it is, or only counts it if the list is full. */
+void occ_add_finding(occ_findings *list, occonfig_cause cause);
+
 /* Adds `cause` to one of the run's lists, completed from `step`: its position, and its field
- * unless it has one. A step with no value stands for its key. */
-void occ_report(occ_run *run, occ_buffer *list, const occ_step *step, occonfig_cause cause);
+ * unless it has one. A step with no value stands for its key. With no message, it is only counted.
+ */
+void occ_report(occ_run *run, occ_findings *list, const occ_step *step, occonfig_cause cause);
 
-/* Reports a cause, unless this is a trial: only then are the message's arguments evaluated. */
-#define occ_refuse_with_hint(run, step, why, advice, ...)                              \
-    do {                                                                               \
-        (run)->fault_count++;                                                          \
-        if (!(run)->trials)                                                            \
-            occ_report(run, &(run)->causes, step,                                      \
-                       (occonfig_cause){.reason = (why),                               \
-                                        .hint = (advice),                              \
-                                        .message = occ_run_format(run, __VA_ARGS__)}); \
+/* The same, but the field, the hint and the message are evaluated only if the list has room. */
+#define occ_report_lazily(run, list, step, where, why, advice, ...) \
+    occ_report(run, list, step,                                     \
+               occ_listed_count(list) == OCC_MAX_FINDINGS           \
+                   ? (occonfig_cause){.reason = (why)}              \
+                   : (occonfig_cause){.field = (where),             \
+                                      .reason = (why),              \
+                                      .hint = (advice),             \
+                                      .message = occ_run_format(run, __VA_ARGS__)})
+
+/* Reports a cause, or in a trial only counts it. */
+#define occ_refuse_as(run, step, where, why, advice, ...)                                  \
+    do {                                                                                   \
+        (run)->fault_count++;                                                              \
+        if (!(run)->trials)                                                                \
+            occ_report_lazily(run, &(run)->causes, step, where, why, advice, __VA_ARGS__); \
     } while (0)
-#define occ_refuse(run, step, why, ...) occ_refuse_with_hint(run, step, why, NULL, __VA_ARGS__)
+#define occ_refuse_with_hint(run, step, why, advice, ...) \
+    occ_refuse_as(run, step, NULL, why, advice, __VA_ARGS__)
+#define occ_refuse(run, step, why, ...) occ_refuse_as(run, step, NULL, why, NULL, __VA_ARGS__)
 
-/* Turns the causes from byte `mark` on into warnings: the server allows them for that reason. */
-void occ_excuse(occ_run *run, size_t mark, const char *reason);
+#define occ_leave_out(run, step, why, ...) \
+    occ_report_lazily(run, &(run)->not_checked, step, NULL, why, NULL, __VA_ARGS__)
+
+/* Moves the causes after the first `mark` to another list. `remark` may be NULL, or else is added
+ * to their messages. */
+void occ_excuse(occ_run *run, size_t mark, occ_findings *to, const char *remark);
+
+/* verdict.c */
 
 /* Fills in `verdict` from the run. */
 void occ_make_verdict(occonfig_verdict *verdict, occ_run *run, const occonfig_object *object);
+
+/* request.c */
+
+/* An object as the server decodes it. `work` adds to OCC_PRUNE and OCC_DEFAULT. */
+occonfig_value occ_decode_object(occ_run *run, const occonfig_value *value, unsigned work);
+
+/* Judges a decoded object, at every depth that is asked for, and returns what would be stored.
+ * `old` is decoded too, or NULL. */
+occonfig_value occ_judge_write(occ_run *run, const occonfig_value *sent, const occonfig_value *old);
+
+/* Judges an object as it came, by the run's request. */
+occonfig_value occ_judge_request(occ_run *run, const occonfig_value *value);
+
+/* apply.c */
+
+occonfig_value occ_judge_apply(occ_run *run, const occonfig_value *config);
+
+/* deeper.c */
+
+/* Adds what OpenShift says to an object that has had the CRD's checks. `old` may be NULL. */
+void occ_check_deeper(occ_run *run, const occonfig_value *object, const occonfig_value *old);
+
+/* gaps.c */
+
+/* Sets `run->gaps` from the run's options. */
+void occ_choose_gaps(occ_run *run);
+
+/* Whether the object is a part, and the rest of it could add to the step's list or map. */
+bool occ_is_open(const occ_run *run, const occ_step *step);
+
+/* Whether the step is in the status of a part, which is a pattern more than a value. */
+bool occ_is_in_pattern(const occ_run *run, const occ_step *step);
 
 /* hints.c. Each gives advice, or NULL. */
 
@@ -129,6 +210,15 @@ const char *occ_hint_for_choice(occ_run *run, const occ_step *step);
 const char *occ_hint_for_type(const occ_step *step);
 const char *occ_hint_for_kind(occ_run *run, const char *api_version, const char *kind);
 const char *occ_hint_for_group(occ_run *run, const char *api_version, const char *kind);
+
+/* patterns.c */
+
+/* True for no regex. */
+bool occ_matches(occ_run *run, const occ_regex *regex, const char *text, size_t len);
+
+/* For a string that does not match its node's pattern: the message, and advice or NULL. */
+const char *occ_pattern_fault(occ_run *run, const occ_step *step);
+const char *occ_hint_for_pattern(occ_run *run, const occ_step *step, const occ_regex *regex);
 
 /* shape.c */
 

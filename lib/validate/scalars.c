@@ -5,14 +5,6 @@
 #include "schema/model/compiled.h"
 #include "validate/run.h"
 
-static bool matches(occ_run *run, const occ_regex *regex, const occonfig_value *text)
-{
-    bool matched = true;
-    if (regex && occ_regex_match(&matched, regex, text->string, text->len) != OCCONFIG_OK)
-        run->code = OCCONFIG_ENOMEM;
-    return matched;
-}
-
 static bool check_length(occ_run *run, const occ_step *step)
 {
     occ_range range = step->node->characters;
@@ -46,15 +38,13 @@ void occ_check_string(occ_run *run, const occ_step *step)
         return;
     }
 
-    if (patterns->fault) {
-        const char *message = occ_run_format(run, "cannot compile a pattern: %s", patterns->fault);
-        occ_report(run, &run->not_checked, step,
-                   (occonfig_cause){.reason = "NotCompiled", .message = message});
-    }
-    if (fits && node->pattern && !matches(run, patterns->own, text))
-        occ_refuse(run, step, REASON_INVALID, "%s does not match %s", occ_show(run, text),
-                   node->pattern->string);
-    if (format && (!matches(run, patterns->of_format, text) ||
+    if (patterns->fault)
+        occ_leave_out(run, step, "NotCompiled", "cannot compile a pattern: %s", patterns->fault);
+    if (fits && node->pattern && !occ_matches(run, patterns->own, text->string, text->len))
+        occ_refuse_with_hint(run, step, REASON_INVALID,
+                             occ_hint_for_pattern(run, step, patterns->own), "%s",
+                             occ_pattern_fault(run, step));
+    if (format && (!occ_matches(run, patterns->of_format, text->string, text->len) ||
                    (format->check && format->check(text->string, text->len))))
         occ_refuse(run, step, REASON_TYPE_INVALID, "%s is not %s", occ_show(run, text),
                    format->phrase);

@@ -64,21 +64,26 @@ static occonfig_value adopt(occ_run *run, const occonfig_value *value)
     return blank;
 }
 
-static void report_key(occ_run *run, const occ_step *step, occonfig_cause cause)
-{
-    occ_step key = {.parent = step->parent, .key = step->key};
-    occ_report(run, run->options.allow_unknown_fields ? &run->warnings : &run->causes, &key, cause);
-}
-
 static void report_duplicates(occ_run *run, occ_step *map)
 {
+    occ_findings *list = run->options.allow_unknown_fields ? &run->warnings : &run->causes;
     const occonfig_value *repeated = occ_map_duplicates(map->value);
     OCC_EACH_ITEM (key, repeated) {
-        const char *message =
-            occ_run_format(run, "duplicate key %s; only the last one counts", occ_show(run, key));
-        report_key(run, &(occ_step){.parent = map, .key = key},
-                   (occonfig_cause){.reason = "DuplicateKey", .message = message});
+        occ_step place = {.parent = map, .key = key};
+        occ_report_lazily(run, list, &place, NULL, "DuplicateKey", NULL,
+                          "duplicate key %s; only the last one counts", occ_show(run, key));
     }
+}
+
+static bool is_zero(const occonfig_value *value)
+{
+    OCC_EACH_MEMBER (member, value) {
+        if (!is_zero(&member->value))
+            return false;
+    }
+    if (value->type == OCCONFIG_TYPE_BOOL || value->type == OCCONFIG_TYPE_INT)
+        return !occonfig_value_bool(value).value && !occonfig_value_int(value).value;
+    return value->type != OCCONFIG_TYPE_FLOAT && (value->type == OCCONFIG_TYPE_MAP || !value->len);
 }
 
 static void report_unknown(occ_run *run, const occ_step *step)
@@ -87,11 +92,21 @@ static void report_unknown(occ_run *run, const occ_step *step)
     const occ_node *holder = step->parent->node;
     if (!holder || (holder->type != OCC_NODE_OBJECT && holder->type != OCC_NODE_ANY))
         return;
-    const char *message = occ_run_format(run, "unknown field %s", occ_show(run, step->key));
-    report_key(run, step,
-               (occonfig_cause){.reason = "UnknownField",
-                                .message = message,
-                                .hint = occ_hint_for_key(run, step)});
+    if (step->key->len && occ_is_placeholder(run, step->key))
+        return;
+    /* Insights writes every field that its Go types have, gated ones too. */
+    if (run->options.allow_masked && is_zero(step->value))
+        return;
+    /* A strategic merge patch has directives among its fields, such as $patch. */
+    if (run->options.request == OCCONFIG_REQUEST_NESTED && step->key->string[0] == '$')
+        return;
+
+    bool allowed =
+        run->options.allow_unknown_fields && run->options.request != OCCONFIG_REQUEST_APPLY;
+    occ_findings *list = allowed ? &run->warnings : &run->causes;
+    occ_step place = {.parent = step->parent, .key = step->key};
+    occ_report_lazily(run, list, &place, NULL, "UnknownField", occ_hint_for_key(run, step),
+                      "unknown field %s", occ_show(run, step->key));
 }
 
 static bool is_idle_null(const occ_step *step)
@@ -196,7 +211,7 @@ static bool shape_map(occonfig_value *out, occ_run *run, occ_step *step, shaping
         if (changed && fate != DROPPED)
             occ_buffer_add(&run->stack, &member, sizeof(member));
     }
-    if (job.work & OCC_DEFAULT && step->node && step->node->has_defaults)
+    if (job.work & OCC_DEFAULT && step->node && step->node->has_defaults && !occ_is_open(run, step))
         changed = push_defaults(run, step, job, changed);
     if (changed)
         *out = pop_map(run, mark, map->position);

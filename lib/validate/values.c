@@ -106,7 +106,7 @@ static void check_count(occ_run *run, const occ_step *step, occ_range range, con
 {
     unsigned count = step->value->len;
     const char *plural = count == 1 ? "" : "s";
-    if (count < range.min)
+    if (count < range.min && !occ_is_open(run, step))
         occ_refuse(run, step, REASON_INVALID, "has %u %s%s, but needs at least %u", count, noun,
                    plural, range.min);
     if (count > range.max)
@@ -129,6 +129,26 @@ static score check_list(occ_run *run, occ_step *step)
     return total;
 }
 
+static bool is_key_of_item(const occ_step *item, const char *name)
+{
+    const occ_node *list = item->parent && !item->key ? item->parent->node : NULL;
+    for (size_t i = 0; list && i < list->cel.keys.len; i++) {
+        if (occ_streq(list->cel.keys.items[i], name))
+            return true;
+    }
+    return false;
+}
+
+/* An item of a part needs its keys, by which it is merged. */
+static bool may_come_from_elsewhere(occ_run *run, const occ_step *step, const char *name)
+{
+    if (!occ_is_open(run, step))
+        return false;
+    const occ_node *property = occ_node_property(step->node, name, strlen(name));
+    return !is_key_of_item(step, name) || occ_is_in_pattern(run, step) ||
+           (property && property->default_value);
+}
+
 static void check_required(occ_run *run, occ_step *step)
 {
     OCC_EACH_ITEM (name, step->node->required) {
@@ -137,7 +157,10 @@ static void check_required(occ_run *run, occ_step *step)
         occonfig_value key = *name;
         key.position = 0;
         occ_step absent = {.parent = step, .key = &key};
-        occ_refuse(run, &absent, REASON_REQUIRED, "is required");
+        if (may_come_from_elsewhere(run, step, name->string))
+            occ_leave_out(run, &absent, "OutsidePart", "is required of the whole object");
+        else
+            occ_refuse(run, &absent, REASON_REQUIRED, "is required");
     }
 }
 
@@ -196,16 +219,9 @@ static branch_tally try_branches(occ_run *run, const occ_step *step, occ_nodes b
 /* The server reports these faults on the whole request, so the message names the field. */
 static void refuse_combination(occ_run *run, const occ_step *step, const char *fault)
 {
-    run->fault_count++;
-    if (run->trials)
-        return;
-    occonfig_cause cause = {
-        .field = run->options.request == OCCONFIG_REQUEST_STATUS ? "status" : "",
-        .reason = REASON_INVALID,
-        .message =
-            occ_run_format(run, "%s %s", step->parent ? occ_path(run, step) : "the object", fault),
-    };
-    occ_report(run, &run->causes, step, cause);
+    occ_refuse_as(run, step, run->options.request == OCCONFIG_REQUEST_STATUS ? "status" : "",
+                  REASON_INVALID, NULL, "%s %s", step->parent ? occ_path(run, step) : "the object",
+                  fault);
 }
 
 static score check_alternatives(occ_run *run, const occ_step *step, occ_nodes branches, bool unique)
@@ -262,18 +278,23 @@ static score check(occ_run *run, occ_step *step)
 {
     if (!step->node)
         return 0;
-    size_t causes = run->causes.len, unsound = run->unsound.len;
+    if (occ_is_placeholder(run, step->value)) {
+        if (step->value->len && !run->trials)
+            occ_leave_out(run, step, "Placeholder", "stands for another value");
+        return 0;
+    }
+    size_t causes = run->causes.count, unsound = run->unsound.len;
     score total = check_type(run, step);
     if (step->value->type != OCCONFIG_TYPE_NULL) {
         total += not_null_score + check_content(run, step);
-        if (step->node->extras)
+        if (step->node->extras && !occ_is_open(run, step))
             total += check_branches(run, step, step->node->extras);
     }
     if (step->node->choices)
         check_choice(run, step);
 
-    if (run->causes.len > causes && occ_is_unchanged(run, step)) {
-        occ_excuse(run, causes, "it is unchanged");
+    if (run->causes.count > causes && occ_is_unchanged(run, step)) {
+        occ_excuse(run, causes, &run->unchanged, NULL);
         run->unsound.len = unsound;
     }
     return total;

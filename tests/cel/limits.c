@@ -98,7 +98,8 @@ TEST(rules_share_the_budget_of_their_object)
 
 static void *nest(void *unused)
 {
-    static const char *const pieces[] = {"(", "[", "!(", "self+", "self.", "true?1:", "self.all(x,"};
+    static const char *const pieces[] = {"(",     "[",       "!(",         "self+",
+                                         "self.", "true?1:", "self.all(x,"};
     const occ_cel_program *program;
     for (size_t i = 0; i < OCC_COUNT(pieces); i++)
         ASSERT_FAILS(compile(&program, repeated(pieces[i], 5000), NULL), OCCONFIG_ELIMIT,

@@ -44,13 +44,13 @@ def test_runs_rules_offline_and_lists_those_that_need_the_old_object(occonfig):
 
 
 def test_unknown_and_duplicate_keys_are_errors_unless_told_otherwise(occonfig):
-    text = BAD + "  noProxy: a\n  noProxy: b\n"
+    text = BAD + "  noProxy: a\n  noProxy: b\n  httpProxy: http://p.example\n"
     want = [("spec.httpsproxy", 6, 3), ("spec.noProxy", 8, 3)]
     assert places(occonfig("validate", "-o", "json", "-", stdin=text, status=1).json()) == want
 
     answer = occonfig("validate", "-o", "json", "--unknown-fields", "warn", "-", stdin=text).json()
     assert places(answer, "warnings") == want
-    assert answer["object"]["spec"] == {"noProxy": "b"}
+    assert answer["object"]["spec"] == {"noProxy": "b", "httpProxy": "http://p.example"}
 
 
 def test_unwraps_lists(occonfig):
@@ -80,7 +80,7 @@ items: [{metadata: {name: dns}, spec: {}}]
 def test_a_directory_is_reported_in_order_and_past_a_broken_file(occonfig, tmp_path):
     names = [f"{i // 100}/{i:03}.yaml" for i in range(300)]
     others = {
-        "0/050-broken.yml": "a: [",
+        "0/050-broken.yml": PROXY + "a: [",
         "values.json": '{"a": 1}',
         "a.txt": BAD,
         ".git/a.yaml": BAD,
@@ -115,7 +115,11 @@ def test_reads_the_linked_directories_that_get_reads(occonfig, tmp_path):
 
 
 def test_passes_over_what_is_excluded(occonfig, tmp_path):
-    files = {"a/good.yaml": GOOD, "a/b.patch.yaml": BAD, "chart/templates/c.yaml": "{{- end }}"}
+    files = {
+        "a/good.yaml": GOOD,
+        "a/b.patch.yaml": BAD,
+    }
+    files["chart/templates/c.yaml"] = PROXY + "{{- end }}"
     for name, text in files.items():
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_text(text)
@@ -176,7 +180,7 @@ def test_loads_a_field_and_a_kind_that_the_library_does_not_know(occonfig, tmp_p
 
 def test_writes_sarif(occonfig, tmp_path):
     (tmp_path / "a b.yaml").write_text(BAD)
-    (tmp_path / "c.yaml").write_text("\na: b: c")
+    (tmp_path / "c.yaml").write_text("# config.openshift.io\na: b: c")
     log = occonfig("validate", "-o", "sarif", tmp_path, status=2).json()
     assert log["version"] == "2.1.0"
     unknown, broken = log["runs"][0]["results"]

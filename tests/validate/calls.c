@@ -25,12 +25,12 @@ TEST(a_verdict_has_its_json_form_and_outlives_its_arguments)
     ASSERT_VALUE(verdict->raw,
                  "file: 'w\\xff.yaml'\nitem: items[1]\nkind: Widget\nname: w\nvalid: false\n"
                  "causes: [{field: spec.count, reason: FieldValueInvalid, line: 4, column: 15,"
-                 "  message: 'must be at least 1, not 0'}]\n"
+                 "  depth: schema, message: 'must be at least 1, not 0'}]\n"
                  "warnings: [{field: spec.flga, reason: UnknownField, line: 4, column: 40,"
                  "  message: 'unknown field \"flga\"; did you mean \"flag\"?',"
-                 "  hint: 'did you mean \"flag\"?'}]\n"
+                 "  depth: schema, hint: 'did you mean \"flag\"?'}]\n"
                  "notChecked: [{field: spec.fixed, reason: NeedsOldObject, line: 4, column: 25,"
-                 "  message: 'needs the old object: cannot change'}]\n"
+                 "  depth: schema, message: 'needs the old object: cannot change'}]\n"
                  "object: {apiVersion: example.com/v1, kind: Widget, metadata: {name: w}, spec:"
                  "  {count: 0, fixed: a, tuning: {mode: Auto, inner: {steps: [1], depth: 3}}}}");
     occonfig_verdict_free(verdict);

@@ -63,7 +63,10 @@ TEST(a_large_list_whose_every_item_is_excused)
         "{type: array, items: {type: integer, x-kubernetes-validations: [{rule: self < 0}]}}");
     const occonfig_object *object = repeat("[", "", "", "-1]");
     occonfig_validate_options options = {.request = OCCONFIG_REQUEST_UPDATE, .old = object};
-    ck_assert_uint_eq(test_judge(schema, object, options)->warnings->len, MANY);
+    const occonfig_verdict *verdict = test_judge(schema, object, options);
+    ck_assert(verdict->valid);
+    ck_assert_uint_eq(verdict->warnings->len, 1000);
+    ck_assert_uint_eq(verdict->unlisted_warnings, MANY - 1000);
 }
 
 TEST(a_rule_past_the_cost_limit_ends_the_rules)

@@ -45,7 +45,8 @@ static type check_constant(cel_checker *c, cel_value value)
     if (occ_starts_with(occ_cel_kind_name(kind), "kubernetes."))
         occ_cel_complain(c, "the type %s cannot be named", occ_cel_kind_name(kind));
     type part = kind == CEL_LIST || kind == CEL_MAP || kind == CEL_OPTIONAL ? &occ_cel_dyn : NULL;
-    return occ_cel_static(c, CEL_TYPE, occ_cel_static(c, kind, part, kind == CEL_MAP ? part : NULL), NULL);
+    return occ_cel_static(c, CEL_TYPE, occ_cel_static(c, kind, part, kind == CEL_MAP ? part : NULL),
+                          NULL);
 }
 
 static type type_of_field(cel_checker *c, type holder, const cel_node *node)
@@ -84,7 +85,8 @@ static type check_call(cel_checker *c, cel_node *node, occ_span name, bool is_me
     bool formats = occ_span_is(name, "format");
 
     c->format_calls += formats;
-    for (cel_node *argument = node->first; argument && count <= CEL_MAX_ARGUMENTS; argument = argument->next)
+    for (cel_node *argument = node->first; argument && count <= CEL_MAX_ARGUMENTS;
+         argument = argument->next)
         arguments[count++] = check(c, argument);
     c->format_calls -= formats;
     return occ_cel_call_type(c, name, is_method, arguments, count);
@@ -117,7 +119,8 @@ static void add_element(cel_checker *c, column *to, cel_node *element)
     }
     if (!c->format_calls)
         occ_buffer_add(&c->alike, pair, sizeof pair);
-    to->joined = cel_fits(c, to->joined, found) ? occ_cel_more_general(c, to->joined, found) : &occ_cel_dyn;
+    to->joined =
+        cel_fits(c, to->joined, found) ? occ_cel_more_general(c, to->joined, found) : &occ_cel_dyn;
 }
 
 static type check_collection(cel_checker *c, cel_node *node)
@@ -137,7 +140,8 @@ static void check_alike(cel_checker *c)
     for (size_t i = 0; i < c->alike.len / sizeof(type) && !c->b.code; i += 2) {
         type a = occ_cel_resolve(c, types[i], true), b = occ_cel_resolve(c, types[i + 1], true);
         if (!occ_cel_same_type(c, a, b))
-            occ_cel_complain(c, "a literal mixes %s and %s", occ_cel_type_name(c, a), occ_cel_type_name(c, b));
+            occ_cel_complain(c, "a literal mixes %s and %s", occ_cel_type_name(c, a),
+                             occ_cel_type_name(c, b));
     }
     if (c->alike.failed && !c->b.code)
         c->b.code = occ_fail_nomem(c->b.error);
@@ -153,7 +157,8 @@ static type check_optional_macro(cel_checker *c, cel_node *node)
     type result = occ_cel_resolve(c, check(c, node->first->next), false);
     if (node->op == CEL_OP_OPT_MAP)
         result = call(c, "optional.of", false, result, NULL, NULL);
-    return call(c, "?", false, &occ_cel_boolean, result, call(c, "optional.none", false, NULL, NULL, NULL));
+    return call(c, "?", false, &occ_cel_boolean, result,
+                call(c, "optional.none", false, NULL, NULL, NULL));
 }
 
 static type declare_variables(cel_checker *c, cel_node *loop)
@@ -189,7 +194,8 @@ static type check_transform(cel_checker *c, cel_node *loop)
     }
     type condition = filter ? check(c, filter) : NULL, made = body ? check(c, body) : key;
     bool makes_map = loop->op == CEL_OP_TO_MAP || loop->op == CEL_OP_TO_ENTRIES;
-    type result = makes_map ? occ_cel_static(c, CEL_MAP, unknown(c), unknown(c)) : list_of(c, unknown(c));
+    type result =
+        makes_map ? occ_cel_static(c, CEL_MAP, unknown(c), unknown(c)) : list_of(c, unknown(c));
 
     type step = loop->op == CEL_OP_TO_MAP ? call(c, "@insert", false, result, key, made)
                 : makes_map               ? call(c, "@insert", false, result, made, NULL)
@@ -261,7 +267,8 @@ static cel_checker begin(occ_arena *arena, occonfig_error **error)
 }
 
 /* The kind of the result. */
-static char check_source(const cel_node **root, cel_checker *c, occ_span source, const cel_names *names)
+static char check_source(const cel_node **root, cel_checker *c, occ_span source,
+                         const cel_names *names)
 {
     cel_node *tree = NULL;
     if (!c->b.code)
@@ -295,10 +302,11 @@ occonfig_code occ_cel_check_claims(occ_cel_facts *facts, occ_arena *arena, occ_s
     cel_checker c = begin(arena, error);
     cel_names names = {subject == OCC_CEL_USER ? "user" : "claims"};
 
-    c.variables[CEL_SELF] = subject == OCC_CEL_USER
-                                ? occ_cel_static_of(&c, &user)
-                                : occ_cel_static(&c, CEL_MAP, occ_cel_static(&c, CEL_STRING, NULL, NULL),
-                                                 occ_cel_static(&c, CEL_ANY, NULL, NULL));
+    c.variables[CEL_SELF] =
+        subject == OCC_CEL_USER
+            ? occ_cel_static_of(&c, &user)
+            : occ_cel_static(&c, CEL_MAP, occ_cel_static(&c, CEL_STRING, NULL, NULL),
+                             occ_cel_static(&c, CEL_ANY, NULL, NULL));
     facts->is_bool = check_source(&facts->root, &c, source, &names) == CEL_BOOL;
     if (c.b.code)
         *facts = (occ_cel_facts){0};
@@ -331,8 +339,10 @@ occonfig_code occ_cel_check_rule(const char *source, const occ_cel_type *self,
     const cel_node *root;
     type own = c.variables[CEL_SELF] = occ_cel_static_of(&c, self);
 
-    c.variables[CEL_OLD_SELF] = optional_old_self ? occ_cel_static(&c, CEL_OPTIONAL, own, NULL) : own;
-    char kind = check_source(&root, &c, (occ_span){source, strlen(source)}, &(cel_names){"self", "oldSelf"});
+    c.variables[CEL_OLD_SELF] =
+        optional_old_self ? occ_cel_static(&c, CEL_OPTIONAL, own, NULL) : own;
+    char kind = check_source(&root, &c, (occ_span){source, strlen(source)},
+                             &(cel_names){"self", "oldSelf"});
     if (kind != CEL_BOOL)
         occ_cel_complain(&c, "its result is not known to be a boolean");
     occ_arena_free(&arena);

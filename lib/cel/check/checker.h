@@ -53,8 +53,8 @@ const cel_static *occ_cel_resolve(cel_checker *c, const cel_static *type, bool f
 bool occ_cel_same_type(cel_checker *c, const cel_static *a, const cel_static *b);
 
 /* Whether each of `given` fits its `wanted`. Variables are bound only if all do. */
-bool occ_cel_all_fit(cel_checker *c, const cel_static *const *given, const cel_static *const *wanted,
-                     size_t count);
+bool occ_cel_all_fit(cel_checker *c, const cel_static *const *given,
+                     const cel_static *const *wanted, size_t count);
 
 static inline bool cel_fits(cel_checker *c, const cel_static *given, const cel_static *wanted)
 {

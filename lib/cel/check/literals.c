@@ -20,8 +20,8 @@ static void check_conversion(cel_checker *c, cel_node *call)
 {
     if (call->first->op != CEL_OP_CONSTANT)
         return;
-    const cel_node *folded =
-        occ_cel_build_call(&c->b, call->written.name, false, (cel_operands){call->first, call->first, 1});
+    const cel_node *folded = occ_cel_build_call(&c->b, call->written.name, false,
+                                                (cel_operands){call->first, call->first, 1});
     if (folded && folded->op == CEL_OP_CONSTANT) {
         call->op = CEL_OP_CONSTANT;
         call->constant = folded->constant;
@@ -110,7 +110,8 @@ static bool is_constant(const cel_node *node)
 static void check_index(cel_checker *c, const cel_node *index)
 {
     static const char kinds[] = {CEL_BOOL, CEL_INT, CEL_UINT, CEL_DOUBLE, CEL_STRING};
-    if (is_constant(index) && (index->op != CEL_OP_CONSTANT || !memchr(kinds, index->constant.kind, sizeof kinds)))
+    if (is_constant(index) &&
+        (index->op != CEL_OP_CONSTANT || !memchr(kinds, index->constant.kind, sizeof kinds)))
         occ_cel_complain(c, "an index must be a string, a number or a boolean");
 }
 
@@ -126,7 +127,8 @@ static void check_arguments(cel_checker *c, cel_node *call)
         return;
     if (occ_span_is(name, "matches") || occ_span_is(name, "find") || occ_span_is(name, "findAll"))
         check_pattern(c, first->next);
-    else if (occ_span_is(name, "format") && is_string(first) && !first->first && first->next->op == CEL_OP_LIST)
+    else if (occ_span_is(name, "format") && is_string(first) && !first->first &&
+             first->next->op == CEL_OP_LIST)
         check_format(c, cel_span(first->constant), first->next->first);
     else if (is_conversion(name))
         check_conversion(c, call);

@@ -132,7 +132,8 @@ static const cel_static *read_type(cel_checker *c, overload_reader *from)
         const cel_static **parameter = &from->parameters[kind - 'A'];
         return *parameter ? *parameter : (*parameter = occ_cel_static(c, CEL_VARIABLE, NULL, NULL));
     }
-    bool has_parts = kind == CEL_LIST || kind == CEL_MAP || kind == CEL_OPTIONAL || kind == CEL_TYPE;
+    bool has_parts =
+        kind == CEL_LIST || kind == CEL_MAP || kind == CEL_OPTIONAL || kind == CEL_TYPE;
     const cel_static *first = has_parts ? read_type(c, from) : NULL;
     return occ_cel_static(c, kind, first, kind == CEL_MAP ? read_type(c, from) : NULL);
 }

@@ -58,11 +58,16 @@ const cel_static *occ_cel_static(cel_checker *c, char kind, const cel_static *fi
 const cel_static *occ_cel_static_of(cel_checker *c, const occ_cel_type *declared)
 {
     static const char scalars[] = {
-        [OCC_CEL_ANY] = CEL_DYN,           [OCC_CEL_BOOLEAN] = CEL_BOOL,
-        [OCC_CEL_INTEGER] = CEL_INT,       [OCC_CEL_NUMBER] = CEL_DOUBLE,
-        [OCC_CEL_INT_OR_STRING] = CEL_DYN, [OCC_CEL_STRING] = CEL_STRING,
-        [OCC_CEL_BYTES] = CEL_BYTES,       [OCC_CEL_DATE] = CEL_TIMESTAMP,
-        [OCC_CEL_DATE_TIME] = CEL_TIMESTAMP, [OCC_CEL_DURATION] = CEL_DURATION,
+        [OCC_CEL_ANY] = CEL_DYN,
+        [OCC_CEL_BOOLEAN] = CEL_BOOL,
+        [OCC_CEL_INTEGER] = CEL_INT,
+        [OCC_CEL_NUMBER] = CEL_DOUBLE,
+        [OCC_CEL_INT_OR_STRING] = CEL_DYN,
+        [OCC_CEL_STRING] = CEL_STRING,
+        [OCC_CEL_BYTES] = CEL_BYTES,
+        [OCC_CEL_DATE] = CEL_TIMESTAMP,
+        [OCC_CEL_DATE_TIME] = CEL_TIMESTAMP,
+        [OCC_CEL_DURATION] = CEL_DURATION,
     };
     if (!declared)
         return &occ_cel_dyn;
@@ -184,8 +189,8 @@ static bool fits_here(cel_checker *c, const cel_static *a, const cel_static *b)
         return a->kind == b->kind;
     if (a->kind == CEL_OBJECT)
         return a->object == b->object;
-    return !a->parts[0] ||
-           (fits(c, a->parts[0], b->parts[0]) && (!a->parts[1] || fits(c, a->parts[1], b->parts[1])));
+    return !a->parts[0] || (fits(c, a->parts[0], b->parts[0]) &&
+                            (!a->parts[1] || fits(c, a->parts[1], b->parts[1])));
 }
 
 static bool fits(cel_checker *c, const cel_static *a, const cel_static *b)
@@ -193,8 +198,8 @@ static bool fits(cel_checker *c, const cel_static *a, const cel_static *b)
     return enter(c) && leave(c, fits_here(c, a, b));
 }
 
-bool occ_cel_all_fit(cel_checker *c, const cel_static *const *given, const cel_static *const *wanted,
-                     size_t count)
+bool occ_cel_all_fit(cel_checker *c, const cel_static *const *given,
+                     const cel_static *const *wanted, size_t count)
 {
     bool all = true;
     for (size_t i = 0; all && i < count; i++)

@@ -73,7 +73,8 @@ occonfig_code occ_variant_find(occ_variant *variant, const char *release, const 
 {
     *variant = (occ_variant){.release = occ_releases.len - 1};
     if (!occ_is_empty(release))
-        OCC_TRY(find_name(&variant->release, &occ_releases, "release", schema_release(release), error));
+        OCC_TRY(
+            find_name(&variant->release, &occ_releases, "release", schema_release(release), error));
     if (!occ_is_empty(feature_set))
         OCC_TRY(
             find_name(&variant->feature_set, &occ_feature_sets, "feature set", feature_set, error));

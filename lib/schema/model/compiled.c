@@ -110,13 +110,15 @@ static bool compile_rule(occ_rule *rule, occ_arena *arena, const occonfig_value 
         return false;
     if (!occ_is_empty(path) && !(rule->field = field_of_path(arena, path, node)))
         return false;
-    if (!compile_program(&rule->program, &rule->fault, arena, (expression){text, node, rule->old_is_optional, .is_trusted = is_trusted}))
+    if (!compile_program(&rule->program, &rule->fault, arena,
+                         (expression){text, node, rule->old_is_optional, .is_trusted = is_trusted}))
         return false;
     rule->uses_old = rule->program && occ_cel_uses_old_self(rule->program);
 
     /* The server gives a message the plain oldSelf, even where the rule's is optional. */
     return occ_is_empty(message) ||
-           compile_program(&rule->message_program, &ignored, arena, (expression){message, node, .is_trusted = true});
+           compile_program(&rule->message_program, &ignored, arena,
+                           (expression){message, node, .is_trusted = true});
 }
 
 static const occ_rule *compile_rules(occ_arena *arena, const occ_node *node, bool is_trusted)
@@ -147,7 +149,8 @@ bool occ_node_rules(const occ_rule **rules, const occonfig_schema *schema, const
         return true;
     occ_arena *arena = occ_schema_lock(schema);
     if (!(*rules = atomic_load(&node->compiled->rules)))
-        atomic_store(&node->compiled->rules, *rules = compile_rules(arena, node, schema->is_builtin));
+        atomic_store(&node->compiled->rules,
+                     *rules = compile_rules(arena, node, schema->is_builtin));
     occ_schema_unlock(schema);
     return *rules != NULL;
 }

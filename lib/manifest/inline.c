@@ -1,0 +1,210 @@
+/* YAML inside a string, and where its nodes stand in the file. */
+#include "codec/codec.h"
+#include "manifest/search.h"
+#include "value/builder.h"
+
+enum {
+    MAX_RESULT_BYTES = 256 << 20, /* aliases can repeat what is nested a million times */
+};
+
+/* What to add to a line and a column of the string. With no `lines`, all is at `position`. */
+typedef struct shift {
+    size_t lines, columns;
+    uint32_t position;
+} shift;
+
+occonfig_code occ_count_read(occ_search *search, size_t bytes)
+{
+    search->bytes_read += bytes;
+    if (search->bytes_read <= OCC_MAX_BYTES && search->arena->total <= MAX_RESULT_BYTES)
+        return OCCONFIG_OK;
+    return occ_fail_at(
+        search->error, OCCONFIG_ELIMIT, &(occ_place){.file = search->file},
+        "size limit: what is nested takes more than 64 MiB of text or 256 MiB of memory");
+}
+
+/* Templates */
+
+static void add_repeated(occ_buffer *out, char byte, size_t count)
+{
+    while (count--)
+        occ_buffer_putc(out, byte);
+}
+
+static bool is_blank(const char *from, const char *to)
+{
+    while (from < to && (*from == ' ' || *from == '\t' || *from == '\r'))
+        from++;
+    return from == to;
+}
+
+/* Whether nothing but white space shares a line with the text from `start` to `end`. */
+static bool stands_alone(occ_span text, const char *start, const char *end)
+{
+    const char *stop = text.text + text.len;
+    while (start > text.text && is_blank(start - 1, start))
+        start--;
+    while (end < stop && is_blank(end, end + 1))
+        end++;
+    return (start == text.text || start[-1] == '\n') && (end == stop || *end == '\n');
+}
+
+/* Past the action that starts at `at` and those that follow it at once; NULL if it has no end. */
+static const char *end_of_actions(const char *at, const char *stop)
+{
+    const char *end = NULL, *close;
+    while (stop - at > 2 && at[0] == '{' && at[1] == '{' &&
+           (close = memmem(at, (size_t)(stop - at), "}}", 2))) {
+        for (at = end = close + 2; at < stop && *at == ' ';)
+            at++;
+    }
+    return end;
+}
+
+/* A line of actions, such as {{ if }} or {{ end }}, becomes blank. Any other becomes _{{__}}, which
+ * is a string both in quotes and out of them, and still a template. */
+void occ_add_without_actions(occ_buffer *out, occ_span text)
+{
+    const char *at = text.text, *stop = at + text.len, *start, *end;
+    while ((start = memmem(at, (size_t)(stop - at), "{{", 2)) &&
+           (end = end_of_actions(start, stop))) {
+        const char *line_end = memchr(start, '\n', (size_t)(end - start));
+        size_t width = (size_t)((line_end ? line_end : end) - start);
+        occ_buffer_add(out, at, (size_t)(start - at));
+        at = start;
+        if (!stands_alone(text, start, end)) {
+            occ_buffer_puts(out, "_{{");
+            add_repeated(out, '_', width > 5 ? width - 5 : 0);
+            occ_buffer_puts(out, "}}");
+            at += width;
+        }
+        for (; at < end; at++)
+            occ_buffer_putc(out, *at == '\n' ? '\n' : ' ');
+    }
+    occ_buffer_add(out, at, (size_t)(stop - at));
+}
+
+/* Positions */
+
+static void index_lines(occ_search *search)
+{
+    for (occ_span rest = search->source; rest.text; rest = occ_span_cut(&rest, '\n')) {
+        size_t offset = (size_t)(rest.text - search->source.text);
+        occ_buffer_add(&search->lines, &offset, sizeof offset);
+    }
+}
+
+/* A line of the file, from 1, without its break. Empty if there is none. */
+static occ_span source_line(occ_search *search, size_t number)
+{
+    if (!search->lines.len)
+        index_lines(search);
+    if (!number || number > search->lines.len / sizeof(size_t))
+        return (occ_span){0};
+    size_t offset = ((const size_t *)(void *)search->lines.data)[number - 1];
+    occ_span line = {search->source.text + offset, search->source.len - offset};
+    occ_span_cut(&line, '\n');
+    if (line.len && line.text[line.len - 1] == '\r')
+        line.len--;
+    return line;
+}
+
+/* The lines of a | block are the file's next lines, less their indentation. */
+static shift shift_of(occ_search *search, const occonfig_value *string)
+{
+    size_t blank = strspn(string->string, "\n"), at = occonfig_value_line(string);
+    const char *first = string->string + blank;
+    size_t len = strcspn(first, "\n");
+    occ_span line = source_line(search, at + blank + 1);
+
+    if (at && len && line.len >= len && is_blank(line.text, line.text + line.len - len) &&
+        memcmp(line.text + line.len - len, first, len) == 0)
+        return (shift){at, line.len - len};
+    return (shift){.position = string->position};
+}
+
+static uint32_t shifted(size_t line, size_t column, shift by)
+{
+    return by.lines && line ? occ_position(line + by.lines, column + by.columns) : by.position;
+}
+
+/* `value` is a fresh copy, so no node of it is shared. */
+static void move_tree(const occonfig_value *value, shift by)
+{
+    ((occonfig_value *)value)->position =
+        shifted(occonfig_value_line(value), occonfig_value_column(value), by);
+    OCC_EACH_ITEM (item, value)
+        move_tree(item, by);
+    OCC_EACH_MEMBER (member, value) {
+        move_tree(&member->key, by);
+        move_tree(&member->value, by);
+    }
+}
+
+/* Reading */
+
+static occonfig_code report(occ_search *search, const occonfig_error *fault, shift by,
+                            bool is_required)
+{
+    occonfig_value at = {.type = OCCONFIG_TYPE_NULL};
+    at.position = shifted(occonfig_error_line(fault), occonfig_error_column(fault), by);
+    occ_place place = occ_place_of(search->file, &at, NULL);
+    const char *cause = occonfig_error_message(fault);
+    cause += strspn(cause, "0123456789: "); /* its place in the string */
+    if (is_required)
+        return occ_fail_at(search->error, OCCONFIG_ESYNTAX, &place, "the patch is not YAML: %s",
+                           cause);
+
+    occonfig_error *warning = NULL;
+    occ_error_store(&warning, OCCONFIG_ESYNTAX, &place, "nested text is not checked: %s", cause);
+    const char *kept = occ_graft_format(&search->graft, "%s", occonfig_error_message(warning));
+    occ_buffer_add(&search->warnings, &kept, sizeof kept);
+    search->graft.failed |= occonfig_error_code(warning) == OCCONFIG_ENOMEM;
+    occonfig_error_free(warning);
+    return OCCONFIG_OK;
+}
+
+static occonfig_code decode(const occonfig_value **documents, occ_arena *arena, occ_span text,
+                            bool is_template, occonfig_error **error)
+{
+    /* Quoted templates need no help, and JSON has braces side by side. */
+    occonfig_code code =
+        occ_decode(documents, arena, text.text, text.len, NULL, is_template ? NULL : error);
+    if (!is_template || code == OCCONFIG_OK)
+        return code;
+    occ_buffer plain = {0};
+    occ_add_without_actions(&plain, text);
+    code = plain.failed || code == OCCONFIG_ENOMEM
+               ? occ_fail_nomem(error)
+               : occ_decode(documents, arena, plain.data, plain.len, NULL, error);
+    occ_buffer_free(&plain);
+    return code;
+}
+
+occonfig_code occ_read_inline(const occonfig_value **documents, occ_search *search,
+                              const occonfig_value *string, bool is_required)
+{
+    *documents = NULL;
+    OCC_TRY(occ_count_read(search, string->len));
+    shift by = shift_of(search, string);
+    if (search->lines.failed)
+        return occ_fail_nomem(search->error);
+
+    occ_arena scratch = {0};
+    const occonfig_value *decoded;
+    occonfig_error *fault = NULL;
+    bool is_template = strstr(string->string, "{{") != NULL;
+    occonfig_code code =
+        decode(&decoded, &scratch, (occ_span){string->string, string->len}, is_template, &fault);
+    if (code == OCCONFIG_OK)
+        code = occ_value_copy(documents, search->arena, decoded, search->error);
+    else if (code == OCCONFIG_ENOMEM)
+        code = occ_fail_nomem(search->error);
+    else
+        code = report(search, fault, by, is_required && !is_template);
+    occonfig_error_free(fault);
+    occ_arena_free(&scratch);
+    if (*documents)
+        move_tree(*documents, by);
+    return code;
+}

@@ -1,0 +1,104 @@
+/* Our objects inside other documents. Nothing here knows ACM, Hive or Templates: an object is
+ * known by its own shape, wherever it stands. */
+#include "manifest/search.h"
+#include "object/object.h"
+
+enum {
+    MAX_LEVELS = 4,
+};
+
+bool occ_is_ours(const char *api_version)
+{
+    return occ_starts_with(api_version, OCCONFIG_GROUP "/");
+}
+
+/* A reference to an object, such as an owner's, has a type too, but none of these. */
+static bool is_object(const occonfig_value *map)
+{
+    return occ_is_ours(occonfig_value_string(occonfig_value_get(map, "apiVersion"))) &&
+           occonfig_value_get(map, "kind") &&
+           (occonfig_value_get(map, "metadata") || occonfig_value_get(map, "spec") ||
+            occonfig_value_get(map, "status"));
+}
+
+occonfig_code occ_add_nested(occ_search *search, const occonfig_value *root, const occ_trail *trail)
+{
+    occonfig_manifest manifest = {.nested = true};
+    OCC_TRY(occ_value_copy(&root, search->arena, root, search->error));
+    OCC_TRY(occ_object_wrap(&manifest.object, search->owner, root, search->file, search->error));
+    if (!occonfig_object_is_list(manifest.object))
+        return occ_add_manifest(search, manifest, trail);
+
+    const occonfig_object *list = manifest.object;
+    occ_trail items = {trail, "items", strlen("items")};
+    for (occ_trail at = {&items}; at.number < list->item_count; at.number++) {
+        manifest.object = &list->items[at.number];
+        if (!occonfig_object_is_list(manifest.object))
+            OCC_TRY(occ_add_manifest(search, manifest, &at));
+    }
+    return OCCONFIG_OK;
+}
+
+/* Whether the text has `apiVersion: config.openshift.io/`, in YAML or in JSON. */
+static bool declares_our_type(const occonfig_value *string)
+{
+    for (const char *at = string->string; (at = strstr(at, "apiVersion"));) {
+        at += strlen("apiVersion");
+        at += strspn(at, "\\\"': \t");
+        if (occ_is_ours(at))
+            return true;
+    }
+    return false;
+}
+
+static occonfig_code search_string(occ_search *search, const occonfig_value *string,
+                                   const occ_trail *trail)
+{
+    const occonfig_value *documents;
+    OCC_TRY(occ_count_read(search, string->len / 16));
+    if (search->levels == MAX_LEVELS || !declares_our_type(string))
+        return OCCONFIG_OK;
+    bool is_patch = trail && trail->key && occ_streq(trail->key, "patch");
+    OCC_TRY(occ_read_inline(&documents, search, string, is_patch));
+
+    occonfig_code code = OCCONFIG_OK;
+    search->levels++;
+    OCC_EACH_ITEM (document, documents) {
+        if (code == OCCONFIG_OK && document->type != OCCONFIG_TYPE_STRING)
+            code = occ_search_value(search, document, trail);
+    }
+    search->levels--;
+    return code;
+}
+
+static occonfig_code search_map(occ_search *search, const occonfig_value *map,
+                                const occ_trail *trail)
+{
+    bool is_patch;
+    OCC_TRY(occ_search_patches(&is_patch, search, map, trail));
+    if (is_patch)
+        return OCCONFIG_OK;
+    if (is_object(map))
+        return occ_add_nested(search, map, trail);
+
+    OCC_EACH_MEMBER (member, map) {
+        occ_trail at = {trail, member->key.string, member->key.len};
+        /* These hold copies and examples, which nothing applies. */
+        if (!occ_streq(at.key, "annotations") && !occ_streq(at.key, "description"))
+            OCC_TRY(occ_search_value(search, &member->value, &at));
+    }
+    return OCCONFIG_OK;
+}
+
+occonfig_code occ_search_value(occ_search *search, const occonfig_value *value,
+                               const occ_trail *trail)
+{
+    if (value->type == OCCONFIG_TYPE_STRING)
+        return search_string(search, value, trail);
+    if (value->type == OCCONFIG_TYPE_MAP)
+        return search_map(search, value, trail);
+    OCC_EACH_ITEM (item, value)
+        OCC_TRY(occ_search_value(search, item,
+                                 &(occ_trail){trail, NULL, (size_t)(item - value->items)}));
+    return OCCONFIG_OK;
+}
