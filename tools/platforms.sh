@@ -69,7 +69,7 @@ floor() { # [PYTEST ARGUMENT...]
     with_floor_tools "$FLOOR" meson test -C build-floor --no-rebuild --print-errorlogs
     rm -rf build-floor/dist
     OCCONFIG_MESON_ARGS=-Doptimization=0 wheel build-floor/dist >/dev/null
-    [ $# -gt 0 ] || set -- tests/platform tests/python tests/kube/test_{kubeconfig,transport}.py
+    [ $# -gt 0 ] || set -- tests/platform tests/python tests/kube/test_{kubeconfig,pem,pool,transport,trust}.py
     OCCONFIG_BUILD=build-floor "$FLOOR/bin/python" -m pytest -m 'not toolchain' "$@"
 }
 

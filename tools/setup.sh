@@ -14,7 +14,7 @@ PYTHON=python3
 declare -A RPM_NAMES=(
     [abigail-tools]=libabigail [build-essential]="gcc-c++ make" [check]=check-devel
     [clang-format]=clang-tools-extra [clang-tidy]=clang-tools-extra [debhelper]='' [etcd-server]=etcd
-    [golang-go]=golang [libarchive-dev]=libarchive-devel [libc6-dev]=glibc-devel
+    [golang-go]=golang [libcurl3-gnutls]='' [libarchive-dev]=libarchive-devel [libc6-dev]=glibc-devel
     [libcurl4-openssl-dev]=libcurl-devel [libgnutls28-dev]=gnutls-devel [libjson-c-dev]=json-c-devel
     [libmicrohttpd-dev]=libmicrohttpd-devel [libssl-dev]=openssl-devel [libyaml-dev]=libyaml-devel
     [locales]=glibc-locale-source [mypy]=python3-mypy [pkg-config]=pkgconf-pkg-config
@@ -84,7 +84,7 @@ need_from_conda() { # ENVIRONMENT PROGRAM PACKAGE...
 
 need_build_tools() {
     need_packages gcc libc6-dev meson ninja-build pkg-config check \
-        libarchive-dev libcurl4-openssl-dev libjson-c-dev libssl-dev libyaml-dev
+        libarchive-dev libcurl3-gnutls libcurl4-openssl-dev libjson-c-dev libssl-dev libyaml-dev
 }
 
 # The binding needs Go 1.24; Debian 12's older one is enough for the other tests.

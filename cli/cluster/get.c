@@ -294,7 +294,9 @@ static void report_trouble(occonfig_code *known, occonfig_watch *watch)
     occonfig_error *error = NULL;
     occonfig_code code = occonfig_watch_check(watch, &error);
 
-    if (code != OCCONFIG_OK && code != *known && occonfig_error_http_status(error) != 410)
+    if (occonfig_error_http_status(error) == 410)
+        code = OCCONFIG_OK;
+    if (code != OCCONFIG_OK && code != *known)
         cli_warn("still trying: %s", occonfig_error_message(error));
     *known = code;
     occonfig_error_free(error);

@@ -1,7 +1,10 @@
 #include "source.h"
 
+#include <limits.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #ifdef CLI_HAS_KUBE
 #include <occonfig/kube.h>
@@ -11,9 +14,12 @@
 #define CLUSTER_FLAGS                                                                    \
     {"kubeconfig", 0, "FILE", "The kubeconfig to use, in place of the default cluster"}, \
     {"context", 0, "NAME", "The kubeconfig's context to use"},                           \
+    {"server", 0, "URL", "The API server, in place of the cluster's"},                   \
+    {"tls-server-name", 0, "NAME", "The name that the server's certificate must have"},  \
     {"as", 0, "USER", "Act as this user"},                                               \
     {"as-group", 0, "GROUP", "Act as a member of this group; may be repeated"},          \
-    {"request-timeout", 0, "DURATION", "How long to wait for each answer (default 30s)"}
+    {"request-timeout", 0, "DURATION", "How long to wait for each answer (default 30s)"}, \
+    {"verbose", 'v', NULL, "Show requests, retries and a watch's recovery"}
 /* clang-format on */
 
 const cli_flag cli_cluster_flags[] = {CLUSTER_FLAGS, {0}};
@@ -54,12 +60,52 @@ static cli_exit read_timeout(int64_t *timeout_ms, const cli_args *args)
     return CLI_YES;
 }
 
+/* As in kubectl, a warning that repeats is shown once. */
+static bool is_new_warning(const char *message)
+{
+    static char *shown[64];
+    static size_t next;
+
+    for (size_t i = 0; i < sizeof shown / sizeof *shown && shown[i]; i++)
+        if (strcmp(shown[i], message) == 0)
+            return false;
+    free(shown[next]);
+    shown[next] = strdup(message);
+    next = (next + 1) % (sizeof shown / sizeof *shown);
+    return true;
+}
+
+static void show_message(occonfig_log_level level, const char *message, void *data)
+{
+    (void)data;
+    if (level != OCCONFIG_LOG_WARNING)
+        fprintf(stderr, "%s\n", message);
+    else if (is_new_warning(message))
+        cli_warn("%s", message);
+}
+
+static void warn_of_unused_kubeconfig(const occonfig_reader *reader)
+{
+    const char *home = getenv("HOME");
+    char path[PATH_MAX];
+
+    if (!home || !occonfig_kube_is_in_pod(reader))
+        return;
+    snprintf(path, sizeof path, "%s/.kube/config", home);
+    if (access(path, F_OK) == 0)
+        cli_warn("using the pod's service account on %s, where kubectl would use %s; "
+                 "--kubeconfig chooses that",
+                 occonfig_reader_server(reader), path);
+}
+
 cli_exit cli_open_cluster(occonfig_reader **reader, const cli_args *args)
 {
     occonfig_kube_options options = {
         .size = sizeof options,
         .kubeconfig = cli_value(args, "kubeconfig"),
         .context = cli_value(args, "context"),
+        .server = cli_value(args, "server"),
+        .tls_server_name = cli_value(args, "tls-server-name"),
         .as_user = cli_value(args, "as"),
         .interactive = true,
     };
@@ -75,7 +121,14 @@ cli_exit cli_open_cluster(occonfig_reader **reader, const cli_args *args)
 
     occonfig_code code = occonfig_kube_open(reader, &options, &error);
     free((void *)groups.items);
-    return code == OCCONFIG_OK ? CLI_YES : cli_fail(error);
+    if (code != OCCONFIG_OK)
+        return cli_fail(error);
+
+    occonfig_log_level level =
+        cli_switch(args, "verbose") ? OCCONFIG_LOG_DEBUG : OCCONFIG_LOG_WARNING;
+    occonfig_reader_set_log(*reader, level, show_message, NULL);
+    warn_of_unused_kubeconfig(*reader);
+    return CLI_YES;
 }
 
 #else
@@ -94,6 +147,8 @@ cli_exit cli_open_files(occonfig_reader **reader, const cli_args *args, const ch
     *reader = NULL;
     if (cli_value(args, "kubeconfig") || cli_value(args, "context"))
         return cli_usage_error(args, "-f cannot go with --kubeconfig or --context");
+    if (cli_value(args, "server"))
+        return cli_usage_error(args, "-f cannot go with --server");
 
     occonfig_strings paths = cli_values(args, "filename"), groups = {group != NULL, &group};
     cli_exit status =

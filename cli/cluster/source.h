@@ -6,8 +6,8 @@
 
 #include "cli.h"
 
-/* For a command's `shared_flags`. The first has --kubeconfig, --context, --as, --as-group and
- * --request-timeout; the second has -f, --filename too. */
+/* For a command's `shared_flags`. The first has those of a live cluster, such as --kubeconfig; the
+ * second has -f, --filename too. */
 extern const cli_flag cli_cluster_flags[], cli_source_flags[];
 
 /* All values of a repeated flag. `items`, for free(), is NULL if memory ran out. */

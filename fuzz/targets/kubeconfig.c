@@ -39,7 +39,7 @@ void fuzz_target(fuzz_text input)
     occ_endpoint endpoint;
 
     if (fuzz_succeeds(occ_kubeconfig_parse(&settings, input.bytes, input.len, "/nowhere/config",
-                                           &fuzz_error))) {
+                                           NULL, &fuzz_error))) {
         check_settings(&settings);
         if (fuzz_succeeds(occ_endpoint_init(&endpoint, &settings, &fuzz_error)))
             check_endpoint(&endpoint);

@@ -18,9 +18,20 @@ typedef struct occonfig_kube_options {
     const char *as_user; /* to impersonate, in place of any that the kubeconfig names */
     const occonfig_strings *as_groups;
     const char *user_agent;
-    int64_t timeout_ms; /* of each request; 30 s by default */
+    int64_t timeout_ms; /* of each request, 30 s by default, and of an exec plugin, 10 minutes */
     size_t max_bytes;   /* the size limit of a reply or an event; 64 MiB by default */
     bool interactive;   /* an exec plugin may use standard input, if that is a terminal */
+
+#if OCCONFIG_ABI_LEVEL >= 2
+    const char *kubeconfig_text; /* in place of a file; its paths start at the working directory */
+
+    /* Each of these replaces what the kubeconfig or the pod says. With a server and a token, no
+     * default cluster is looked for. An empty one is OCCONFIG_EARGUMENT. */
+    const char *server;             /* "https://localhost:6443" */
+    const char *tls_server_name;    /* that its certificate must have, in place of its host */
+    const char *token, *token_file; /* one of them, as the only credential */
+    const char *ca, *ca_file;       /* one of them: the authorities to trust, as PEM */
+#endif
 } occonfig_kube_options;
 
 /* Opens the first of: `options->kubeconfig`, the files in $KUBECONFIG, the credentials of the pod
@@ -29,6 +40,11 @@ typedef struct occonfig_kube_options {
 OCCONFIG_API occonfig_code occonfig_kube_open(occonfig_reader **reader,
                                               const occonfig_kube_options *options,
                                               occonfig_error **error);
+
+#if OCCONFIG_ABI_LEVEL >= 2
+/* Whether the reader has the credentials of the pod that the program runs in. */
+OCCONFIG_API_SINCE(2) bool occonfig_kube_is_in_pod(const occonfig_reader *reader);
+#endif
 
 typedef struct occonfig_fetch_options {
     size_t size;

@@ -4,6 +4,9 @@
  * occonfig_watch_run(), which one thread at a time may call; any thread may use the other calls.
  * It recovers from outages by itself and then reports what changed meanwhile, so those three fail
  * only when its reader is canceled or out of time, or memory runs out. The last is not fatal.
+ *
+ * A child of fork() may read a watch's cache and close it, which leaves the parent's watch as it
+ * is. Advancing or checking it there is OCCONFIG_EUNSUPPORTED.
  */
 #ifndef OCCONFIG_WATCH_H
 #define OCCONFIG_WATCH_H
@@ -16,11 +19,14 @@ typedef struct occonfig_watch occonfig_watch;
 
 typedef struct occonfig_watch_options {
     size_t size;
-    const char *namespace_;
+    const char *namespace_;     /* by default the reader's for a name, and otherwise all */
     const char *label_selector; /* these two only when no name is given */
     const char *field_selector;
     int64_t poll_interval_ms; /* between reads when the user may not watch; 30 s by default */
     int64_t silence_ms;       /* after which a connection counts as dead; 90 s by default */
+#if OCCONFIG_ABI_LEVEL >= 2
+    int64_t open_timeout_ms; /* if positive, limits occonfig_watch_open() and not the watch */
+#endif
 } occonfig_watch_options;
 
 /* One change. `before` is NULL for an object that was added and `after` for a deleted one; both

@@ -28,7 +28,8 @@ occonfig_code occ_address_parse(occ_address *address, occ_arena *arena, const ch
     if (!text)
         return occ_fail_nomem(error);
     drop_credentials(text);
-    if (!occ_url_parse(&parts, text, strlen(text)) || !parts.scheme.len || !parts.hostname.len ||
+    if (!occ_url_parse(&parts, text, strlen(text)) || strchr(text, ' ') || !parts.scheme.len ||
+        !parts.hostname.len ||
         (parts.port.len && (!occ_span_to_uint(&port, parts.port, 10) || port > UINT16_MAX)))
         return occ_fail(error, OCCONFIG_EARGUMENT, "the URL is malformed");
 

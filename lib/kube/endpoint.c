@@ -1,7 +1,6 @@
 #include "kube/endpoint.h"
 
-#include "kube/address.h"
-#include "kube/no_proxy.h"
+#include "kube/proxy.h"
 #include "kube/wire.h"
 
 static occonfig_code parse_setting(occ_address *address, occ_arena *arena, const char *key,
@@ -20,7 +19,7 @@ static occonfig_code parse_server(occ_address *address, occ_settings *settings,
 
     if (!strstr(url, "://")) {
         bool has_tls = settings->ca || settings->insecure || settings->certificate ||
-                       settings->certificate_file;
+                       settings->certificate_file || settings->server_is_given;
         if (!(url = occ_sprintf(&settings->arena, "%s://%s", has_tls ? "https" : "http", url)))
             return occ_fail_nomem(error);
     }
@@ -31,29 +30,10 @@ static occonfig_code parse_server(occ_address *address, occ_settings *settings,
     return OCCONFIG_OK;
 }
 
-static const char *either_variable(const char *upper, const char *lower)
-{
-    const char *value = occ_variable(upper);
-    return value ? value : occ_variable(lower);
-}
-
-/* By kubectl's rules. libcurl's would prefer the lower case, and use ALL_PROXY. */
-static const char *proxy_in_environment(const occ_address *server)
-{
-    if (server->is_loopback || occ_no_proxy_covers(either_variable("NO_PROXY", "no_proxy"), server))
-        return NULL;
-    if (occ_streq(server->scheme, "https"))
-        return either_variable("HTTPS_PROXY", "https_proxy");
-
-    /* In a CGI program, whoever sends the request can set HTTP_PROXY. */
-    return occ_variable("REQUEST_METHOD") ? occ_variable("http_proxy")
-                                          : either_variable("HTTP_PROXY", "http_proxy");
-}
-
 static occonfig_code choose_proxy(occ_endpoint *endpoint, occ_settings *settings,
                                   const occ_address *server, occonfig_error **error)
 {
-    const char *url = settings->proxy_url ? settings->proxy_url : proxy_in_environment(server);
+    const char *url = settings->proxy_url ? settings->proxy_url : occ_proxy_for_cluster(server);
     const char *key = settings->proxy_url ? "proxy-url" : "proxy, from the environment,";
     occ_arena *arena = &settings->arena;
     occ_address proxy;
@@ -71,6 +51,7 @@ static occonfig_code choose_proxy(occ_endpoint *endpoint, occ_settings *settings
         return occ_fail(error, OCCONFIG_ECONFIG,
                         "the cluster's %s must be http://, https:// or socks5://", key);
     endpoint->proxy = is_socks ? occ_sprintf(arena, "socks5h%s", strchr(url, ':')) : url;
+    endpoint->proxy_is_secure = occ_streq(proxy.scheme, "https");
     endpoint->proxy_port = occ_streq(proxy.scheme, "http") && !*proxy.port ? 80 : 0;
     return endpoint->proxy ? OCCONFIG_OK : occ_fail_nomem(error);
 }
@@ -176,14 +157,10 @@ void occ_endpoint_apply(const occ_endpoint *endpoint, occ_http *http)
     OCC_HTTP_SET(http, CURLOPT_PROXY, endpoint->proxy);
     OCC_HTTP_SET(http, CURLOPT_PROXYPORT, endpoint->proxy_port);
     OCC_HTTP_SET(http, CURLOPT_NOPROXY, "");
-    if (settings->ca || settings->insecure)
-        occ_http_trust(http, settings->ca);
-
-    /* kubectl checks an https:// proxy with the cluster's authorities too. */
-    if (settings->ca && occ_starts_with(endpoint->proxy, "https:"))
-        occ_http_set_pem(http, CURLOPT_PROXY_CAINFO_BLOB, settings->ca);
     if (settings->insecure) {
         OCC_HTTP_SET(http, CURLOPT_SSL_VERIFYPEER, 0L);
         OCC_HTTP_SET(http, CURLOPT_SSL_VERIFYHOST, 0L);
+        OCC_HTTP_SET(http, CURLOPT_PROXY_SSL_VERIFYPEER, 0L);
+        OCC_HTTP_SET(http, CURLOPT_PROXY_SSL_VERIFYHOST, 0L);
     }
 }

@@ -322,7 +322,7 @@ occonfig_code occ_plugin_run(occ_credentials *credentials, const occ_settings *s
         .plugin = &settings->plugin,
         .scope = scope,
         .interactive = attended && !occ_streq(settings->plugin.interactive_mode, "Never"),
-        .deadline = attended ? OCC_NEVER : occ_deadline_in(settings->timeout_ms),
+        .deadline = attended ? OCC_NEVER : occ_deadline_in(settings->plugin_timeout_ms),
     };
     occonfig_code code = invoke(credentials, &run, error);
 

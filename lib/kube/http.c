@@ -1,57 +1,48 @@
 #include "kube/http.h"
 
-#include <pthread.h>
 #include <stdlib.h>
 
 #include "base/error.h"
 #include "base/file.h"
 #include "formats/url.h"
 
-/* The library's only global state. It is never undone, since any other thread of the program may
- * be using libcurl. */
-static bool start_curl(void)
-{
-    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-    static bool started;
-
-    pthread_mutex_lock(&lock);
-    bool ready = started = started || curl_global_init(CURL_GLOBAL_DEFAULT) == CURLE_OK;
-    pthread_mutex_unlock(&lock);
-    return ready;
-}
+enum {
+    MAX_WARNING_BYTES = 1 << 18, /* of one reply; an API server sends at most 4,096 characters */
+};
 
 /* libcurl's callbacks */
 
-static int on_socket(CURL *easy, curl_socket_t fd, int what, void *data, void *socket_data)
+static void note_news(occ_http *http)
 {
-    occ_http *http = data;
-    uint32_t events = (what == CURL_POLL_IN || what == CURL_POLL_INOUT ? EPOLLIN : 0U) |
-                      (what == CURL_POLL_OUT || what == CURL_POLL_INOUT ? EPOLLOUT : 0U);
-
-    (void)easy;
-    (void)socket_data;
-    if (occ_poller_set(&http->poller, fd, events, NULL) != OCCONFIG_OK)
-        occ_http_note(http, CURLE_OUT_OF_MEMORY);
-    return 0;
+    http->heard_at = occ_monotonic_ms();
+    if (http->ready)
+        *http->ready = true;
 }
 
-/* libcurl leaves its sockets open across exec, and so to plugins and the program's children. */
-static curl_socket_t open_socket(void *data, curlsocktype purpose, struct curl_sockaddr *address)
+/* What follows a full buffer, or a transfer that is given up, can be left in HTTP/2's own. */
+static void reread_if_shared(occ_http *http)
 {
-    (void)data;
-    (void)purpose;
-    return socket(address->family, address->socktype | SOCK_CLOEXEC, address->protocol);
+    if (http->pool->shared && !http->pool->rereads)
+        http->pool->rereads = 1;
+}
+
+static bool is_header(const char *line, size_t len, const char *name)
+{
+    return len > strlen(name) && curl_strnequal(line, name, strlen(name));
 }
 
 static size_t on_header(char *line, size_t size, size_t len, void *data)
 {
-    static const char name[] = "retry-after:";
+    static const char warning[] = "warning:";
     occ_http *http = data;
     long status = 0;
 
     (void)size;
-    if (len >= sizeof name && curl_strnequal(line, name, sizeof name - 1))
+    note_news(http);
+    if (is_header(line, len, "retry-after:"))
         http->has_retry_after = true;
+    if (is_header(line, len, warning) && http->warnings.len < MAX_WARNING_BYTES)
+        occ_buffer_add(&http->warnings, line + strlen(warning), len - strlen(warning));
     if (len && (*line == '\r' || *line == '\n') &&
         curl_easy_getinfo(http->easy, CURLINFO_RESPONSE_CODE, &status) == CURLE_OK && status >= 200)
         http->status = (int)status;
@@ -64,6 +55,9 @@ static size_t on_body(char *bytes, size_t size, size_t len, void *data)
     const char *line_end = http->by_lines && http->status == 200 ? memrchr(bytes, '\n', len) : NULL;
 
     (void)size;
+    note_news(http);
+    if (len >= OCC_SMALL_BUFFER_BYTES)
+        reread_if_shared(http);
     http->counted = line_end ? (size_t)(bytes + len - line_end - 1) : http->counted + len;
     if (http->counted > http->max_bytes) {
         occ_http_note(http, CURLE_FILESIZE_EXCEEDED);
@@ -77,32 +71,37 @@ static size_t on_body(char *bytes, size_t size, size_t len, void *data)
     return len;
 }
 
+static void on_done(CURL *easy, CURLcode result)
+{
+    char *data = NULL;
+
+    curl_easy_getinfo(easy, CURLINFO_PRIVATE, &data);
+    occ_http *http = (void *)data;
+    occ_http_note(http, result);
+    http->done = true;
+    if (http->ready)
+        *http->ready = true;
+}
+
 /* Setting up */
 
-occonfig_code occ_http_new(occ_http **result, occonfig_error **error)
+occonfig_code occ_http_new(occ_http **result, occ_pool *shared, occonfig_error **error)
 {
-    occ_http *http = start_curl() ? calloc(1, sizeof *http) : NULL;
+    occ_http *http = calloc(1, sizeof *http);
 
     *result = NULL;
     if (!http)
         return occ_fail_nomem(error);
 
-    occonfig_code code = occ_poller_open(&http->poller, error);
-    if (code == OCCONFIG_OK) {
-        http->multi = curl_multi_init();
-        http->easy = curl_easy_init();
-        if (!http->multi || !http->easy)
-            code = occ_fail_nomem(error);
-    }
-    if (code != OCCONFIG_OK) {
+    http->pool = shared ? shared : &http->own;
+    occonfig_code code = shared ? OCCONFIG_OK : occ_pool_open(&http->own, false, error);
+    if (code == OCCONFIG_OK && !(http->easy = curl_easy_init()))
+        code = occ_fail_nomem(error);
+    if (code == OCCONFIG_OK)
+        *result = http;
+    else
         occ_http_free(http);
-        return code;
-    }
-    curl_multi_setopt(http->multi, CURLMOPT_SOCKETFUNCTION, on_socket);
-    curl_multi_setopt(http->multi, CURLMOPT_SOCKETDATA, http);
-    curl_multi_setopt(http->multi, CURLMOPT_MAXCONNECTS, 1L);
-    *result = http;
-    return OCCONFIG_OK;
+    return code;
 }
 
 void occ_http_free(occ_http *http)
@@ -111,9 +110,8 @@ void occ_http_free(occ_http *http)
         return;
     occ_http_stop(http);
     curl_easy_cleanup(http->easy);
-    if (http->multi)
-        curl_multi_cleanup(http->multi);
-    occ_poller_close(&http->poller);
+    if (!http->pool->shared)
+        occ_pool_close(&http->own);
     free(http);
 }
 
@@ -125,6 +123,7 @@ void occ_http_note(occ_http *http, CURLcode result)
 
 void occ_http_reset(occ_http *http, const char *peer, size_t max_bytes)
 {
+    occ_http_stop(http);
     curl_easy_reset(http->easy);
     http->result = CURLE_OK;
     http->peer = peer;
@@ -133,7 +132,7 @@ void occ_http_reset(occ_http *http, const char *peer, size_t max_bytes)
 
     OCC_HTTP_SET(http, CURLOPT_NOSIGNAL, 1L);
     OCC_HTTP_SET(http, CURLOPT_ERRORBUFFER, http->detail);
-    OCC_HTTP_SET(http, CURLOPT_OPENSOCKETFUNCTION, open_socket);
+    OCC_HTTP_SET(http, CURLOPT_PRIVATE, http);
     OCC_HTTP_SET(http, CURLOPT_HEADERFUNCTION, on_header);
     OCC_HTTP_SET(http, CURLOPT_HEADERDATA, http);
     OCC_HTTP_SET(http, CURLOPT_SUPPRESS_CONNECT_HEADERS, 1L);
@@ -142,80 +141,54 @@ void occ_http_reset(occ_http *http, const char *peer, size_t max_bytes)
     OCC_HTTP_SET(http, CURLOPT_TCP_KEEPALIVE, 1L);
     OCC_HTTP_SET(http, CURLOPT_SSLVERSION, (long)CURL_SSLVERSION_TLSv1_2);
 
-    /* A connection carries one transfer at a time, so HTTP/2 has nothing to offer. */
-    OCC_HTTP_SET(http, CURLOPT_HTTP_VERSION, (long)CURL_HTTP_VERSION_1_1);
-}
-
-void occ_http_set_pem(occ_http *http, CURLoption option, const char *pem)
-{
-    struct curl_blob blob = {(char *)pem, pem ? strlen(pem) : 0, CURL_BLOB_COPY};
-    OCC_HTTP_SET(http, option, pem ? &blob : NULL);
-}
-
-void occ_http_trust(occ_http *http, const char *pem)
-{
-    OCC_HTTP_SET(http, CURLOPT_CAINFO, NULL);
-    curl_easy_setopt(http->easy, CURLOPT_CAPATH, NULL); /* which some TLS libraries lack */
-    occ_http_set_pem(http, CURLOPT_CAINFO_BLOB, pem);
+    /* HTTP/2 has nothing to offer a connection that carries one transfer at a time. A libcurl
+     * without it refuses the option, and gives each transfer a connection. */
+    curl_easy_setopt(http->easy, CURLOPT_HTTP_VERSION,
+                     (long)(http->pool->shared ? CURL_HTTP_VERSION_2TLS : CURL_HTTP_VERSION_1_1));
 }
 
 /* Running */
 
 void occ_http_stop(occ_http *http)
 {
+    if (http->running && !http->done)
+        reread_if_shared(http);
     if (http->running)
-        curl_multi_remove_handle(http->multi, http->easy);
+        occ_pool_remove(http->pool, http->easy);
     http->running = false;
     occ_buffer_free(&http->body);
+    occ_buffer_free(&http->warnings);
 }
 
 occonfig_code occ_http_start(occ_http *http, occonfig_error **error)
 {
     occ_http_stop(http);
-    http->body = (occ_buffer){0};
+    http->heard_at = occ_monotonic_ms();
     http->status = 0;
     http->counted = 0;
     http->has_retry_after = http->done = false;
     http->detail[0] = '\0';
 
     OCC_TRY(occ_http_result(http, error));
-    if (curl_multi_add_handle(http->multi, http->easy) != CURLM_OK)
-        return occ_fail_nomem(error);
+    OCC_TRY(occ_pool_add(http->pool, http->easy, error));
     http->running = true;
-    occ_poller_alarm(&http->poller, 0);
     return OCCONFIG_OK;
 }
 
-static void act(occ_http *http, const struct epoll_event *event)
+void occ_http_pump_all(occ_pool *pool)
 {
-    int fd = event->data.fd == http->poller.timer ? CURL_SOCKET_TIMEOUT : event->data.fd;
-    int ready = (event->events & (EPOLLIN | EPOLLHUP | EPOLLERR) ? CURL_CSELECT_IN : 0) |
-                (event->events & EPOLLOUT ? CURL_CSELECT_OUT : 0);
-    int running;
-
-    if (curl_multi_socket_action(http->multi, fd, ready, &running) != CURLM_OK)
-        occ_http_note(http, CURLE_OUT_OF_MEMORY);
+    occ_pool_pump(pool, on_done);
 }
 
 void occ_http_pump(occ_http *http)
 {
-    struct epoll_event events[4];
-    int count = http->done ? 0 : epoll_wait(http->poller.fd, events, OCC_COUNT(events), 0), left;
-    long timeout_ms = -1;
-
-    if (count <= 0)
-        return;
-    for (int i = 0; i < count; i++)
-        act(http, &events[i]);
-
-    const CURLMsg *message = curl_multi_info_read(http->multi, &left);
-    if (message)
-        occ_http_note(http, message->data.result);
-    http->done = message || http->result != CURLE_OK;
-    if (!http->done) {
-        curl_multi_timeout(http->multi, &timeout_ms);
-        occ_poller_alarm(&http->poller, timeout_ms < 0 ? OCC_NEVER : occ_deadline_in(timeout_ms));
+    if (!http->done && !http->pool->shared)
+        occ_http_pump_all(http->pool);
+    if (http->pool->failed) {
+        http->pool->failed = false;
+        http->result = CURLE_OUT_OF_MEMORY;
     }
+    http->done |= http->result != CURLE_OK;
 }
 
 static occonfig_code code_of(CURLcode result, const char *detail)
@@ -240,7 +213,6 @@ static occonfig_code code_of(CURLcode result, const char *detail)
     case CURLE_UNSUPPORTED_PROTOCOL:
     case CURLE_WEIRD_SERVER_REPLY:
     case CURLE_BAD_CONTENT_ENCODING:
-    case CURLE_TOO_MANY_REDIRECTS:
         return OCCONFIG_ESERVER;
     default:
         return OCCONFIG_ECONNECT;

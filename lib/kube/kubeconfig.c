@@ -173,6 +173,8 @@ static void read_cluster(loader *load, section cluster)
     settings->ca_file = get_path(load, cluster, "certificate-authority");
     settings->server = get_string(load, cluster, "server");
     settings->ca = get_base64(load, cluster, "certificate-authority-data");
+    if (settings->ca)
+        settings->ca_file = NULL;
     settings->tls_server_name = get_string(load, cluster, "tls-server-name");
     settings->proxy_url = get_string(load, cluster, "proxy-url");
     settings->insecure = get_bool(load, cluster, "insecure-skip-tls-verify");
@@ -336,12 +338,12 @@ static occonfig_code finish(loader *load, const char *context)
 }
 
 occonfig_code occ_kubeconfig_parse(occ_settings *settings, const char *text, size_t len,
-                                   const char *path, occonfig_error **error)
+                                   const char *path, const char *context, occonfig_error **error)
 {
     loader load = {.settings = settings, .paths = path, .error = error};
 
     load.code = add_text(&load, text, len, path);
-    return finish(&load, NULL);
+    return finish(&load, context);
 }
 
 occonfig_code occ_kubeconfig_load(occ_settings *settings, const char *paths, bool is_list,
@@ -350,9 +352,5 @@ occonfig_code occ_kubeconfig_load(occ_settings *settings, const char *paths, boo
     loader load = {.settings = settings, .paths = paths, .error = error};
 
     load.code = is_list ? add_files(&load) : add_file(&load, paths);
-    OCC_TRY(finish(&load, context));
-    if (settings->ca || !settings->ca_file)
-        return OCCONFIG_OK;
-    return occ_read_setting(&settings->ca, &settings->arena, "certificate authority",
-                            settings->ca_file, error);
+    return finish(&load, context);
 }

@@ -1,7 +1,9 @@
 kube_sources = files(
   'address.c',
+  'bundle.c',
   'credentials.c',
   'endpoint.c',
+  'exchange.c',
   'exec.c',
   'fetch.c',
   'http.c',
@@ -9,7 +11,12 @@ kube_sources = files(
   'live.c',
   'no_proxy.c',
   'open.c',
+  'pem.c',
+  'pool.c',
+  'proxy.c',
   'settings.c',
+  'sigpipe.c',
+  'trust.c',
   'wire.c',
 )
 

@@ -7,10 +7,6 @@
 #include "base/file.h"
 #include "base/text.h"
 
-enum {
-    MAX_SETTING_BYTES = 16 << 20,
-};
-
 static occonfig_code keep_trimmed(const char **text, occ_arena *arena, occ_buffer *content,
                                   const char *path, occonfig_error **error)
 {
@@ -37,7 +33,7 @@ occonfig_code occ_read_setting(const char **text, occ_arena *arena, const char *
                                const char *path, occonfig_error **error)
 {
     occ_buffer content = {0};
-    occonfig_code code = occ_file_read(&content, path, MAX_SETTING_BYTES, error);
+    occonfig_code code = occ_file_read(&content, path, OCC_MAX_SETTING_BYTES, error);
 
     if (code == OCCONFIG_OK)
         code = keep_trimmed(text, arena, &content, path, error);

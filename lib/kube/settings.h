@@ -5,6 +5,10 @@
 #include "base/buffer.h"
 #include "value/value.h"
 
+enum {
+    OCC_MAX_SETTING_BYTES = 16 << 20, /* of a file that the settings name */
+};
+
 /* A program that prints credentials. */
 typedef struct occ_plugin {
     const char *api_version;
@@ -21,8 +25,10 @@ typedef struct occ_settings {
     occ_arena arena;
 
     const char *server;
-    const char *ca; /* PEM; the system's authorities if NULL */
-    const char *ca_file;
+    bool server_is_given; /* by the options */
+    bool in_pod;
+    const char *ca;      /* PEM; the system's authorities if NULL */
+    const char *ca_file; /* that `ca` was read from */
     const char *tls_server_name;
     const char *proxy_url;
     bool insecure, no_compression;
@@ -37,7 +43,7 @@ typedef struct occ_settings {
     const occonfig_value *as_groups, *as_extra;
 
     const char *user_agent;
-    int64_t timeout_ms;
+    int64_t timeout_ms, plugin_timeout_ms;
     size_t max_bytes;
     bool interactive;
 } occ_settings;
@@ -47,10 +53,9 @@ typedef struct occ_settings {
 occonfig_code occ_kubeconfig_load(occ_settings *settings, const char *paths, bool is_list,
                                   const char *context, occonfig_error **error);
 
-/* Reads the current context from the text of the file at `path`. It opens no file, so it leaves
- * `ca_file` unread. */
+/* The same from the text of the file at `path`. Neither reads `ca_file`. */
 occonfig_code occ_kubeconfig_parse(occ_settings *settings, const char *text, size_t len,
-                                   const char *path, occonfig_error **error);
+                                   const char *path, const char *context, occonfig_error **error);
 
 /* Reads a file that the settings name, without the white space around its content.
  * OCCONFIG_ECONFIG, which calls the file `what`, if it is unreadable or empty. */

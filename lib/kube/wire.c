@@ -146,16 +146,59 @@ const char *occ_wire_next_line(size_t *len, occ_lines *lines, occ_buffer *body)
     return NULL;
 }
 
-/* Nobody else has the tree yet, so it may still be written. */
-static void hide_secret(const occonfig_value *status, const char *secret)
+static void hide_in_text(char *message, const char *secret)
 {
-    char *message = (char *)occ_string_at(status, "/message");
     size_t len = secret ? strlen(secret) : 0;
 
     if (len < SHORTEST_SECRET)
         return;
     while (message && (message = strstr(message, secret)))
         message = (char *)memset(message, '*', len) + len;
+}
+
+/* Nobody else has the tree yet, so it may still be written. */
+static void hide_secret(const occonfig_value *status, const char *secret)
+{
+    hide_in_text((char *)occ_string_at(status, "/message"), secret);
+    hide_in_text((char *)occ_string_at(status, "/details/causes/0/message"), secret);
+}
+
+/* Adds the quoted string at `text` to `out`, and returns what follows; NULL if it does not end. */
+static const char *unquote(occ_buffer *out, const char *text)
+{
+    for (text++; *text != '"'; text++) {
+        text += *text == '\\';
+        if (!*text || *text == '\n')
+            return NULL;
+        occ_buffer_putc(out, *text);
+    }
+    return text + 1;
+}
+
+/* Reads `299 agent "text"` and a quoted date that may follow. Returns NULL if that is not there. */
+static const char *read_warning(occ_buffer *warnings, const char *text, const char *secret)
+{
+    const char *agent = text + strspn(text, "0123456789");
+    const char *quoted = *agent == ' ' ? agent + 1 + strcspn(agent + 1, " \n") : agent;
+    occ_buffer message = {0};
+
+    const char *rest = occ_starts_with(quoted, " \"") ? unquote(&message, quoted + 1) : NULL;
+    if (rest && occ_starts_with(text, "299 ") && *occ_buffer_text(&message)) {
+        hide_in_text(message.data, secret);
+        occ_buffer_add(warnings, message.data, message.len + 1);
+    }
+    if (occ_starts_with(rest, " \""))
+        rest = unquote(&message, rest + 1);
+    occ_buffer_free(&message);
+    return rest;
+}
+
+void occ_wire_read_warnings(occ_buffer *warnings, const char *headers, const char *secret)
+{
+    while (*(headers += strspn(headers, " ,\t\r\n"))) {
+        const char *rest = read_warning(warnings, headers, secret);
+        headers = rest ? rest : headers + strcspn(headers, "\n");
+    }
 }
 
 static bool is_success(int status)

@@ -32,4 +32,8 @@ occonfig_code occ_wire_read_answer(occ_reply *reply, int status, const char *bod
 occonfig_code occ_wire_read_event(occ_reply *reply, const char *line, size_t len,
                                   const char *secret, occonfig_error **error);
 
+/* Adds the texts of Warning headers, given a line each, to an occ_request's `warnings`. As in
+ * client-go, only the code 299 counts, and what is malformed is left out. */
+void occ_wire_read_warnings(occ_buffer *warnings, const char *headers, const char *secret);
+
 #endif

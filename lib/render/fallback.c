@@ -244,6 +244,11 @@ static void close_wrapped(void *self)
     occonfig_reader_close(self);
 }
 
+static occonfig_code open_channel(occ_channel **channel, void *self, occonfig_error **error)
+{
+    return occ_reader_open_channel(channel, self, error);
+}
+
 static const char *server_of_wrapped(void *self)
 {
     return occonfig_reader_server(self);
@@ -256,6 +261,7 @@ occonfig_code occonfig_fallback_open(occonfig_reader **wrapper, occonfig_reader 
         .perform = perform,
         .open = open_stream,
         .close = close_wrapped,
+        .open_channel = open_channel,
         .server = server_of_wrapped,
     };
 

@@ -2,6 +2,7 @@
  *
  * A line names its `call` and gives that one's arguments. Any line may also have `deadline_ms`,
  * `cancel_after_ms`, `fail_allocation`, or `skip_ms`, which first moves the library's clock on.
+ * `leap_ms` moves it a quarter of a second into the call.
  */
 #include "driver.h"
 
@@ -11,6 +12,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 #include <json-c/json.h>
 
@@ -19,9 +22,11 @@
 #include <occonfig/watch.h>
 
 #include "allocator.h"
+#include "base/file.h"
 
 static occonfig_reader *opened;
 static occonfig_watch *watch;
+static json_object *logged; /* during the current call */
 
 typedef struct call {
     const occonfig_value *input;
@@ -71,6 +76,17 @@ static void put_number(call *self, const char *key, int64_t value)
 
 /* The calls */
 
+static void keep_message(occonfig_log_level level, const char *message, void *data)
+{
+    static const char *const names[] = {NULL, "warning", "info", "debug"};
+    json_object *entry = json_object_new_array();
+
+    (void)data;
+    json_object_array_add(entry, json_object_new_string(names[level]));
+    json_object_array_add(entry, json_object_new_string(message));
+    json_object_array_add(logged, entry);
+}
+
 static occonfig_code open_reader(call *self)
 {
     occonfig_kube_options options = {
@@ -80,6 +96,14 @@ static occonfig_code open_reader(call *self)
         .user_agent = text(self, "user_agent"),
         .timeout_ms = number(self, "timeout_ms"),
         .max_bytes = (size_t)number(self, "max_bytes"),
+        .context = text(self, "context"),
+        .kubeconfig_text = text(self, "kubeconfig_text"),
+        .server = text(self, "server"),
+        .tls_server_name = text(self, "tls_server_name"),
+        .token = text(self, "token"),
+        .token_file = text(self, "token_file"),
+        .ca = text(self, "ca"),
+        .ca_file = text(self, "ca_file"),
     };
     occonfig_reader_close(opened);
     for (int64_t i = 1; i < number(self, "times"); i++) {
@@ -90,6 +114,9 @@ static occonfig_code open_reader(call *self)
     }
     occonfig_code code = occonfig_kube_open(&opened, &options, &self->error);
     put_text(self, "namespace", occonfig_reader_namespace(opened));
+    put_text(self, "server", occonfig_reader_server(opened));
+    put_number(self, "in_pod", occonfig_kube_is_in_pod(opened));
+    occonfig_reader_set_log(opened, (occonfig_log_level)number(self, "log"), keep_message, NULL);
     return code;
 }
 
@@ -124,15 +151,40 @@ static occonfig_code ask_for_edit(const occonfig_object **changed, const occonfi
     return code;
 }
 
-static occonfig_code open_watch(call *self)
+static occonfig_watch_options watch_options(const call *self)
 {
-    occonfig_watch_options options = {
-        .size = sizeof options,
+    return (occonfig_watch_options){
+        .size = sizeof(occonfig_watch_options),
+        .open_timeout_ms = number(self, "open_timeout_ms"),
         .namespace_ = self->options.namespace_,
         .label_selector = self->options.label_selector,
         .poll_interval_ms = number(self, "poll_interval_ms"),
         .silence_ms = number(self, "silence_ms"),
     };
+}
+
+static occonfig_code open_group(call *self)
+{
+    occonfig_watch_options options = watch_options(self);
+    return group_open(self->reader, self->version, self->resource, (size_t)number(self, "count"),
+                      &options, &self->error);
+}
+
+static occonfig_code dispatch_group(call *self)
+{
+    group_state state;
+    occonfig_code code = group_dispatch(&state, (int)number(self, "timeout_ms"), &self->error);
+
+    put_number(self, "turns", state.turns);
+    put_number(self, "changes", state.changes);
+    put_number(self, "current", state.current);
+    return code;
+}
+
+static occonfig_code open_watch(call *self)
+{
+    occonfig_watch_options options = watch_options(self);
+
     occonfig_watch_close(watch);
     return occonfig_watch_open(&watch, self->reader, self->version, self->resource, self->name,
                                &options, &self->error);
@@ -180,6 +232,31 @@ static occonfig_code fetch(call *self)
     return code;
 }
 
+/* The child reads with what it inherited, is refused the watch, and cancels and closes both. */
+static occonfig_code fork_child(call *self)
+{
+    int status = -1;
+    pid_t child = fork();
+
+    if (child == 0) {
+        const occonfig_object *object;
+        bool as_expected =
+            occonfig_reader_get(&object, opened, self->version, self->resource, self->name, NULL,
+                                NULL) == OCCONFIG_OK &&
+            (!watch || (occonfig_watch_dispatch(watch, NULL, NULL, NULL) == OCCONFIG_EUNSUPPORTED &&
+                        occonfig_watch_check(watch, NULL) == OCCONFIG_EUNSUPPORTED));
+        occonfig_reader_cancel(opened);
+        as_expected &= occonfig_reader_sleep(opened, 60000, NULL) == OCCONFIG_ECANCELED;
+        occonfig_watch_close(watch);
+        group_close();
+        occonfig_reader_close(opened);
+        _exit(!as_expected);
+    }
+    waitpid(child, &status, 0);
+    put_number(self, "child_status", status);
+    return OCCONFIG_OK;
+}
+
 static occonfig_code perform(call *self)
 {
     const char *what = text(self, "call"), *version = self->version, *resource = self->resource;
@@ -203,6 +280,11 @@ static occonfig_code perform(call *self)
     ON("apply", occonfig_reader_apply(result, reader, self->object, options, error));
     ON("patch", occonfig_reader_patch(result, reader, version, resource, self->name, self->object,
                                       options, error));
+    ON("post", occonfig_reader_post(result, reader, version, resource, self->name,
+                                    options->subresource, self->object, options, error));
+    ON("group", open_group(self));
+    ON("dispatch_group", dispatch_group(self));
+    ON("fork", fork_child(self));
     ON("delete", occonfig_reader_delete(reader, version, resource, self->name, options, error));
     ON("modify", occonfig_reader_modify(result, reader, version, resource, self->name, ask_for_edit,
                                         NULL, options, error));
@@ -222,7 +304,11 @@ static occonfig_code perform(call *self)
 
 /* Around them */
 
-static atomic_int_least64_t skipped_ms;
+enum {
+    LEAP_AFTER_MS = 250,
+};
+
+static atomic_int_least64_t skipped_ms, leap_ms, leap_at;
 
 /* NOLINTBEGIN(bugprone-reserved-identifier): the linker's names */
 int64_t __real_occ_monotonic_ms(void);
@@ -230,7 +316,23 @@ int64_t __wrap_occ_monotonic_ms(void);
 
 int64_t __wrap_occ_monotonic_ms(void)
 {
-    return __real_occ_monotonic_ms() + skipped_ms;
+    int64_t now = __real_occ_monotonic_ms();
+    return now + skipped_ms + (now >= leap_at ? leap_ms : 0);
+}
+
+/* With $DRIVER_ROOT, /etc is that of another system. */
+__typeof__(occ_file_read) __real_occ_file_read, __wrap_occ_file_read;
+
+occonfig_code __wrap_occ_file_read(occ_buffer *out, const char *path, size_t max_bytes,
+                                   occonfig_error **error)
+{
+    const char *root = getenv("DRIVER_ROOT");
+    char moved[4096];
+
+    if (!root || !occ_starts_with(path, "/etc/"))
+        return __real_occ_file_read(out, path, max_bytes, error);
+    snprintf(moved, sizeof moved, "%s%s", root, path);
+    return __real_occ_file_read(out, moved, max_bytes, error);
 }
 /* NOLINTEND(bugprone-reserved-identifier) */
 
@@ -265,6 +367,10 @@ static occonfig_code perform_within_limits(call *self)
     occonfig_reader *limited = NULL;
 
     skipped_ms += number(self, "skip_ms");
+    if (number(self, "leap_ms")) {
+        leap_at = __real_occ_monotonic_ms() + LEAP_AFTER_MS;
+        leap_ms = number(self, "leap_ms");
+    }
     self->reader = opened;
     if (number(self, "cancel_after_ms")) {
         join_canceler();
@@ -302,7 +408,13 @@ static void answer(const occonfig_value *input)
         .field_manager = text(&self, "manager"),
         .force = flag(&self, "force"),
         .dry_run = flag(&self, "dry_run"),
+        .if_uid = text(&self, "if_uid"),
+        .if_resource_version = text(&self, "if_resource_version"),
+        .propagation = (occonfig_propagation)number(&self, "propagation"),
+        .patch_type = (occonfig_patch_type)number(&self, "patch_type"),
+        .strict = flag(&self, "strict"),
     };
+    json_object_object_add(self.output, "log", logged = json_object_new_array());
     occonfig_object_from_value(&self.object, occonfig_value_get(input, "object"), NULL);
 
     put_text(&self, "code", occonfig_code_name(perform_within_limits(&self)));
@@ -338,6 +450,7 @@ int main(void)
     }
     free(line);
     join_canceler();
+    group_close();
     occonfig_reader_close(opened);
     occonfig_watch_close(watch);
     return 0;

@@ -5,33 +5,18 @@ import json
 import os
 import shutil
 import ssl
-import sys
 import time
 
 import pytest
 from cluster import Authority, write_kubeconfig
-from reader_support import TOKEN, Relay, replies, status, thing
+from reader_support import EXEC, TOKEN, Relay, plugin, pod, replies, status, thing
 
 PROXY = {"resource": "proxies", "name": "cluster"}
 GET = ["get", "proxy", "cluster"]
-EXEC = "client.authentication.k8s.io/v1"
 
 
 def encoded(path):
     return base64.b64encode(path.read_bytes()).decode()
-
-
-def pod(directory, mock, host="127.0.0.1"):
-    directory.mkdir()
-    (directory / "token").write_text("from-the-pod\n")
-    (directory / "namespace").write_text("shop")
-    shutil.copy(mock.ca, directory / "ca.crt")
-    return {
-        "KUBECONFIG": "",
-        "KUBERNETES_SERVICE_HOST": host,
-        "KUBERNETES_SERVICE_PORT": str(mock.port),
-        "OCCONFIG_SERVICE_ACCOUNT_DIR": str(directory),
-    }
 
 
 def only_accepts(mock, token):
@@ -295,21 +280,6 @@ def test_a_token_that_the_server_repeats_is_blotted_out(client, mock):
     )
     assert "no entry for Bearer ***" in client.get(**PROXY, expect="EFORBIDDEN").message
     client.get(**PROXY, expect="ESERVER")
-
-
-def plugin(directory, body, **settings):
-    """A user whose plugin runs `body`, in which answer() prints a credential's status."""
-    path = directory / "plugin"
-    path.write_text(
-        f"#!{sys.executable} -SI\nimport json, os, sys, time\n"
-        "def answer(**status):\n"
-        f"    print(json.dumps(dict(apiVersion='{EXEC}', kind='ExecCredential', status=status)))\n"
-        f"with open('{directory}/runs', 'a') as log:\n"
-        "    print(json.dumps([sys.argv[1:], dict(os.environ)]), file=log)\n"
-        f"runs = len(open('{directory}/runs').readlines())\n{body}\n"
-    )
-    path.chmod(0o755)
-    return {"exec": {"apiVersion": EXEC, "command": "./plugin", **settings}}
 
 
 def test_a_plugin_runs_again_when_its_token_expires_or_is_refused(driver, mock, tmp_path):

@@ -304,3 +304,22 @@ def test_a_download_that_fails(client, mock, handler, options, code):
     mock.handler = handler
     url = mock.url.replace("//", f"//me:{TOKEN}@") + f"/a?signature={TOKEN}"
     assert client.fetch(**{"url": url, "ca_file": mock.ca, **options}, expect=code).text is None
+
+
+@pytest.mark.parametrize(
+    ("variables", "proxied"),
+    [
+        ({"HTTP_PROXY": "{}"}, True),
+        ({"HTTP_PROXY": "http://127.0.0.1:1", "http_proxy": "{}"}, True),
+        ({"ALL_PROXY": "{}"}, True),
+        ({"HTTP_PROXY": "{}", "NO_PROXY": "::ffff:7f00:0/120"}, False),
+        ({"HTTP_PROXY": "{}", "REQUEST_METHOD": "GET"}, False),
+    ],
+)
+def test_a_download_s_proxy_is_chosen_for_each_host(new_driver, new_mock, variables, proxied):
+    """The second host leads to loopback with no look-up, and is not spelt as loopback."""
+    first, second, proxy = (new_mock(certificate=None) for _ in range(3))
+    first.handler = replies(302, Location=f"http://[::ffff:7f00:1]:{second.port}/")
+    driver = new_driver(**{name: text.format(proxy.url) for name, text in variables.items()})
+    driver.fetch(url=first.url)
+    assert [len(mock.requests) for mock in [first, second, proxy]] == [1, not proxied, proxied]

@@ -2,6 +2,8 @@
 
 import itertools
 import json
+import select
+import subprocess
 import time
 
 import pytest
@@ -215,7 +217,7 @@ def test_memory_is_flat_over_many_reconnections(client, mock):
 
     def least_memory(changes):
         """The least, since a connection may or may not be open."""
-        return min(client.next(timeout_ms=60_000).bytes for _ in range(changes))
+        return min(client.next(timeout_ms=60_000, skip_ms=10_000).bytes for _ in range(changes))
 
     mock.handler = handle
     client.watch(**ALL)
@@ -224,3 +226,73 @@ def test_memory_is_flat_over_many_reconnections(client, mock):
     least_memory(80)
     late = least_memory(20)
     assert late < early + 10_000
+
+
+@pytest.mark.parametrize("ending", ["expired", "end", "cut"])
+def test_watches_that_keep_ending_after_an_event_are_slowed(client, mock, ending):
+    versions = itertools.count(2)
+
+    def handle(request):
+        event = ("MODIFIED", proxy("a", next(versions)))
+        if request.verb == "list":
+            request.reply(200, listing())
+        elif ending == "expired":
+            streams(event, ("ERROR", status(410)))(request)
+        else:
+            streams(event, then=ending)(request)
+
+    mock.handler = handle
+    start = time.monotonic()
+    client.watch(**ALL)
+    while mock.verbs().count("watch") < 9:
+        client.dispatch(timeout_ms=50)
+    least = {"expired": 0.05 + 0.1 + 0.2 + 0.4}.get(ending, 4 * 0.05)
+    assert time.monotonic() - start >= least - 0.01
+
+
+def test_watches_do_not_all_end_at_once(client, mock):
+    mock.handler = lambda r: streams()(r) if r.verb == "watch" else r.reply(200, listing())
+    for _ in range(10):
+        client.watch(**ALL)
+    seconds = {int(r.query["timeoutSeconds"]) for r in mock.requests if r.verb == "watch"}
+    assert len(seconds) > 2 and all(45 <= each <= 75 for each in seconds)
+
+
+def test_a_list_s_memory_goes_with_its_objects(client, mock):
+    listed = [proxy(f"p{index}", 1, annotations={"a": "x" * 1000}) for index in range(2000)]
+    deletions = [("DELETED", each) for each in listed[20:]]
+    mock.script(replies(200, listing(*listed)), streams(*deletions))
+    empty = client.check(expect=None).bytes
+    full = client.watch(**ALL).bytes
+    wait_for("the deletions", lambda: drained(client))
+    assert client.cached().value["items"] == sorted(
+        listed[:20], key=lambda p: p["metadata"]["name"]
+    )
+    assert client.check().bytes - empty < (full - empty) / 3
+
+
+def drained(client):
+    client.dispatch(timeout_ms=50)
+    return client.cached(name="p1999", expect=None).code == "ENOTFOUND"
+
+
+def test_opening_has_a_deadline_that_the_watch_outlives(client, mock):
+    mock.handler = lambda request: request.hang()
+    client.watch(**ALL, open_timeout_ms=50, expect="ETIMEOUT")
+    client.watch(version="v1", resource="nodes", name="a", open_timeout_ms=50, expect="ETIMEOUT")
+
+    mock.script(replies(200, listing()), streams(then="end"), streams(("ADDED", proxy("a", 2))))
+    client.watch(**ALL, open_timeout_ms=60_000)
+    assert client.next(timeout_ms=60_000, skip_ms=61_000).value == proxy("a", 2)
+
+
+def test_the_command_reports_an_outage_that_follows_an_expiry(build_dir, mock, tmp_path):
+    mock.script(replies(200, listing()), streams(("ERROR", status(410))), replies(503))
+    command = [build_dir / "cli/occonfig", "get", "proxies", "--watch"]
+    command += ["--kubeconfig", mock.kubeconfig(tmp_path)]
+    with subprocess.Popen(command, stderr=subprocess.PIPE) as process:
+        try:
+            assert select.select([process.stderr], [], [], 30)[0]
+            assert b"answered 503" in process.stderr.readline()
+        finally:
+            process.terminate()

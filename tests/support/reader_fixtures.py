@@ -17,9 +17,21 @@ def own():
         yield take
 
 
+@pytest.fixture(params=["usual", pytest.param("gnutls", marks=pytest.mark.toolchain)])
+def each_libcurl(request):
+    """Runs a test twice: its drivers have the build's libcurl, and then one on GnuTLS."""
+    return request.param
+
+
 @pytest.fixture
-def new_driver(build_dir, own):
-    return lambda **env: own(Driver(build_dir / "tests/kube/reader-driver", env))
+def new_driver(request, build_dir, own):
+    program = build_dir / "tests/kube/reader-driver"
+    if "each_libcurl" in request.fixturenames:
+        if request.getfixturevalue("each_libcurl") == "gnutls":
+            program = program.with_name("reader-driver-gnutls")
+        if not program.exists():
+            pytest.skip("libcurl-gnutls.so.4 was not found for this build")
+    return lambda **env: own(Driver(program, env))
 
 
 @pytest.fixture

@@ -5,9 +5,11 @@ import http.server
 import json
 import os
 import select
+import shutil
 import socket
 import ssl
 import subprocess
+import sys
 import threading
 import urllib.parse
 from types import SimpleNamespace
@@ -15,6 +17,7 @@ from types import SimpleNamespace
 from cluster import write_kubeconfig
 
 VERSION = "config.openshift.io/v1"
+EXEC = "client.authentication.k8s.io/v1"
 TOKEN = "dummy-token-for-the-mock"
 
 
@@ -32,6 +35,34 @@ def listing(*items, version=1, **metadata):
 
 def status(code, message="refused", **members):
     return {"apiVersion": "v1", "kind": "Status", "code": code, "message": message, **members}
+
+
+def pod(directory, mock, host="127.0.0.1"):
+    directory.mkdir()
+    (directory / "token").write_text("from-the-pod\n")
+    (directory / "namespace").write_text("shop")
+    shutil.copy(mock.ca, directory / "ca.crt")
+    return {
+        "KUBECONFIG": "",
+        "KUBERNETES_SERVICE_HOST": host,
+        "KUBERNETES_SERVICE_PORT": str(mock.port),
+        "OCCONFIG_SERVICE_ACCOUNT_DIR": str(directory),
+    }
+
+
+def plugin(directory, body, **settings):
+    """A user whose plugin runs `body`, in which answer() prints a credential's status."""
+    path = directory / "plugin"
+    path.write_text(
+        f"#!{sys.executable} -SI\nimport json, os, sys, time\n"
+        "def answer(**status):\n"
+        f"    print(json.dumps(dict(apiVersion='{EXEC}', kind='ExecCredential', status=status)))\n"
+        f"with open('{directory}/runs', 'a') as log:\n"
+        "    print(json.dumps([sys.argv[1:], dict(os.environ)]), file=log)\n"
+        f"runs = len(open('{directory}/runs').readlines())\n{body}\n"
+    )
+    path.chmod(0o755)
+    return {"exec": {"apiVersion": EXEC, "command": "./plugin", **settings}}
 
 
 class Driver:
@@ -55,7 +86,7 @@ class Driver:
                 answer = self._exchange(edit(answer["edit"]))
             assert answer["error_code"] == answer["code"] or answer["allocation_failed"]
             assert expect in (None, answer["code"]), (answer["code"], answer["message"])
-            assert TOKEN not in answer["message"]
+            assert TOKEN not in answer["message"] + str(answer["log"])
             return SimpleNamespace(**answer)
 
         return call
@@ -202,10 +233,13 @@ def streams(*events, then="hang"):
 
 
 class Relay:
-    """Forwards connections to a loopback port, directly or as an HTTP proxy's tunnels."""
+    """Forwards connections to a loopback port, directly or as an HTTP proxy's tunnels.
 
-    def __init__(self, port, tunnels=False):
-        self._target, self._tunnels = port, tunnels
+    With a TLS `context`, it is an https:// proxy.
+    """
+
+    def __init__(self, port, tunnels=False, context=None):
+        self._target, self._tunnels, self._context = port, tunnels, context
         self._listener = socket.create_server(("127.0.0.1", 0))
         self._links, self.greetings = [], []
         self.port = self._listener.getsockname()[1]
@@ -218,7 +252,11 @@ class Relay:
                 threading.Thread(target=self._forward, args=[client], daemon=True).start()
 
     def _forward(self, client):
-        with contextlib.suppress(OSError), client, socket.socket() as server:
+        with contextlib.suppress(OSError), contextlib.ExitStack() as stack:
+            server = stack.enter_context(socket.socket())
+            stack.enter_context(client)
+            if self._context:
+                client = stack.enter_context(self._context.wrap_socket(client, server_side=True))
             if self._tunnels:
                 self.greetings.append(client.recv(65536).decode())
                 client.sendall(b"HTTP/1.1 200 OK\r\n\r\n")

@@ -29,6 +29,15 @@ typedef enum occ_field_validation {
 /* The verb as RBAC spells it. */
 const char *occ_verb_name(occ_verb verb);
 
+/* Connections that many streams share. It is the first member of a back end's own, and one thread
+ * at a time uses it and its streams, which are closed before it is. */
+typedef struct occ_channel occ_channel;
+struct occ_channel {
+    int fd;                             /* readable when there is something to pump */
+    void (*pump)(occ_channel *channel); /* takes in what has come, and sets streams `ready` */
+    void (*close)(occ_channel *channel);
+};
+
 /* Text that is not given is NULL, never empty. All of it is borrowed for the call. */
 typedef struct occ_request {
     occ_verb verb;
@@ -60,7 +69,8 @@ typedef struct occ_request {
     occ_field_validation field_validation;
 
     const occ_scope *scope; /* ends any wait */
-    occ_buffer *warnings;   /* takes texts, each with its terminator; may be NULL */
+    occ_channel *channel;   /* for a stream; NULL gives it a descriptor of its own */
+    occ_buffer *warnings;   /* takes terminated texts; it may be NULL, and outlives a stream */
 } occ_request;
 
 /* Adds one of the server's warnings to those of a request. */
@@ -87,7 +97,9 @@ typedef struct occ_reply {
 /* The first member of a back end's own stream. One thread at a time uses it. */
 typedef struct occ_stream occ_stream;
 struct occ_stream {
-    int fd; /* readable when a read that gave OCC_REPLY_PENDING is worth repeating */
+    int fd;      /* readable when a read that gave OCC_REPLY_PENDING is worth repeating */
+    bool ready;  /* the same on a channel, where `fd` is -1. The reader clears it */
+    bool silent; /* set before it is closed because nothing came for too long */
     occonfig_code (*read)(occ_reply *reply, occ_stream *stream, occonfig_error **error);
     void (*close)(occ_stream *stream);
 };
@@ -109,6 +121,9 @@ typedef struct occ_backend {
     /* `open` also takes a get or a list, and gives its one answer without blocking. */
     bool streams_reads;
 
+    /* May be NULL, or leave `*channel` NULL. */
+    occonfig_code (*open_channel)(occ_channel **channel, void *self, occonfig_error **error);
+
     /* What occonfig_reader_server() returns. NULL in a back end that has no server. */
     const char *(*server)(void *self);
 } occ_backend;
@@ -122,7 +137,7 @@ OCC_PRIVATE occonfig_code occ_reader_new(occonfig_reader **reader, const occ_bac
 occonfig_reader *occ_reader_ref(occonfig_reader *reader);
 
 /* The `self` of a reader with that back end; NULL for any other reader. */
-void *occ_reader_self(const occonfig_reader *reader, const occ_backend *backend);
+OCC_PRIVATE void *occ_reader_self(const occonfig_reader *reader, const occ_backend *backend);
 
 OCC_PRIVATE const occ_scope *occ_reader_scope(const occonfig_reader *reader);
 
@@ -143,6 +158,8 @@ occonfig_code occ_reader_perform(occ_reply *reply, occonfig_reader *reader,
                                  const occ_request *request, occonfig_error **error);
 occonfig_code occ_reader_open(occ_stream **stream, occonfig_reader *reader,
                               const occ_request *request, occonfig_error **error);
+occonfig_code occ_reader_open_channel(occ_channel **channel, occonfig_reader *reader,
+                                      occonfig_error **error);
 
 /* reply.c: answers worded as the server's are. They fail only for lack of memory. */
 

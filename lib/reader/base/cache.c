@@ -4,6 +4,11 @@
 
 #include "object/object.h"
 
+enum {
+    MAX_IDLE_CHANGES = 64,
+    SMALLEST_WASTE = 1 << 16, /* that is worth a copy */
+};
+
 typedef struct occ_entry {
     const char *namespace_, *name; /* borrowed from the object */
     const occonfig_object *object;
@@ -118,8 +123,15 @@ bool occ_cache_take(occ_change *change, occ_cache *cache)
     if (cache->changes_taken == cache->changes_len)
         return false;
     *change = cache->changes[cache->changes_taken++];
-    if (cache->changes_taken == cache->changes_len)
-        cache->changes_taken = cache->changes_len = 0;
+    if (cache->changes_taken < cache->changes_len)
+        return true;
+
+    cache->changes_taken = cache->changes_len = 0;
+    if (cache->changes_capacity > MAX_IDLE_CHANGES) {
+        free(cache->changes);
+        cache->changes = NULL;
+        cache->changes_capacity = 0;
+    }
     return true;
 }
 
@@ -130,6 +142,37 @@ static void publish_and_unlock(occ_cache *cache)
     if (cache->name)
         atomic_store(&cache->only, cache->len ? cache->entries[0].object : NULL);
     pthread_mutex_unlock(&cache->lock);
+}
+
+/* About the bytes that a value takes. */
+static size_t weigh(const occonfig_value *value)
+{
+    size_t weight = sizeof *value + (value->type == OCCONFIG_TYPE_STRING ? value->len : 0);
+
+    OCC_EACH_ITEM (item, value)
+        weight += weigh(item);
+    OCC_EACH_MEMBER (member, value)
+        weight += weigh(&member->key) + weigh(&member->value);
+    return weight;
+}
+
+/* Takes over the entries, whose objects are the items of one list. */
+static void set_entries(occ_cache *cache, occ_entry *entries, size_t len)
+{
+    occ_entry *old_entries = cache->entries;
+    size_t old_len = cache->len;
+
+    cache->list_owner = len ? entries[0].object->owner : NULL;
+    cache->list_weight = 0;
+    for (size_t i = 0; i < len; i++)
+        cache->list_weight += weigh(entries[i].object->root);
+    cache->kept_weight = cache->list_weight;
+
+    pthread_mutex_lock(&cache->lock);
+    cache->entries = entries;
+    cache->len = cache->capacity = len;
+    publish_and_unlock(cache);
+    free_entries(old_entries, old_len);
 }
 
 /* Fills `entries` in order, with a reference each and no key twice, and returns their number. */
@@ -179,20 +222,34 @@ occonfig_code occ_cache_replace(occ_cache *cache, const occonfig_object *objects
     cache->filled = true;
 
     /* Items keep their whole list in memory, so if one is replaced, all are. */
-    if (!record_differences(cache, entries, len)) {
+    if (record_differences(cache, entries, len))
+        set_entries(cache, entries, len);
+    else
         free_entries(entries, len);
-        return OCCONFIG_OK;
-    }
-    occ_entry *old_entries = cache->entries;
-    size_t old_len = cache->len;
-
-    pthread_mutex_lock(&cache->lock);
-    cache->entries = entries;
-    cache->len = len;
-    cache->capacity = count + 1;
-    publish_and_unlock(cache);
-    free_entries(old_entries, old_len);
     return OCCONFIG_OK;
+}
+
+/* Once half of a list is no longer used, moves the objects to a new one, so that it is freed. With
+ * no memory for that, the next change tries again. */
+static void release_list(occ_cache *cache, const occonfig_object *dropped)
+{
+    const occonfig_object *list = NULL;
+
+    if (!dropped || dropped->owner != cache->list_owner)
+        return;
+    cache->kept_weight -= weigh(dropped->root);
+    if (!cache->kept_weight)
+        cache->list_owner = NULL;
+
+    size_t waste = cache->list_weight - cache->kept_weight;
+    if (waste < SMALLEST_WASTE || waste < cache->kept_weight)
+        return;
+    occ_entry *entries = calloc(cache->len + 1, sizeof *entries);
+    if (entries && occ_cache_list(&list, cache, NULL) == OCCONFIG_OK)
+        set_entries(cache, entries, collect(entries, cache, list->items, list->item_count));
+    else
+        free(entries);
+    occonfig_object_unref(list);
 }
 
 static bool reserve_entry(occ_cache *cache)
@@ -236,6 +293,7 @@ occonfig_code occ_cache_update(occ_cache *cache, const occonfig_object *object, 
     if (occonfig_object_ref(after))
         cache->entries[index] = entry;
     publish_and_unlock(cache);
+    release_list(cache, before);
     occonfig_object_unref(before);
     return OCCONFIG_OK;
 }

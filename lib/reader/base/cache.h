@@ -24,6 +24,10 @@ typedef struct occ_cache {
     size_t len, capacity;
     bool filled; /* by occ_cache_replace(), at least once */
 
+    /* The items of a list share its memory: whose it is, and what they weighed and now weigh. */
+    const void *list_owner;
+    size_t list_weight, kept_weight;
+
     occ_change *changes;
     size_t changes_taken, changes_len, changes_capacity;
 } occ_cache;

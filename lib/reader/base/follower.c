@@ -7,13 +7,23 @@
 enum {
     FIRST_PAUSE_MS = 50,
     LONGEST_PAUSE_MS = 15000,
+    LONGEST_SILENCE_MS = 5400000,
     HEALTHY_MS = 500, /* a watch that lasts this long was no failure */
+    BRIEF_MS = 10000,
+    FREE_BRIEF_WATCHES = 4,
     MAX_DENIALS = 10, /* of a watch that used to work, before polling takes over */
 };
 
 static int64_t least(int64_t a, int64_t b)
 {
     return a < b ? a : b;
+}
+
+static void log_state(const occ_follower *follower, const char *state, const char *cause)
+{
+    occ_reader_log(follower->reader, OCCONFIG_LOG_INFO, "the watch of %s%s%s %s%s",
+                   follower->subject->resource, follower->name ? "/" : "",
+                   follower->name ? follower->name : "", state, cause);
 }
 
 /* Takes over `fault`, which is NULL once the cache is current. */
@@ -23,6 +33,11 @@ static void set_fault(occ_follower *follower, occonfig_error *fault)
     occonfig_error *old = follower->fault;
     follower->fault = fault;
     pthread_mutex_unlock(&follower->lock);
+
+    if (fault)
+        log_state(follower, "has failed: ", occonfig_error_message(fault));
+    else if (old)
+        log_state(follower, "is current again", "");
     occonfig_error_free(old);
 }
 
@@ -67,6 +82,27 @@ static int64_t back_off(occ_follower *follower)
     return earlier ? occ_backoff_ms(earlier, FIRST_PAUSE_MS, LONGEST_PAUSE_MS) : 0;
 }
 
+/* An event shows that the server works, and resets the failures. But watches that keep ending
+ * early need pauses too: growing ones if each costs a list, and else a short one. */
+static int64_t back_off_watch(occ_follower *follower, bool resumes)
+{
+    int64_t brief_ms = least(BRIEF_MS, follower->request.watch_seconds * 500);
+    int64_t pause = back_off(follower);
+
+    if (!follower->accepted)
+        return pause;
+    if (occ_monotonic_ms() - follower->accepted >= brief_ms)
+        follower->brief_watches = 0;
+    if (resumes && follower->brief_watches > FREE_BRIEF_WATCHES)
+        follower->brief_watches = FREE_BRIEF_WATCHES;
+    if (follower->brief_watches++ < FREE_BRIEF_WATCHES)
+        return pause;
+
+    int64_t other = occ_backoff_ms(follower->brief_watches - FREE_BRIEF_WATCHES, FIRST_PAUSE_MS,
+                                   LONGEST_PAUSE_MS);
+    return other > pause ? other : pause;
+}
+
 static void drop_held(occ_follower *follower)
 {
     if (follower->held)
@@ -87,9 +123,11 @@ static void enter(occ_follower *follower, occ_follow_state state, int64_t pause_
     rest(follower, pause_ms);
     follower->state = state;
     *request = *follower->subject;
+    request->warnings = &follower->warnings;
     if (is_watching(follower)) {
-        /* The server ends a healthy watch well before it would count as silent. */
-        int64_t seconds = least(follower->silence_ms / 1500, 3600);
+        /* The server ends a healthy watch before it would count as silent, and not all at once. */
+        int64_t silence_ms = least(follower->silence_ms, LONGEST_SILENCE_MS);
+        int64_t seconds = (silence_ms / 2 + occ_jitter(silence_ms / 3)) / 1000;
         request->verb = OCC_WATCH;
         request->resource_version = follower->version;
         request->from_now = state == OCC_FOLLOW_WATCH_FROM_NOW;
@@ -114,8 +152,9 @@ static void enter_watch(occ_follower *follower, int64_t pause_ms)
           pause_ms);
 }
 
-void occ_follower_begin(occ_follower *follower)
+void occ_follower_begin(occ_follower *follower, occ_poller *poller)
 {
+    follower->poller = poller;
     follower->read = follower->name ? OCC_FOLLOW_GET : OCC_FOLLOW_LIST;
     enter(follower, follower->read, 0);
 }
@@ -123,6 +162,8 @@ void occ_follower_begin(occ_follower *follower)
 static occonfig_code listen_to(occ_follower *follower, occ_stream *stream, occonfig_error **error)
 {
     follower->stream = stream;
+    follower->started = occ_monotonic_ms();
+    stream->ready = true;
     follower->wake = occ_deadline_in(follower->silence_ms);
     return occ_poller_set(follower->poller, stream->fd, EPOLLIN, error);
 }
@@ -133,6 +174,7 @@ void occ_follower_free(occ_follower *follower)
     drop_held(follower);
     occ_pages_reset(&follower->pages, &follower->request);
     occonfig_error_free(follower->fault);
+    occ_buffer_free(&follower->warnings);
     free(follower->version);
     pthread_mutex_destroy(&follower->lock);
 }
@@ -199,7 +241,8 @@ static void poll_instead(occ_follower *follower)
         pause = least(pause, back_off(follower));
     else
         follower->failures = follower->grace = 0;
-    atomic_store(&follower->polling, true);
+    if (!atomic_exchange(&follower->polling, true))
+        log_state(follower, "is refused, so it polls", "");
     enter(follower, follower->read, pause);
 }
 
@@ -238,7 +281,7 @@ static occonfig_code on_watch_reply(occ_follower *follower, const occ_reply *rep
     follower->wake = occ_deadline_in(follower->silence_ms);
 
     if (reply->type == OCC_REPLY_END) {
-        enter_watch(follower, back_off(follower));
+        enter_watch(follower, back_off_watch(follower, true));
     } else if (reply->type != OCC_REPLY_ANSWER) {
         return on_event(follower, reply, error);
     } else if (reply->status == 403 || reply->status == 405) {
@@ -284,11 +327,14 @@ static occonfig_code receive(occ_reply *reply, bool *idle, occ_follower *followe
     if (reply->type != OCC_REPLY_PENDING)
         return OCCONFIG_OK;
 
-    *idle = occ_monotonic_ms() < follower->wake;
+    if (follower->stream)
+        follower->stream->ready = false;
+    *idle = occ_monotonic_ms() < follower->wake || (!follower->stream && follower->must_wait);
     if (*idle)
         return OCCONFIG_OK;
     if (!follower->stream)
         return start(reply, follower, error);
+    follower->stream->silent = true;
     return occ_fail(error, OCCONFIG_ETIMEOUT, "the %s of %s has gone silent",
                     occ_verb_name(follower->request.verb), follower->request.resource);
 }
@@ -324,13 +370,15 @@ static void recover(occ_follower *follower, occonfig_code code, occonfig_error *
         on_denied_name(follower, fault);
         return;
     }
-    int64_t pause = back_off(follower);
+
+    /* Only a watch that was running is resumed: a server that was away may have another history. */
+    bool resumes = broke && follower->accepted;
+    int64_t pause = back_off_watch(follower, resumes);
     if (pause < follower->retry_after_ms)
         pause = least(follower->retry_after_ms, OCC_MAX_RETRY_WAIT_MS);
     set_fault(follower, fault);
 
-    /* Only a watch that was running is resumed: a server that was away may have another history. */
-    if (broke && follower->accepted)
+    if (resumes)
         enter_watch(follower, pause);
     else
         enter(follower, follower->read, pause);
@@ -343,6 +391,8 @@ occonfig_code occ_follower_step(bool *idle, occ_follower *follower, occonfig_err
 
     *idle = false;
     occonfig_code code = receive(&reply, idle, follower, &fault);
+    if (reply.type == OCC_REPLY_ANSWER)
+        occ_request_log(&follower->reader->scope.logger, &follower->request, &reply);
     if (code == OCCONFIG_OK && reply.type != OCC_REPLY_PENDING)
         code = on_reply(follower, &reply, &fault);
     occonfig_object_unref(reply.object);

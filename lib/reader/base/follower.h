@@ -28,24 +28,28 @@ typedef struct occ_follower {
     /* Set by the owner. */
     occonfig_reader *reader;
     occ_cache *cache;
-    occ_poller *poller;
     const occ_request *subject; /* a prepared list */
     const char *name;           /* of the one object to follow, or NULL */
     int64_t poll_interval_ms, silence_ms;
+    bool must_wait; /* no request is to start for now */
 
+    occ_poller *poller;
     occ_follow_state state;
     occ_follow_state read; /* GET or LIST: how the cycle starts */
     occ_request request;
     occ_stream *stream; /* NULL during a pause */
     occ_stream *held;   /* a watch that waits for the second get */
+    int64_t started;    /* when the stream was opened */
     int64_t wake;       /* when the pause ends, or the stream counts as dead */
     occ_pages pages;
+    occ_buffer warnings;
     char *version; /* the resourceVersion to watch from */
 
     int64_t accepted;       /* when the server accepted the watch; 0 if it has not */
     int64_t retry_after_ms; /* what the last refusal asked for */
     unsigned failures;      /* in a row */
     unsigned grace;         /* how many of those may be denials by a server that is starting up */
+    unsigned brief_watches; /* in a row, however many events they had */
 
     atomic_bool polling;
     pthread_mutex_t lock;  /* guards `fault` */
@@ -53,7 +57,7 @@ typedef struct occ_follower {
 } occ_follower;
 
 /* Call once the owner's members are set. */
-void occ_follower_begin(occ_follower *follower);
+void occ_follower_begin(occ_follower *follower, occ_poller *poller);
 
 /* Does one thing, or sets `*idle` if there is nothing to do before `wake` or the poller's next
  * event. Fails only when memory runs out, and may be called again after that. */

@@ -1,6 +1,7 @@
 lib_sources += files(
   'cache.c',
   'follower.c',
+  'group.c',
   'namespace.c',
   'pages.c',
   'poller.c',

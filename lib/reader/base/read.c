@@ -30,8 +30,7 @@ occonfig_code occonfig_reader_list(const occonfig_object **list, occonfig_reader
     occ_prepared prepared;
     OCC_TRY(occ_request_set_options(&request, options, error));
     OCC_TRY(occ_request_prepare(&prepared, &request, error));
-    OCC_TRY(
-        occ_reader_served_name(&prepared.request.resource, reader, prepared.request.group, error));
+    OCC_TRY(occ_request_served_name(&prepared.request, reader, error));
 
     occ_pages pages = {0};
     occonfig_code code = OCCONFIG_OK;

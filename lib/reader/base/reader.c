@@ -32,8 +32,10 @@ static occonfig_code reader_new(occonfig_reader **result, occ_cluster *cluster,
         close(fd);
         return occ_fail_nomem(error);
     }
-    *reader =
-        (occonfig_reader){.references = 1, .cluster = cluster, .cancel.fd = fd, .scope = *outer};
+    *reader = (occonfig_reader){.references = 1,
+                                .cluster = cluster,
+                                .cancel = {.fd = fd, .owner = getpid()},
+                                .scope = *outer};
     reader->scope.cancels[reader->scope.depth++] = &reader->cancel;
     *result = reader;
     return OCCONFIG_OK;
@@ -107,7 +109,7 @@ void occonfig_reader_cancel(occonfig_reader *reader)
     if (!reader)
         return;
     int saved = errno, fd = reader->cancel.fd;
-    if (!atomic_exchange(&reader->cancel.fired, true))
+    if (!atomic_exchange(&reader->cancel.fired, true) && reader->cancel.owner == getpid())
         eventfd_write(fd, 1);
     errno = saved;
 }
@@ -153,10 +155,13 @@ static occonfig_code join_scopes(occ_scope *joined, const occ_scope *own, const 
 {
     *joined = *own;
     if (other && other != own) {
-        if (own->depth + other->depth > OCC_MAX_SCOPE_DEPTH)
-            return fail_depth(error);
-        for (size_t i = 0; i < other->depth; i++)
+        for (size_t i = 0; i < other->depth; i++) {
+            if (i < own->depth && own->cancels[i] == other->cancels[i])
+                continue;
+            if (joined->depth == OCC_MAX_SCOPE_DEPTH)
+                return fail_depth(error);
             joined->cancels[joined->depth++] = other->cancels[i];
+        }
         if (other->deadline < joined->deadline)
             joined->deadline = other->deadline;
         joined->logger = other->logger;
@@ -188,4 +193,15 @@ occonfig_code occ_reader_open(occ_stream **stream, occonfig_reader *reader,
     OCC_TRY(join_scopes(&scope, &reader->scope, request->scope, error));
     scoped.scope = &scope;
     return reader->cluster->backend->open(stream, reader->cluster->self, &scoped, error);
+}
+
+occonfig_code occ_reader_open_channel(occ_channel **channel, occonfig_reader *reader,
+                                      occonfig_error **error)
+{
+    const occ_cluster *cluster = reader->cluster;
+
+    *channel = NULL;
+    if (!cluster->backend->open_channel)
+        return OCCONFIG_OK;
+    return cluster->backend->open_channel(channel, cluster->self, error);
 }

@@ -50,6 +50,10 @@ occonfig_code occ_request_set_options(occ_request *request, const occonfig_reque
 occonfig_code occ_request_default_namespace(occ_request *request, occonfig_reader *reader,
                                             bool may_ask, occonfig_error **error);
 
+/* occ_reader_served_name() for a prepared request, within its scope. */
+occonfig_code occ_request_served_name(occ_request *subject, occonfig_reader *reader,
+                                      occonfig_error **error);
+
 /* Adds `get deployments.apps "web" in namespace "shop"`. */
 void occ_request_describe(occ_buffer *out, const occ_request *request);
 

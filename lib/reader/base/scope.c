@@ -4,8 +4,13 @@
 #include <limits.h>
 #include <poll.h>
 #include <time.h>
+#include <unistd.h>
 
 #include "base/error.h"
+
+enum {
+    INHERITED_CHECK_MS = 100, /* how often a child of fork() looks whether it was canceled */
+};
 
 int64_t occ_deadline_in(int64_t duration_ms)
 {
@@ -28,29 +33,41 @@ occonfig_code occ_scope_check(const occ_scope *scope, occonfig_error **error)
 occonfig_code occ_scope_wait(const occ_scope *scope, int fd, int64_t until, occonfig_error **error)
 {
     struct pollfd fds[1 + OCC_MAX_SCOPE_DEPTH] = {{.fd = fd, .events = POLLIN}};
-    size_t depth = scope ? scope->depth : 0;
+    int64_t longest_ms = INT_MAX;
+    nfds_t count = 1;
+    pid_t self = getpid();
     int ready = 0;
 
-    for (size_t i = 0; i < depth; i++)
-        fds[1 + i] = (struct pollfd){.fd = scope->cancels[i]->fd, .events = POLLIN};
+    for (size_t i = 0; scope && i < scope->depth; i++) {
+        if (scope->cancels[i]->owner == self)
+            fds[count++] = (struct pollfd){.fd = scope->cancels[i]->fd, .events = POLLIN};
+        else
+            longest_ms = INHERITED_CHECK_MS;
+    }
     if (scope && scope->deadline < until)
         until = scope->deadline;
 
     for (int64_t now; ready <= 0 && (now = occ_monotonic_ms()) < until;) {
-        ready = poll(fds, 1 + depth, until - now < INT_MAX ? (int)(until - now) : INT_MAX);
+        OCC_TRY(occ_scope_check(scope, error));
+        ready = poll(fds, count, (int)(until - now < longest_ms ? until - now : longest_ms));
         if (ready < 0 && errno != EINTR)
             return occ_fail_errno(error, NULL, "cannot wait", errno);
     }
     return occ_scope_check(scope, error);
 }
 
+int64_t occ_jitter(int64_t most)
+{
+    struct timespec now;
+
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    uint64_t scrambled = (uint64_t)now.tv_nsec * 0x9E3779B97F4A7C15U >> 32;
+    return (int64_t)(scrambled % ((uint64_t)most + 1));
+}
+
 int64_t occ_backoff_ms(unsigned failures, int64_t first_ms, int64_t most_ms)
 {
     int64_t pause =
         failures < 20 && first_ms << failures < most_ms ? first_ms << failures : most_ms;
-    struct timespec now;
-
-    /* The clock's low digits are random enough to keep clients from retrying in step. */
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return pause - now.tv_nsec / 16 % (pause / 2 + 1);
+    return pause - occ_jitter(pause / 2);
 }

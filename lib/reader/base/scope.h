@@ -4,6 +4,7 @@
 #define OCC_READER_SCOPE_H
 
 #include <stdatomic.h>
+#include <sys/types.h>
 
 #include "base/log.h"
 #include "formats/time.h"
@@ -16,7 +17,8 @@ enum {
 
 typedef struct occ_cancel {
     atomic_bool fired;
-    int fd; /* stays readable once fired */
+    int fd;      /* stays readable once fired */
+    pid_t owner; /* a child of fork() shares `fd`, so it neither writes it nor waits for it */
 } occ_cancel;
 
 typedef struct occ_scope {
@@ -35,6 +37,9 @@ occonfig_code occ_scope_check(const occ_scope *scope, occonfig_error **error);
 /* Waits until `fd`, which may be -1, is readable or `until` has come. Fails if the scope ends. */
 OCC_PRIVATE occonfig_code occ_scope_wait(const occ_scope *scope, int fd, int64_t until,
                                          occonfig_error **error);
+
+/* From 0 to `most`: random enough to keep clients from acting in step. */
+int64_t occ_jitter(int64_t most);
 
 /* A pause before another try: random, and doubling with `failures` from `first_ms` to `most_ms`. */
 int64_t occ_backoff_ms(unsigned failures, int64_t first_ms, int64_t most_ms);

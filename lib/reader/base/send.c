@@ -75,7 +75,7 @@ static occonfig_code send_in_namespace(occ_reply *reply, occonfig_reader *reader
                                        occ_request *request, occonfig_error **error)
 {
     OCC_TRY(occ_request_default_namespace(request, reader, !occonfig_reader_server(reader), error));
-    OCC_TRY(occ_reader_served_name(&request->resource, reader, request->group, error));
+    OCC_TRY(occ_request_served_name(request, reader, error));
     OCC_TRY(occ_request_send(reply, reader, request, error));
     if (request->namespace_ ||
         (reply->status != 403 && occ_reply_check(reply, request, NULL) != OCCONFIG_ENOTSERVED))

@@ -1,23 +1,13 @@
-/* A watch is a follower, its cache, and the ways to drive them. */
-#include <occonfig/watch.h>
+/* Opening a watch, driving one that is alone, and reading its cache. */
+#include "reader/base/watch.h"
 
 #include <stdlib.h>
 
-#include "reader/base/follower.h"
 #include "value/value.h"
 
 enum {
     DEFAULT_POLL_INTERVAL_MS = 30000,
     DEFAULT_SILENCE_MS = 90000,
-    STEPS_PER_TURN = 256, /* so that a busy cluster cannot starve the caller's loop */
-};
-
-struct occonfig_watch {
-    occ_cache cache;
-    occ_arena arena; /* the text of `subject` */
-    occ_prepared subject;
-    occ_poller poller;
-    occ_follower follower;
 };
 
 static const occ_scope *scope_of(const occonfig_watch *watch)
@@ -61,18 +51,44 @@ static occonfig_code set_subject(occonfig_watch *watch, occ_request list, occonf
     occ_request *subject = &watch->subject.request;
     if (list.name)
         OCC_TRY(occ_request_default_namespace(subject, watch->follower.reader, true, error));
-    return occ_reader_served_name(&subject->resource, watch->follower.reader, subject->group,
-                                  error);
+    return occ_request_served_name(subject, watch->follower.reader, error);
 }
 
-static occonfig_code open_poller(occonfig_watch *watch, occonfig_error **error)
+occonfig_code occ_watch_new(occonfig_watch **watch, occonfig_reader *reader,
+                            const occ_request *list, const occonfig_watch_options *options,
+                            occonfig_error **error)
 {
-    const occ_scope *scope = scope_of(watch);
+    occonfig_watch_options given;
+    occ_request subject = *list;
 
-    OCC_TRY(occ_poller_open(&watch->poller, error));
-    for (size_t i = 0; i < scope->depth; i++)
-        OCC_TRY(occ_poller_set(&watch->poller, scope->cancels[i]->fd, EPOLLIN, error));
-    return OCCONFIG_OK;
+    *watch = NULL;
+    OCC_TRY(occ_options_read(&given, sizeof given, options, error));
+    occonfig_watch *made = calloc(1, sizeof *made);
+    if (!made)
+        return occ_fail_nomem(error);
+
+    occ_cache_init(&made->cache, NULL);
+    made->poller = (occ_poller){-1, -1};
+    made->follower = (occ_follower){
+        .reader = occ_reader_ref(reader),
+        .cache = &made->cache,
+        .subject = &made->subject.request,
+        .poll_interval_ms =
+            given.poll_interval_ms > 0 ? given.poll_interval_ms : DEFAULT_POLL_INTERVAL_MS,
+        .silence_ms = given.silence_ms > 0 ? given.silence_ms : DEFAULT_SILENCE_MS,
+        .lock = PTHREAD_MUTEX_INITIALIZER,
+    };
+    subject.verb = OCC_LIST;
+    subject.namespace_ = given.namespace_;
+    subject.label_selector = given.label_selector;
+    subject.field_selector = given.field_selector;
+
+    occonfig_code code = set_subject(made, subject, error);
+    if (code == OCCONFIG_OK)
+        *watch = made;
+    else
+        occonfig_watch_close(made);
+    return code;
 }
 
 /* Whether the first read, which has just failed, is worth another try. */
@@ -85,45 +101,26 @@ static bool is_retrying(const occ_follower *follower)
 
 /* Waits for the first read and then for the answer to the watch, so that no change made after
  * occonfig_watch_open() is merged with another. */
-static occonfig_code settle(occonfig_watch *watch, occonfig_error **error)
+static occonfig_code settle(occonfig_watch *watch, const occ_scope *scope, occonfig_error **error)
 {
     occ_follower *follower = &watch->follower;
 
-    occ_follower_begin(follower);
+    OCC_TRY(occ_poller_open(&watch->poller, error));
+    OCC_TRY(occ_poller_add_scope(&watch->poller, scope_of(watch), error));
+    occ_follower_begin(follower, &watch->poller);
     while (!follower->accepted && !atomic_load(&follower->polling)) {
         bool idle;
         OCC_TRY(occ_follower_step(&idle, follower, error));
-        OCC_TRY(
-            occ_scope_wait(scope_of(watch), watch->poller.fd, idle ? follower->wake : 0, error));
+        OCC_TRY(occ_scope_wait(scope, watch->poller.fd, idle ? follower->wake : 0, error));
 
         if (watch->cache.filled && follower->fault)
             break;
         if (follower->fault && !is_retrying(follower))
             return occ_follower_check(follower, error);
     }
+    watch->subject.request.scope = follower->request.scope = NULL;
     occ_poller_alarm(&watch->poller, 0);
     return OCCONFIG_OK;
-}
-
-static occonfig_watch *watch_new(occonfig_reader *reader, const occonfig_watch_options *options)
-{
-    occonfig_watch *watch = calloc(1, sizeof *watch);
-    if (!watch)
-        return NULL;
-
-    occ_cache_init(&watch->cache, NULL);
-    watch->poller = (occ_poller){-1, -1};
-    watch->follower = (occ_follower){
-        .reader = occ_reader_ref(reader),
-        .cache = &watch->cache,
-        .poller = &watch->poller,
-        .subject = &watch->subject.request,
-        .poll_interval_ms =
-            options->poll_interval_ms > 0 ? options->poll_interval_ms : DEFAULT_POLL_INTERVAL_MS,
-        .silence_ms = options->silence_ms > 0 ? options->silence_ms : DEFAULT_SILENCE_MS,
-        .lock = PTHREAD_MUTEX_INITIALIZER,
-    };
-    return watch;
 }
 
 occonfig_code occonfig_watch_open(occonfig_watch **watch, occonfig_reader *reader,
@@ -136,24 +133,17 @@ occonfig_code occonfig_watch_open(occonfig_watch **watch, occonfig_reader *reade
     OCC_REQUIRE(resource, error);
 
     occonfig_watch_options given;
+    occ_scope opening = reader->scope;
     OCC_TRY(occ_options_read(&given, sizeof given, options, error));
-    occ_request list = {.verb = OCC_LIST,
-                        .api_version = api_version,
-                        .resource = resource,
-                        .name = name,
-                        .namespace_ = given.namespace_,
-                        .label_selector = given.label_selector,
-                        .field_selector = given.field_selector};
+    if (given.open_timeout_ms > 0 && occ_deadline_in(given.open_timeout_ms) < opening.deadline)
+        opening.deadline = occ_deadline_in(given.open_timeout_ms);
 
-    occonfig_watch *opened = watch_new(reader, &given);
-    if (!opened)
-        return occ_fail_nomem(error);
-    occonfig_code code = set_subject(opened, list, error);
-    if (code == OCCONFIG_OK)
-        code = open_poller(opened, error);
-    if (code == OCCONFIG_OK)
-        code = settle(opened, error);
+    occonfig_watch *opened;
+    occ_request list = {
+        .api_version = api_version, .resource = resource, .name = name, .scope = &opening};
+    OCC_TRY(occ_watch_new(&opened, reader, &list, options, error));
 
+    occonfig_code code = settle(opened, &opening, error);
     if (code == OCCONFIG_OK)
         *watch = opened;
     else
@@ -165,6 +155,8 @@ void occonfig_watch_close(occonfig_watch *watch)
 {
     if (!watch)
         return;
+    if (watch->group)
+        occ_watch_group_remove(watch->group, watch);
     occ_follower_free(&watch->follower);
     occ_poller_close(&watch->poller);
     occ_cache_free(&watch->cache);
@@ -180,42 +172,46 @@ int occonfig_watch_fd(const occonfig_watch *watch)
     return watch ? watch->poller.fd : -1;
 }
 
-/* Reports changes until nothing is ready, `callback` sets `*stopped` or the turn is over, and then
- * leaves the descriptor readable if and only if there is more to do. */
-static occonfig_code take_turn(bool *stopped, occonfig_watch *watch, occonfig_watch_fn callback,
-                               void *data, occonfig_error **error)
+occonfig_code occ_watch_turn(occ_turn_end *end, occonfig_watch *watch, occonfig_watch_fn callback,
+                             void *data, occonfig_error **error)
 {
-    occonfig_code code = OCCONFIG_OK;
-    bool idle = false;
-
-    *stopped = false;
-    for (int i = 0; i < STEPS_PER_TURN && code == OCCONFIG_OK && !idle && !*stopped; i++) {
+    *end = OCC_TURN_BUSY;
+    for (int steps = 0; *end == OCC_TURN_BUSY;) {
         occ_change change;
+        bool idle;
 
-        code = occ_scope_check(scope_of(watch), error);
-        if (code != OCCONFIG_OK)
-            break;
+        OCC_TRY(occ_scope_check(scope_of(watch), error));
         if (occ_cache_take(&change, &watch->cache)) {
-            *stopped = callback && !callback(change.before, change.after, data);
+            if (callback && !callback(change.before, change.after, data))
+                *end = OCC_TURN_STOPPED;
             occonfig_object_unref(change.before);
             occonfig_object_unref(change.after);
+        } else if (steps++ == OCC_STEPS_PER_TURN) {
+            break;
         } else {
-            code = occ_follower_step(&idle, &watch->follower, error);
+            OCC_TRY(occ_follower_step(&idle, &watch->follower, error));
+            *end = idle ? OCC_TURN_IDLE : OCC_TURN_BUSY;
         }
     }
-    int64_t wake = watch->follower.wake, deadline = scope_of(watch)->deadline;
-    occ_poller_alarm(&watch->poller, !idle ? 0 : wake < deadline ? wake : deadline);
-    return code;
+    return OCCONFIG_OK;
 }
 
+/* Leaves the descriptor readable if and only if there is more to do. */
 static occonfig_code run_until(occonfig_watch *watch, int64_t until, occonfig_watch_fn callback,
                                void *data, occonfig_error **error)
 {
+    if (watch->group)
+        return occ_fail(error, OCCONFIG_EARGUMENT, "the watch is advanced by its loop");
+    OCC_TRY(occ_poller_check_owner(&watch->poller, error));
     for (;;) {
-        bool stopped;
-        OCC_TRY(take_turn(&stopped, watch, callback, data, error));
-        if (stopped || occ_monotonic_ms() >= until)
-            return OCCONFIG_OK;
+        occ_turn_end end;
+        occonfig_code code = occ_watch_turn(&end, watch, callback, data, error);
+        int64_t wake = end == OCC_TURN_IDLE ? watch->follower.wake : 0;
+        int64_t deadline = scope_of(watch)->deadline;
+
+        occ_poller_alarm(&watch->poller, wake < deadline ? wake : deadline);
+        if (code != OCCONFIG_OK || end == OCC_TURN_STOPPED || occ_monotonic_ms() >= until)
+            return code;
         OCC_TRY(occ_scope_wait(scope_of(watch), watch->poller.fd, until, error));
     }
 }
@@ -258,6 +254,7 @@ occonfig_code occonfig_watch_next(const occonfig_object **before, const occonfig
 occonfig_code occonfig_watch_check(occonfig_watch *watch, occonfig_error **error)
 {
     OCC_REQUIRE(watch, error);
+    OCC_TRY(occ_poller_check_owner(watch->follower.poller, error));
     OCC_TRY(occ_scope_check(scope_of(watch), error));
     return occ_follower_check(&watch->follower, error);
 }
