@@ -11,8 +11,9 @@ FLOOR_MODULES=(meson==0.63.3 pytest pyyaml)
 FLOOR=$CACHE/floor
 FLOOR_CC=$FLOOR/bin/x86_64-conda-linux-gnu-gcc
 
-# What a wheel carries: current releases, unlike the floor's, built for an old glibc.
-WHEEL_PACKAGES=(json-c yaml libcurl openssl zlib patchelf python=3.12 pip)
+# What a wheel carries: current releases, unlike the floor's, built for an old glibc. Later builds
+# of libcurl bring 35 MB of ICU, and need a newer libstdc++ than RHEL 9 has.
+WHEEL_PACKAGES=(json-c yaml libcurl=8.21.0=hcf29cc6_1 openssl zlib patchelf python=3.12 pip)
 WHEEL_MODULES=(auditwheel cffi hatchling wheel)
 WHEEL=$CACHE/wheel
 
