@@ -32,7 +32,7 @@
     each(archive_set_error)
 
 typedef struct cli_libarchive {
-#define CLI_MEMBER(name) __typeof__(name) *(name)
+#define CLI_MEMBER(name) __typeof__(name) *(name) /* NOLINT(bugprone-macro-parentheses) */
     CLI_LIBARCHIVE_FUNCTIONS(CLI_MEMBER);
 #undef CLI_MEMBER
 } cli_libarchive;

@@ -21,19 +21,18 @@ static cli_exit add_entry(cli_batch *batch, cli_packed *packed, const char *path
                           const cli_entry *entry, size_t *total)
 {
     const char *name = cli_input_name(path);
+    bool is_found = *entry->path != '\0';
     char *inner;
 
+    if (is_found && !occonfig_is_manifest_path(without_prefix(entry->path), &batch->excluded))
+        return CLI_YES;
+    if (entry->size > MAX_FILE_BYTES)
+        return cli_error("%s: size limit: %s is longer than 64 MiB", name, entry->path);
     if (asprintf(&inner, "%s/%s", name, without_prefix(entry->path)) < 0)
         return cli_error("out of memory");
-    bool is_found = *entry->path != '\0';
-    bool skipped =
-        is_found && !occonfig_is_manifest_path(without_prefix(entry->path), &batch->excluded);
-    cli_exit status = skipped ? CLI_YES
-                      : entry->size > MAX_FILE_BYTES
-                          ? cli_error("%s: size limit: the file is longer than 64 MiB", inner)
-                          : cli_batch_add_file(batch, is_found ? inner : path, is_found);
+    cli_exit status = cli_batch_add_file(batch, is_found ? inner : path, is_found);
     free(inner);
-    if (skipped || status != CLI_YES)
+    if (status != CLI_YES)
         return status;
 
     cli_job *job = &batch->jobs[batch->len - 1];

@@ -68,7 +68,7 @@ static occonfig_code scan_entries(occ_scan *scan, const occonfig_pack *pack, occ
         qsort(all, count, sizeof *all, compare_entries);
 
     /* Of two entries with one path, unpacking would leave the later. */
-    for (size_t i = 0; code == OCCONFIG_OK && i < count; i++)
+    for (size_t i = 0; all && code == OCCONFIG_OK && i < count; i++)
         if (i + 1 == count || !occ_streq(all[i].path, all[i + 1].path))
             code = scan_entry(scan, pack, &layout, &all[i], &shown, error);
     occ_buffer_free(&layout.gather);
