@@ -42,12 +42,7 @@ static bool has_placeholder(const occ_review *review, const occ_registry_entry *
 /* Of objects with one kind and name, only the first that is added counts. */
 static void add_object(survey *s, occ_index *seen, const occonfig_value *object)
 {
-    const char *name = occ_string_at(object, "/metadata/name");
-    const char *kind = occ_string_at(object, "/kind");
-    const char *home =
-        occ_streq(kind, "ImagePolicy") ? occ_string_at(object, "/metadata/namespace") : NULL;
-    const char *key =
-        occ_task_format(&s->task, "%s/%s/%s", kind, home ? home : "", name ? name : "");
+    const char *key = occ_registries_key(&s->task, object);
     occ_registries entries = {0};
 
     if (occ_index_get(seen, key))

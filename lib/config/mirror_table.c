@@ -4,6 +4,7 @@
 #include "formats/image.h"
 #include "helper/cursor.h"
 #include "helper/index.h"
+#include "object/object.h"
 
 static bool is_cluster_version(const occonfig_object *object)
 {
@@ -20,24 +21,29 @@ static bool bears_on_pulls(const occonfig_object *object)
             !occ_ends_with(occonfig_object_kind(object), "ImagePolicy"));
 }
 
-static void choose(occ_task *task, occonfig_objects *chosen, occ_index *places,
-                   const occonfig_object *object)
+static void collect(occ_task *task, occonfig_objects *found, const occonfig_object *object)
 {
     for (size_t i = 0; i < occonfig_object_item_count(object); i++)
-        choose(task, chosen, places, occonfig_object_item(object, i));
-    if (!bears_on_pulls(object))
-        return;
+        collect(task, found, occonfig_object_item(object, i));
+    if (bears_on_pulls(object))
+        OCC_APPEND(task, found, object);
+}
 
-    const char *name = occonfig_object_name(object);
-    const char *key =
-        occ_task_format(task, "%s/%s", occonfig_object_kind(object), name ? name : "");
-    const size_t *place = name ? occ_index_get(places, key) : NULL;
-    if (place && task->code == OCCONFIG_OK) {
-        ((const occonfig_object **)chosen->items)[*place] = object;
-        return;
+/* Those that bear on pulls, and of two with one kind and name the later. */
+static occonfig_objects choose(occ_task *task, const occonfig_objects *objects)
+{
+    occonfig_objects found = {0}, chosen = {0};
+    occ_index last = {0};
+
+    for (size_t i = 0; i < objects->len; i++)
+        collect(task, &found, objects->items[i]);
+    for (size_t i = 0; i < found.len; i++)
+        occ_index_put(task, &last, occ_registries_key(task, found.items[i]->root), &found.items[i]);
+    for (size_t i = 0; i < found.len; i++) {
+        if (occ_index_get(&last, occ_registries_key(task, found.items[i]->root)) == &found.items[i])
+            OCC_APPEND(task, &chosen, found.items[i]);
     }
-    occ_index_put(task, places, key, occ_task_dup(task, &chosen->len, sizeof chosen->len));
-    OCC_APPEND(task, chosen, object);
+    return chosen;
 }
 
 static void check_reference(occ_cursor at, const char *path, occ_format_check *check)
@@ -117,11 +123,8 @@ static void add_object(occ_task *task, occ_mirror_table *table, const occonfig_o
 occ_mirror_table occ_mirror_table_of(occ_task *task, const occonfig_objects *objects)
 {
     occ_mirror_table table = {0};
-    occonfig_objects chosen = {0};
-    occ_index places = {0};
+    occonfig_objects chosen = choose(task, objects);
 
-    for (size_t i = 0; i < objects->len; i++)
-        choose(task, &chosen, &places, objects->items[i]);
     for (size_t i = 0; i < chosen.len && task->code == OCCONFIG_OK; i++)
         add_object(task, &table, chosen.items[i], &chosen);
 

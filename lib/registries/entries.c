@@ -82,6 +82,19 @@ void occ_registries_add(occ_task *task, occ_registries *entries, const occonfig_
     }
 }
 
+const char *occ_registries_key(occ_task *task, const occonfig_value *object)
+{
+    const char *kind = occ_string_at(object, "/kind");
+    const char *name = occ_string_at(object, "/metadata/name");
+    /* The one kind that has namespaces. The server drops the namespace of any other. */
+    const char *home =
+        occ_streq(kind, "ImagePolicy") ? occ_string_at(object, "/metadata/namespace") : NULL;
+
+    if (!name)
+        return occ_task_format(task, "%s/%s %p", kind, home ? home : "", (const void *)object);
+    return occ_task_format(task, "%s/%s/%s", kind, home ? home : "", name);
+}
+
 const char *occ_entry_describe(occ_task *task, const occ_registry_entry *entry)
 {
     const char *name = occ_string_at(entry->object, "/metadata/name");

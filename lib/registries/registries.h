@@ -42,6 +42,9 @@ bool occ_registries_reads(const occonfig_object *object);
 /* Appends an object's entries. An Image that is not named "cluster" has none. */
 void occ_registries_add(occ_task *task, occ_registries *entries, const occonfig_value *object);
 
+/* A text that two copies of one object share, and no others. */
+const char *occ_registries_key(occ_task *task, const occonfig_value *object);
+
 /* "ImageTagMirrorSet/NAME spec.imageTagMirrors[0]", for messages. */
 const char *occ_entry_describe(occ_task *task, const occ_registry_entry *entry);
 
