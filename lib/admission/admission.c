@@ -19,7 +19,7 @@ static const kind_checks checks[] = {
     {"ImageTagMirrorSet", .reconcile = occ_reconcile_registries},
     {"Network", true, occ_admit_network, .reconcile = occ_reconcile_network},
     {"Node", true, .spec = occ_admit_node},
-    {"OAuth", true, occ_admit_oauth, .status = occ_admit_oauth_status},
+    {"OAuth", true, .spec = occ_admit_oauth},
     {"Project", true, .spec = occ_admit_project},
     {"Proxy", .reconcile = occ_reconcile_proxy},
     {"Scheduler", true, .spec = occ_admit_scheduler},
@@ -70,6 +70,8 @@ static void ask_server(const occ_spot *root, const kind_checks *plugin)
     occ_operation operation = root->inquiry->review->operation;
     bool is_stored = operation == OCC_OPERATION_STORED;
 
+    if (plugin->spec == occ_admit_oauth && !occ_can_read_oauth(root))
+        return;
     if (is_stored || operation == OCC_OPERATION_CREATE)
         check_new_name(root);
     if (plugin->spec && operation != OCC_OPERATION_STATUS)

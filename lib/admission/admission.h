@@ -42,7 +42,7 @@ typedef enum occ_judge {
 typedef enum occ_outcome {
     OCC_OUTCOME_REFUSED,
     OCC_OUTCOME_WARNING,     /* nothing refuses it, so it is never a cause, at any depth */
-    OCC_OUTCOME_NOT_CHECKED, /* the check needs state that is not at hand */
+    OCC_OUTCOME_NOT_CHECKED, /* such as for want of state */
 } occ_outcome;
 
 typedef struct occ_objection {

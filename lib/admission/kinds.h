@@ -18,12 +18,14 @@ occ_kind_check occ_admit_scheduler;
 
 /* Of a request for the status. */
 occ_kind_check occ_admit_authentication_status;
-occ_kind_check occ_admit_oauth_status;
 
 /* The operators'. The last is for Image, mirror sets and image policies alike. */
 occ_kind_check occ_reconcile_network;
 occ_kind_check occ_reconcile_proxy;
 occ_kind_check occ_reconcile_registries;
+
+/* Comes before all other checks of an OAuth, in any request, and objects if it is false. */
+bool occ_can_read_oauth(const occ_spot *root);
 
 /* One item of an OAuth's list. Returns whether it answers a command line's challenge itself. */
 bool occ_admit_identity_provider(const occ_spot *provider);

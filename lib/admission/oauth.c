@@ -15,14 +15,15 @@ static bool is_malformed(const occonfig_value *timeout)
 
 /* With a timeout that Go cannot read, in either object, the plugin does not recognize an OAuth at
  * all, and blames its type. */
-static bool check_readable(const occ_spot *root)
+bool occ_can_read_oauth(const occ_spot *root)
 {
     static const char *const blamed[] = {"kind", "apiVersion"};
     const occ_review *review = root->inquiry->review;
     occ_spot timeout = occ_spot_at(root, TIMEOUT);
     const occonfig_value *culprit = timeout.value;
+    bool is_old = !is_malformed(culprit) || review->operation == OCC_OPERATION_STATUS;
 
-    if (!is_malformed(culprit) || review->operation == OCC_OPERATION_STATUS) {
+    if (is_old) {
         culprit =
             occonfig_value_find(review->old, "/spec/tokenConfig/accessTokenInactivityTimeout");
         timeout.place = root->place;
@@ -34,7 +35,7 @@ static bool check_readable(const occ_spot *root)
                       (occ_objection){.field = blamed[i], .reason = "FieldValueNotSupported"},
                       "the server cannot read the OAuth, as %s" TIMEOUT
                       " is %s and no duration such as 10m or 24h",
-                      timeout.place == root->place && review->old ? "the old " : "",
+                      is_old ? "the old " : "",
                       occ_quote(root->inquiry, (occ_span){culprit->string, culprit->len}));
     }
     return false;
@@ -101,17 +102,9 @@ static void check_providers(const occ_spot *root)
 
 void occ_admit_oauth(const occ_spot *root)
 {
-    if (!check_readable(root))
-        return;
     check_providers(root);
     check_tokens(root);
     occ_check_reference(root, "spec.templates.login");
     occ_check_reference(root, "spec.templates.providerSelection");
     occ_check_reference(root, "spec.templates.error");
-}
-
-void occ_admit_oauth_status(const occ_spot *root)
-{
-    if (root->inquiry->review->operation == OCC_OPERATION_STATUS)
-        check_readable(root);
 }

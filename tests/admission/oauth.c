@@ -35,3 +35,14 @@ TEST_EACH(tokens_and_the_list_of_providers, cases)
 {
     check_review("OAuth", &cases[_i]);
 }
+
+TEST(an_unreadable_timeout_hides_all_else_in_every_request)
+{
+    const occonfig_value *object = test_value(OBJECT("OAuth", "main", "spec: {" TIMEOUT("600") "}"));
+    const char *brief;
+
+    test_review(&brief, &(occ_review){OCC_OPERATION_CREATE, object});
+    ck_assert_str_eq(brief, UNREADABLE);
+    test_review(&brief, &(occ_review){OCC_OPERATION_STATUS, object, object});
+    ck_assert_str_eq(brief, UNREADABLE);
+}
