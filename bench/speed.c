@@ -44,8 +44,9 @@ static void validate(void *data)
     for (size_t i = 0; i < (is_list ? occonfig_object_item_count(work->object) : 1); i++) {
         const occonfig_object *object =
             is_list ? occonfig_object_item(work->object, i) : work->object;
-        const occonfig_validate_options options = {.size = sizeof options,
-                                                   .allow_unknown_fields = true};
+        /* At full depth. As warnings, so that the count of invalid objects is the server's. */
+        const occonfig_validate_options options = {
+            .size = sizeof options, .allow_unknown_fields = true, .warn_deeper = true};
         const occonfig_verdict *verdict;
 
         bench_require_ok(occonfig_validate(&verdict, work->schema, object, &options, &bench_error));

@@ -16,7 +16,7 @@ static void check_origin(const occ_spot *origin)
     if (occonfig_error_code(error) == OCCONFIG_ENOMEM)
         occ_task_nomem(&origin->inquiry->task);
     else if (code == OCCONFIG_ELIMIT)
-        occ_leave_unchecked_as(origin, "Unsupported", "is too large a regular expression to check");
+        occ_leave_unchecked_as(origin, "NotCompiled", "is too large a regular expression to check");
     else if (code != OCCONFIG_OK)
         occ_deny_with_hint(origin, *pattern.text == '*' ? "a wildcard is written .* here" : NULL,
                            "%s is no regular expression: %s", occ_spot_quote(origin),

@@ -22,17 +22,19 @@ static selections check_expression(const occ_spot *expression, expression_sort s
 
     if (!occ_is_set(expression))
         return found;
-    occonfig_code code = occ_cel_check_claims(&facts, &scratch, occ_spot_text(expression),
-                                              sort == USER_RULE ? OCC_CEL_USER : OCC_CEL_CLAIMS,
-                                              &error);
+    occonfig_code code =
+        occ_cel_check_claims(&facts, &scratch, occ_spot_text(expression),
+                             sort == USER_RULE ? OCC_CEL_USER : OCC_CEL_CLAIMS, &error);
     if (occonfig_error_code(error) == OCCONFIG_ENOMEM)
         occ_task_nomem(&expression->inquiry->task);
     else if (code == OCCONFIG_ELIMIT)
-        occ_leave_unchecked_as(expression, "Unsupported", "%s", occonfig_error_message(error));
+        occ_leave_unchecked_as(expression, "NotCompiled", "%s", occonfig_error_message(error));
     else if (code != OCCONFIG_OK)
         occ_deny(expression, "does not compile: %s", occonfig_error_message(error));
     else if (sort != MAPPING && !facts.is_bool)
-        occ_deny_with_hint(expression, sort == CLAIM_RULE ? "a claim has no type, so write claims.x == true" : NULL,
+        occ_deny_with_hint(expression,
+                           sort == CLAIM_RULE ? "a claim has no type, so write claims.x == true"
+                                              : NULL,
                            "must be of the type bool");
     else
         found = (selections){occ_cel_selects(&facts, "email"),

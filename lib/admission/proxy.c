@@ -131,7 +131,8 @@ static void check_endpoint(const occ_spot *endpoint, const occ_spot *http, const
     else if (occ_is_unset(proxy))
         occ_deny_fault(endpoint, "cannot be probed without an httpProxy");
     else
-        occ_leave_unchecked_as(endpoint, "Unsupported", "must answer through the proxy, and is not contacted");
+        occ_leave_unchecked_as(endpoint, "NotContacted",
+                               "must answer through the proxy, and is not contacted");
 }
 
 /* trustedCA */

@@ -91,9 +91,11 @@ void occ_object_to(const occ_spot *spot, occ_objection objection, const char *fo
         spot,                                                                                   \
         (occ_objection){.outcome = OCC_OUTCOME_WARNING, .reason = "Ignored", .hint = (advice)}, \
         __VA_ARGS__)
-#define occ_leave_unchecked_as(spot, why, ...) \
-    occ_object_to(spot, (occ_objection){.outcome = OCC_OUTCOME_NOT_CHECKED, .reason = (why)}, __VA_ARGS__)
-#define occ_leave_unchecked(spot, ...) occ_leave_unchecked_as(spot, "NeedsClusterState", __VA_ARGS__)
+#define occ_leave_unchecked_as(spot, why, ...)                                                \
+    occ_object_to(spot, (occ_objection){.outcome = OCC_OUTCOME_NOT_CHECKED, .reason = (why)}, \
+                  __VA_ARGS__)
+#define occ_leave_unchecked(spot, ...) \
+    occ_leave_unchecked_as(spot, "NeedsClusterState", __VA_ARGS__)
 
 /* Denies with what a format check has said, unless that is NULL. Returns whether it is. */
 bool occ_deny_fault(const occ_spot *spot, const char *fault);

@@ -17,7 +17,8 @@ static const review_case cases[] = {
     {"type: OIDC, oauthMetadata: {name: a_b}", "spec.oauthMetadata.name"},
 
     {OIDC(MAPPINGS(MAPPING("uid", "claims.sub + '-x'"))), ""},
-    {OIDC(MAPPINGS(MAPPING("uid", "claims."))), P "claimMappings.uid.expression", .release = "4.20"},
+    {OIDC(MAPPINGS(MAPPING("uid", "claims."))), P "claimMappings.uid.expression",
+     .release = "4.20"},
     {OIDC(MAPPINGS(MAPPING("uid", "claims."))), "", .release = "4.19"},
     {OIDC(MAPPINGS(EXTRA("user.uid"))), P "claimMappings.extra[0].valueExpression", "user"},
     {OIDC(MAPPINGS(MAPPING("groups", "claims.g.map(x, x)"))), P "claimMappings.groups.expression"},

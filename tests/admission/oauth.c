@@ -38,7 +38,8 @@ TEST_EACH(tokens_and_the_list_of_providers, cases)
 
 TEST(an_unreadable_timeout_hides_all_else_in_every_request)
 {
-    const occonfig_value *object = test_value(OBJECT("OAuth", "main", "spec: {" TIMEOUT("600") "}"));
+    const occonfig_value *object =
+        test_value(OBJECT("OAuth", "main", "spec: {" TIMEOUT("600") "}"));
     const char *brief;
 
     test_review(&brief, &(occ_review){OCC_OPERATION_CREATE, object});
