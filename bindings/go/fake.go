@@ -15,6 +15,7 @@ type FakeOptions struct {
 	Schema         *Schema   // the newest release's by default
 	UncheckedSeeds bool      // store seeds as they are: masked, partial or invalid
 	Now            time.Time // a fixed time for timestamps
+	Admission      bool      // refuse the requests that OpenShift's admission plugins refuse
 }
 
 // NewFake makes an empty cluster.
@@ -26,6 +27,7 @@ func NewFake(options *FakeOptions) (_ *Fake, err error) {
 		size:            C.sizeof_occonfig_fake_options,
 		schema:          c.optionalSchema(options.Schema),
 		unchecked_seeds: C.bool(options.UncheckedSeeds),
+		admission:       C.bool(options.Admission),
 	}
 	if !options.Now.IsZero() {
 		given.now = C.int64_t(options.Now.Unix())
@@ -95,6 +97,9 @@ type InjectOptions struct {
 	Skip                              int    // how many to let through first
 	Times                             int    // once by default; negative for ever
 	Message                           string // the cause that the error gives
+	User, UserGroup                   string // who asks, and a group that this user is in
+	Group                             string // the resource's API group, or CoreGroup
+	Namespace                         string
 }
 
 // Inject makes requests that RBAC allows fail with the code.
@@ -102,6 +107,10 @@ func (f *Fake) Inject(code Code, options *InjectOptions) (err error) {
 	c := begin()
 	defer c.end(&err)
 	options = orZero(options)
+	group := c.optional(options.Group)
+	if options.Group == CoreGroup {
+		group = c.text("")
+	}
 	c.check(C.occonfig_fake_inject(f.use(c), C.occonfig_code(code), &C.occonfig_inject_options{
 		size:        C.sizeof_occonfig_inject_options,
 		verb:        c.optional(options.Verb),
@@ -111,6 +120,10 @@ func (f *Fake) Inject(code Code, options *InjectOptions) (err error) {
 		skip:        size(options.Skip),
 		times:       C.size_t(max(options.Times, -1)), // SIZE_MAX
 		message:     c.optional(options.Message),
+		user:        c.optional(options.User),
+		user_group:  c.optional(options.UserGroup),
+		group:       group,
+		namespace_:  c.optional(options.Namespace),
 	}, c.error))
 	return nil
 }

@@ -2,8 +2,10 @@
  * a server does. Any number of threads may use it at once.
  *
  * It serves the kinds of its schema, Kubernetes' common kinds, and those of any object or CRD that
- * it is given. Only kinds with a schema or a CRD are validated. It runs no controller, so nothing
- * is collected as garbage; namespaces need not exist; and an apply is a create or a merge patch.
+ * it is given. Custom kinds are validated by their schema or CRD, and Kubernetes' own by their
+ * types and main rules. It tracks managed fields, and applies and patches as a server does. It runs
+ * no controller, so nothing is collected as garbage; and until it is served over HTTP, namespaces
+ * need not exist and pods have no grace period.
  *
  * A `user` is a name such as "system:serviceaccount:NAMESPACE:NAME", or NULL for the
  * administrator, who may do anything.
@@ -23,6 +25,9 @@ typedef struct occonfig_fake_options {
     const occonfig_schema *schema; /* the newest release's by default */
     bool unchecked_seeds;          /* store seeds as they are: masked, partial or invalid */
     int64_t now;                   /* a fixed time for timestamps, in Unix seconds */
+#if OCCONFIG_ABI_LEVEL >= 2
+    bool admission; /* refuse the requests that OpenShift's admission plugins refuse */
+#endif
 } occonfig_fake_options;
 
 /* Makes an empty cluster. Release `*fake` with occonfig_fake_free(); its readers keep working. */
@@ -72,6 +77,12 @@ typedef struct occonfig_inject_options {
     size_t skip;         /* how many to let through first */
     size_t times;        /* once by default; SIZE_MAX for ever */
     const char *message; /* the cause that the error gives */
+#if OCCONFIG_ABI_LEVEL >= 2
+    const char *user;       /* who asks; the administrator is "system:admin" */
+    const char *user_group; /* a group that this user is in */
+    const char *group;      /* the resource's API group; "" for the core group */
+    const char *namespace_; /* "" for a request that has none */
+#endif
 } occonfig_inject_options;
 
 /* Makes requests that RBAC allows fail with `code`, which may be any but OCCONFIG_OK. Of several

@@ -225,6 +225,11 @@ static int apply(const occonfig_value **result, change *job, const occonfig_valu
         own->time = writer->time;
     object = occ_kubectl_annotate(merger, with_tidy_metadata(&merger->graft, object), config);
     *result = occ_managers_write(merger, object, job->managers);
+
+    /* A null status is as good as the one that is missing, and so counts as unchanged. */
+    if (occ_is_nothing(occonfig_value_get(object, "status")) &&
+        !occonfig_value_get(job->live, "status") && writer->subresource)
+        return 0;
     if (!writer->blank)
         occ_check_nulls(merger, object);
     return merger->faults.len ? 422 : 0;

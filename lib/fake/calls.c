@@ -31,7 +31,7 @@ occonfig_code occ_fake_log(size_t *index, const occ_exchange *exchange, occonfig
 {
     const occ_request *request = exchange->request;
     occonfig_fake *fake = exchange->fake;
-    logged_call made = {.call.verb = occ_verb_name(request->verb)};
+    logged_call made = {.call.verb = occ_fake_verb(request)};
 
     if (!occ_fake_keep(&made.call.user, fake, exchange->user->name) ||
         !occ_fake_keep(&made.call.group, fake, request->group) ||

@@ -1,7 +1,6 @@
 /* A fake's lifetime, and the way of a request through it: log, RBAC, injected faults, answer. */
 #include "fake/fake.h"
 
-#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -25,7 +24,7 @@ static occonfig_code route(occ_shelf **shelf, occ_reply *reply, const occ_exchan
         OCC_TRY(occ_fake_serves(&served, exchange->fake, found, error));
     if (!served)
         return occ_reply_not_served(reply, error);
-    OCC_TRY(occ_selectors_check(reply, exchange->request, error));
+    OCC_TRY(occ_selectors_check(reply, found, exchange->request, error));
     *shelf = occ_is_answered(reply) ? NULL : found;
     return OCCONFIG_OK;
 }
@@ -33,31 +32,11 @@ static occonfig_code route(occ_shelf **shelf, occ_reply *reply, const occ_exchan
 static occonfig_code answer(occ_reply *reply, occ_shelf **shelf, const occ_exchange *exchange,
                             occonfig_error **error)
 {
-    const occ_request *request = exchange->request;
-    char version[24];
-
     OCC_TRY(occ_fake_strike(reply, exchange, error));
     if (occ_is_answered(reply))
         return OCCONFIG_OK;
-    if (occ_is_review(request))
-        return occ_fake_review(reply, exchange, error);
     OCC_TRY(route(shelf, reply, exchange, error));
-    if (!*shelf)
-        return OCCONFIG_OK;
-
-    /* A later page comes from the list that the wire has kept. */
-    if (request->continue_token)
-        return occ_reply_object(reply, NULL);
-    switch (request->verb) {
-    case OCC_WATCH:
-        return occ_reply_object(reply, NULL);
-    case OCC_GET:
-    case OCC_LIST:
-        snprintf(version, sizeof version, "%" PRIu64, exchange->fake->version);
-        return occ_store_serve(reply, &exchange->fake->store, request, version, error);
-    default:
-        return occ_fake_write(reply, exchange, *shelf, error);
-    }
+    return *shelf ? occ_fake_answer(reply, exchange, *shelf, error) : OCCONFIG_OK;
 }
 
 static occonfig_code outcome_of(const occ_reply *reply, const occ_request *request)
@@ -212,6 +191,8 @@ occonfig_code occonfig_fake_new(occonfig_fake **fake, const occonfig_fake_option
 
     occonfig_code code = occ_store_add_known(&made->store, error);
     if (code == OCCONFIG_OK)
+        code = occ_store_add_reviews(&made->store, error);
+    if (code == OCCONFIG_OK)
         code = adopt_schema(made, error);
     if (code == OCCONFIG_OK)
         *fake = made;
@@ -229,6 +210,8 @@ void occonfig_fake_free(occonfig_fake *fake)
     for (size_t i = 0; i < OCC_PAGED_LISTS; i++)
         occonfig_object_unref(fake->pages[i].list);
     occ_store_free(&fake->store);
+    occ_shelf_clear(&fake->tokens);
+    occonfig_schema_unref(fake->bare_schema);
     occonfig_policy_free(fake->policy);
     occonfig_schema_unref(fake->options.schema);
     pthread_mutex_destroy(&fake->lock);

@@ -37,6 +37,11 @@ struct occonfig_fake {
     occ_store store;
     const occonfig_policy *policy; /* of the stored roles; NULL once they have changed */
 
+    const occonfig_schema *bare_schema; /* for judging metadata; NULL until that is needed */
+    occ_shelf tokens;
+    unsigned addresses; /* that Services have been given */
+    bool is_served;     /* over HTTP, to clients that expect namespaces and grace periods */
+
     uint64_t version;   /* of the last change */
     uint64_t forgotten; /* the last version that is not in the history */
     uint64_t restarts;
@@ -76,10 +81,15 @@ occonfig_code occ_fake_allows(bool *allowed, const occ_exchange *exchange, const
 occonfig_code occ_fake_authorize(occ_reply *reply, const occ_exchange *exchange,
                                  occonfig_error **error);
 
-/* Whether the request asks about its own user, which needs no right; and its answer. */
-bool occ_is_review(const occ_request *request);
-occonfig_code occ_fake_review(occ_reply *reply, const occ_exchange *exchange,
+/* The policy of the stored roles and bindings, until one of them changes. */
+occonfig_code occ_fake_policy(const occonfig_policy **policy, occonfig_fake *fake,
                               occonfig_error **error);
+
+/* The request's verb as RBAC spells it. */
+const char *occ_fake_verb(const occ_request *request);
+
+/* Whether the request asks about its own user, which needs no right. */
+bool occ_is_review(const occ_request *request);
 
 /* inject.c */
 
@@ -95,37 +105,38 @@ bool occ_fake_keep(const char **copy, occonfig_fake *fake, const char *text);
 occonfig_code occ_fake_log(size_t *index, const occ_exchange *exchange, occonfig_error **error);
 void occ_fake_log_outcome(occonfig_fake *fake, size_t index, occonfig_code code, bool used_right);
 
-/* admit.c */
+/* kinds.c */
 
-typedef struct occ_write {
-    occonfig_fake *fake;
-    occ_shelf *shelf;
-    const occonfig_object *old; /* NULL for a new object */
-    const char *namespace_;
-    enum {
-        OCC_WRITE_OBJECT,
-        OCC_WRITE_STATUS,
-        OCC_WRITE_SEED,
-        OCC_WRITE_DELETION,
-    } part;
-    bool dry_run;
-} occ_write;
+/* The stored CRD that defines a shelf, or NULL. */
+const occonfig_object *occ_fake_crd_of(const occonfig_fake *fake, const occ_shelf *shelf);
 
 /* Whether the cluster has the shelf's kind; the schema decides for config.openshift.io. */
 occonfig_code occ_fake_serves(bool *served, occonfig_fake *fake, const occ_shelf *shelf,
                               occonfig_error **error);
 
-/* Checks `sent`, completes its metadata, and commits it unless nothing changes. The caller
- * releases `*stored`. */
-occonfig_code occ_fake_store(const occonfig_object **stored, const occ_write *write,
-                             const occonfig_object *sent, occonfig_error **error);
+/* route.c */
 
-/* write.c */
+/* Answers a request that is allowed, for a shelf that is served. */
+occonfig_code occ_fake_answer(occ_reply *reply, const occ_exchange *exchange, occ_shelf *shelf,
+                              occonfig_error **error);
 
-occonfig_code occ_fake_write(occ_reply *reply, const occ_exchange *exchange, occ_shelf *shelf,
-                             occonfig_error **error);
+/* Whether the request makes its object if there is none. */
+bool occ_may_create(const occ_shelf *shelf, const occ_request *request);
+
+/* delete.c */
+
 occonfig_code occ_fake_delete(occonfig_fake *fake, occ_shelf *shelf, const occonfig_object *object,
                               occonfig_error **error);
+
+/* seed.c */
+
+/* Does nothing if the Namespace exists, or cannot. */
+occonfig_code occ_fake_add_namespace(occonfig_fake *fake, const char *name, occonfig_error **error);
+
+/* tokens.c */
+
+/* The user that a TokenRequest made the token for; NULL if it is not valid, or no longer. */
+const char *occ_fake_token_user(const occonfig_fake *fake, const char *token);
 
 /* events.c */
 

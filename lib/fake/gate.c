@@ -17,12 +17,31 @@ static occonfig_code refresh_policy(occonfig_fake *fake, occonfig_error **error)
     return code;
 }
 
+occonfig_code occ_fake_policy(const occonfig_policy **policy, occonfig_fake *fake,
+                              occonfig_error **error)
+{
+    if (!fake->policy)
+        OCC_TRY(refresh_policy(fake, error));
+    *policy = fake->policy;
+    return OCCONFIG_OK;
+}
+
 occonfig_code occ_fake_allows(bool *allowed, const occ_exchange *exchange, const occ_right *right,
                               occonfig_error **error)
 {
-    if (!exchange->fake->policy)
-        OCC_TRY(refresh_policy(exchange->fake, error));
-    return occ_policy_allows(allowed, exchange->fake->policy, exchange->user, right, error);
+    const occonfig_policy *policy;
+
+    /* So that an administrator who makes many roles does not wait for a policy after each. */
+    if ((*allowed = occ_user_is_in(exchange->user, "system:masters")))
+        return OCCONFIG_OK;
+    OCC_TRY(occ_fake_policy(&policy, exchange->fake, error));
+    return occ_policy_allows(allowed, policy, exchange->user, right, error);
+}
+
+const char *occ_fake_verb(const occ_request *request)
+{
+    return request->verb == OCC_DELETE && !request->name ? "deletecollection"
+                                                         : occ_verb_name(request->verb);
 }
 
 occonfig_code occ_fake_authorize(occ_reply *reply, const occ_exchange *exchange,
@@ -30,7 +49,7 @@ occonfig_code occ_fake_authorize(occ_reply *reply, const occ_exchange *exchange,
 {
     const occ_request *request = exchange->request;
     const occ_right right = {
-        .verbs = occ_verb_name(request->verb),
+        .verbs = occ_fake_verb(request),
         .resource = request->resource,
         .name = request->name,
         .subresource = request->subresource,
@@ -44,60 +63,13 @@ occonfig_code occ_fake_authorize(occ_reply *reply, const occ_exchange *exchange,
     return allowed ? OCCONFIG_OK : occ_reply_forbidden(reply, request, exchange->user->name, error);
 }
 
-static bool is_access_review(const occ_request *request)
-{
-    return occ_streq(request->group, "authorization.k8s.io") &&
-           occ_streq(request->resource, "selfsubjectaccessreviews");
-}
-
 bool occ_is_review(const occ_request *request)
 {
-    return request->verb == OCC_CREATE &&
-           (is_access_review(request) || (occ_streq(request->group, "authentication.k8s.io") &&
-                                          occ_streq(request->resource, "selfsubjectreviews")));
-}
-
-static occ_right right_under_review(const occonfig_value *body)
-{
-    const occonfig_value *path = occonfig_value_find(body, "/spec/nonResourceAttributes");
-    const occonfig_value *asked =
-        path ? path : occonfig_value_find(body, "/spec/resourceAttributes");
-    const char *resource = occ_string_at(asked, path ? "/path" : "/resource");
-
-    return (occ_right){
-        .verbs = occ_string_at(asked, "/verb"),
-        .resource = resource ? resource : "",
-        .name = occ_string_at(asked, "/name"),
-        .subresource = occ_string_at(asked, "/subresource"),
-        .group = occ_string_at(asked, "/group"),
-        .namespace_ = occ_string_at(asked, "/namespace"),
-    };
-}
-
-occonfig_code occ_fake_review(occ_reply *reply, const occ_exchange *exchange,
-                              occonfig_error **error)
-{
-    const occ_request *request = exchange->request;
-    const occ_right right = right_under_review(request->body);
-    bool allowed = false;
-    occ_draft draft;
-
-    if (is_access_review(request))
-        OCC_TRY(occ_fake_allows(&allowed, exchange, &right, error));
-
-    occ_builder *builder = occ_draft_begin(&draft);
-    occ_open_map(builder, NULL);
-    occ_put_string(builder, "apiVersion", request->api_version);
-    occ_put_value(builder, "kind", occonfig_value_get(request->body, "kind"));
-    occ_open_map(builder, "status");
-    if (is_access_review(request)) {
-        occ_put_bool(builder, "allowed", allowed);
-    } else {
-        occ_open_map(builder, "userInfo");
-        occ_put_string(builder, "username", exchange->user->name);
-        occ_close(builder);
-    }
-    occ_close(builder);
-    occ_close(builder);
-    return occ_reply_draft(reply, &draft, error);
+    if (request->verb != OCC_CREATE)
+        return false;
+    if (occ_streq(request->group, "authentication.k8s.io"))
+        return occ_streq(request->resource, "selfsubjectreviews");
+    return occ_streq(request->group, "authorization.k8s.io") &&
+           (occ_streq(request->resource, "selfsubjectaccessreviews") ||
+            occ_streq(request->resource, "selfsubjectrulesreviews"));
 }

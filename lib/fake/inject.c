@@ -10,8 +10,9 @@ typedef struct fault {
 static occonfig_code add_fault(occonfig_fake *fake, fault *made, occonfig_error **error)
 {
     occonfig_inject_options *when = &made->when;
-    const char **texts[] = {&when->verb, &when->resource, &when->subresource, &when->name,
-                            &when->message};
+    const char **texts[] = {&when->verb,       &when->resource, &when->subresource,
+                            &when->name,       &when->message,  &when->user,
+                            &when->user_group, &when->group,    &when->namespace_};
 
     for (size_t i = 0; i < OCC_COUNT(texts); i++)
         if (!occ_fake_keep(texts[i], fake, *texts[i]))
@@ -42,14 +43,18 @@ static bool fits(const char *wanted, const char *actual)
     return !wanted || occ_streq(wanted, actual ? actual : "");
 }
 
-static bool matches(const occonfig_inject_options *when, const occ_request *request)
+static bool matches(const occonfig_inject_options *when, const occ_exchange *exchange)
 {
+    const occ_request *request = exchange->request;
     const char *name =
         request->name ? request->name : occ_string_at(request->body, "/metadata/name");
 
-    return when->times && fits(when->verb, occ_verb_name(request->verb)) &&
+    return when->times && fits(when->verb, occ_fake_verb(request)) &&
            fits(when->resource, request->resource) &&
-           fits(when->subresource, request->subresource) && fits(when->name, name);
+           fits(when->subresource, request->subresource) && fits(when->name, name) &&
+           fits(when->user, exchange->user->name) && fits(when->group, request->group) &&
+           (!when->user_group || occ_user_is_in(exchange->user, when->user_group)) &&
+           fits(when->namespace_, request->namespace_);
 }
 
 static occonfig_code raise_fault(occ_reply *reply, const fault *due, const occ_exchange *exchange,
@@ -89,7 +94,7 @@ occonfig_code occ_fake_strike(occ_reply *reply, const occ_exchange *exchange,
     for (size_t i = 0; i < faults->len / sizeof(fault); i++) {
         fault *candidate = (fault *)(void *)faults->data + i;
 
-        if (!matches(&candidate->when, exchange->request))
+        if (!matches(&candidate->when, exchange))
             continue;
         if (candidate->when.skip) {
             candidate->when.skip--;

@@ -1,5 +1,6 @@
 /* Arranging a fake's content from outside, past RBAC and the log. */
-#include "fake/fake.h"
+#include "fake/write.h"
+#include "formats/checks.h"
 #include "reader/archive/files.h"
 
 static occonfig_code find_shelf(occ_shelf **shelf, occonfig_fake *fake,
@@ -21,11 +22,40 @@ static occonfig_code find_shelf(occ_shelf **shelf, occonfig_fake *fake,
     return OCCONFIG_OK;
 }
 
+/* Of an unchecked seed, only what the fake itself relies on is asked. */
+static occonfig_code check_loosely(occ_write *write)
+{
+    if (occ_is_empty(write->name) || strpbrk(write->name, "/%"))
+        return occ_fail_at(write->error, OCCONFIG_EINVALID,
+                           (&(occ_place){.field = "metadata.name", .http_status = 422}),
+                           "a %s needs a name, with no / or %%", write->shelf->kind);
+    occonfig_code code = occ_policy_check(write->seed, write->error);
+    return code == OCCONFIG_OK ? code
+                               : occ_error_wrap(write->error, code, OCCONFIG_EINVALID,
+                                                "\"%s\" is invalid", write->name);
+}
+
+static occonfig_code plant(occ_write *write)
+{
+    const occonfig_value *root = write->seed->root;
+
+    if (write->fake->options.unchecked_seeds) {
+        OCC_TRY(check_loosely(write));
+    } else {
+        OCC_TRY(occ_write_learn_kind(write));
+        OCC_TRY(occ_decode_sent(&root, write));
+        OCC_TRY(occ_judge_object(&root, write));
+    }
+    if (write->fake->is_served && write->request->namespace_)
+        OCC_TRY(occ_fake_add_namespace(write->fake, write->request->namespace_, write->error));
+    return occ_write_save(write, root);
+}
+
 static occonfig_code put(occonfig_fake *fake, const occonfig_object *object, occonfig_error **error)
 {
-    occ_write write = {.fake = fake, .part = OCC_WRITE_SEED};
+    occ_request request = {.verb = OCC_UPDATE, .name = occonfig_object_name(object)};
+    occ_write write = {fake, NULL, &request, object, &(occ_reply){0}, error};
     const char *own = occonfig_object_namespace(object);
-    const occonfig_object *stored;
 
     if (object->items) {
         for (size_t i = 0; i < object->item_count; i++)
@@ -34,11 +64,32 @@ static occonfig_code put(occonfig_fake *fake, const occonfig_object *object, occ
     }
     OCC_TRY(find_shelf(&write.shelf, fake, object, error));
     if (write.shelf->namespaced)
-        write.namespace_ = occ_is_empty(own) ? "default" : own;
-    write.old = occ_shelf_get(write.shelf, write.namespace_, occonfig_object_name(object));
-    OCC_TRY(occ_fake_store(&stored, &write, object, error));
-    occonfig_object_unref(stored);
-    return OCCONFIG_OK;
+        request.namespace_ = occ_is_empty(own) ? "default" : own;
+
+    occonfig_code code = occ_write_begin(&write);
+    return occ_write_end(&write, code == OCCONFIG_OK ? plant(&write) : code);
+}
+
+static occonfig_code make_namespace(occ_write *write)
+{
+    occ_graft *graft = &write->graft;
+    const occonfig_value *name = occ_graft_string(graft, write->name);
+
+    return occ_write_save(
+        write, occ_prepare(write, occ_graft_set_in(graft, NULL, "metadata", "name", name)));
+}
+
+occonfig_code occ_fake_add_namespace(occonfig_fake *fake, const char *name, occonfig_error **error)
+{
+    occ_shelf *shelf = occ_store_find_kind(&fake->store, "v1", "Namespace");
+    occ_write write = {fake,  shelf, &(occ_request){.name = name}, NULL, &(occ_reply){0},
+                       error, true};
+
+    if (occ_shelf_get(shelf, NULL, name) || occ_check_dns1123_label(name, strlen(name)))
+        return OCCONFIG_OK;
+
+    occonfig_code code = occ_write_begin(&write);
+    return occ_write_end(&write, code == OCCONFIG_OK ? make_namespace(&write) : code);
 }
 
 occonfig_code occonfig_fake_put(occonfig_fake *fake, const occonfig_object *object,

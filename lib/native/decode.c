@@ -9,13 +9,11 @@ static const char *path_of(occ_graft *graft, const occ_trail *trail)
     return occ_graft_text(graft)->string;
 }
 
-static void complain(occ_decoding *job, const char *what, const occ_trail *trail,
-                     const occonfig_value *key)
+static void complain_of_unknown(occ_decoding *job, const occ_trail *trail,
+                                const occonfig_value *key)
 {
-    if (!job->complaints)
-        return;
     const char *path = path_of(job->graft, &(occ_trail){trail, key->string, key->len});
-    const char *text = occ_graft_format(job->graft, "%s field \"%s\"", what, path);
+    const char *text = occ_graft_format(job->graft, "unknown field \"%s\"", path);
 
     occ_buffer_add(job->complaints, &text, sizeof text);
     job->graft->failed |= job->complaints->failed;
@@ -30,15 +28,6 @@ static const occonfig_value *misfit(occ_decoding *job, const char *wanted,
         job->fault_value = value;
     }
     return &occ_null;
-}
-
-static void complain_of_repeats(occ_decoding *job, const occonfig_value *map,
-                                const occ_trail *trail)
-{
-    const occonfig_value *repeated = occ_map_duplicates(map);
-
-    OCC_EACH_ITEM (key, repeated)
-        complain(job, "duplicate", trail, key);
 }
 
 static const occonfig_value *decode(occ_decoding *job, occ_native_type type, unsigned flags,
@@ -129,12 +118,11 @@ static const occonfig_value *decode_struct(occ_decoding *job, occ_native_type ty
     bool has_type = !trail || type == OCC_TYPE_core_v1_PersistentVolumeClaim ||
                     type == OCC_TYPE_meta_v1_DeleteOptions;
 
-    complain_of_repeats(job, map, trail);
     OCC_EACH_MEMBER (member, map) {
         if (has_type && is_type_field(&member->key))
             occ_push_member(job->graft, &member->key, &member->value);
         else if (job->complaints && !occ_native_field_named(type, &member->key))
-            complain(job, "unknown", trail, &member->key);
+            complain_of_unknown(job, trail, &member->key);
     }
     push_fields(job, type, map, trail);
 
@@ -147,7 +135,6 @@ static const occonfig_value *decode_map(occ_decoding *job, occ_native_type type,
 {
     size_t mark = occ_graft_mark(job->graft);
 
-    complain_of_repeats(job, map, trail);
     OCC_EACH_MEMBER (member, map)
         occ_push_member(job->graft, &member->key,
                         decode(job, type, flags, &member->value,

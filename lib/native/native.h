@@ -117,7 +117,7 @@ bool occ_words_have(const char *words, const char *word, size_t len);
 typedef struct occ_decoding {
     occ_graft *graft;
     bool fills_defaults;
-    occ_buffer *complaints; /* of const char *: one for each unknown or repeated key. May be NULL */
+    occ_buffer *complaints; /* of const char *: one for each unknown field. May be NULL */
 
     /* The first value that its field cannot hold, if there is one. */
     const char *fault, *fault_field;

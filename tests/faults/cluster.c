@@ -128,10 +128,11 @@ static occonfig_code set_no_proxy(const occonfig_object **changed, const occonfi
 
 static void write_to_fake(void)
 {
+    const occonfig_request_options forced = {sizeof forced, .force = true};
     const occonfig_object *stored;
 
     open_fake(NULL);
-    STEP(occonfig_reader_apply(&stored, reader, change, NULL, &test_error));
+    STEP(occonfig_reader_apply(&stored, reader, change, &forced, &test_error));
     see_spec(stored);
     STEP(occonfig_reader_modify(&stored, reader, V1, "proxies", "cluster", set_no_proxy, NULL, NULL,
                                 &test_error));

@@ -7,6 +7,7 @@ fault_sources = files(
   'render.c',
   'trial.c',
   'validate.c',
+  'writes.c',
 )
 fault_objects = []
 fault_dependencies = [test_dep, failing_allocator]

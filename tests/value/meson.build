@@ -1,1 +1,1 @@
-suites += {'value': files('values.c')}
+suites += {'value': files('json_patch.c', 'values.c')}

@@ -47,7 +47,8 @@ class FakeCluster(Closing, ctype="occonfig_fake"):
 
     A `user` is a name such as "system:serviceaccount:NAMESPACE:NAME", or None for the
     administrator. With `unchecked_seeds`, put() and load() store invalid objects too. `now` fixes
-    the time of timestamps. Readers keep working after the fake is closed.
+    the time of timestamps. With `admission`, requests also meet OpenShift's admission plugins.
+    Readers keep working after the fake is closed.
     """
 
     def __init__(
@@ -56,9 +57,12 @@ class FakeCluster(Closing, ctype="occonfig_fake"):
         *,
         unchecked_seeds: bool = False,
         now: Moment | None = None,
+        admission: bool = False,
     ) -> None:
         fixed = None if now is None else unix_time(now)
-        settings = options("fake", schema=schema, unchecked_seeds=unchecked_seeds, now=fixed)
+        settings = options(
+            "fake", schema=schema, unchecked_seeds=unchecked_seeds, now=fixed, admission=admission
+        )
         self._pointer = owned(lib.occonfig_fake_new, settings)
 
     def open(
@@ -95,8 +99,15 @@ class FakeCluster(Closing, ctype="occonfig_fake"):
         skip: int = 0,
         times: int | None = 1,
         message: str | None = None,
+        user: str | None = None,
+        user_group: str | None = None,
+        group: str | None = None,
+        namespace: str | None = None,
     ) -> None:
-        """Makes matching requests raise `error`, after `skip` of them. `times=None` is for ever."""
+        """Makes matching requests raise `error`, after `skip` of them. `times=None` is for ever.
+
+        `user_group` is one that the user is in. `group` is the resource's, and "" the core group.
+        """
         if error not in BY_CODE.values():
             raise wrong_argument("a class such as occonfig.ServerError", error)
         settings = options(
@@ -108,6 +119,10 @@ class FakeCluster(Closing, ctype="occonfig_fake"):
             skip=skip,
             times=FOREVER if times is None else times,
             message=message,
+            user=user,
+            user_group=user_group,
+            group=group,
+            namespace_=namespace,
         )
         if times != 0:  # which the library would take for its default
             call(lib.occonfig_fake_inject, self, error.code, settings)

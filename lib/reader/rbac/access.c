@@ -14,11 +14,12 @@ static void add_right(occ_buffer *out, const occ_right *right)
         occ_buffer_printf(out, " in namespace \"%s\"", right->namespace_);
 }
 
-static occonfig_code word_denial(const char **message, occ_arena *arena, const occ_judge *judge,
-                                 const occ_rights *missing, occonfig_error **error)
+static occonfig_code word_denial(const char **message, occ_arena *arena,
+                                 const occ_authority *authority, const occ_rights *missing,
+                                 occonfig_error **error)
 {
     occ_buffer user = {0}, text = {0}, printable = {0};
-    occonfig_code code = judge->identify(&user, judge->data, error);
+    occonfig_code code = authority->identify(&user, authority->data, error);
 
     if (user.len)
         occ_buffer_printf(&text, "User \"%s\"", occ_buffer_text(&user));
@@ -40,7 +41,7 @@ static occonfig_code word_denial(const char **message, occ_arena *arena, const o
     return code;
 }
 
-static occonfig_code make_raw(occonfig_access *access, const occ_judge *judge,
+static occonfig_code make_raw(occonfig_access *access, const occ_authority *authority,
                               const occ_rights *rights, occonfig_error **error)
 {
     occ_builder builder = {.arena = occ_shared_arena(access)};
@@ -62,13 +63,13 @@ static occonfig_code make_raw(occonfig_access *access, const occ_judge *judge,
     }
     occ_close(&builder);
     occ_put_string(&builder, "message", access->message);
-    if (judge->annotate)
-        judge->annotate(&builder, rights, judge->data);
+    if (authority->annotate)
+        authority->annotate(&builder, rights, authority->data);
     occ_close(&builder);
     return occ_builder_finish(&access->raw, &builder, error);
 }
 
-static occonfig_code fill(occonfig_access *access, const occ_judge *judge,
+static occonfig_code fill(occonfig_access *access, const occ_authority *authority,
                           const occonfig_need *needs, size_t count, occonfig_error **error)
 {
     occ_arena *arena = occ_shared_arena(access);
@@ -80,7 +81,7 @@ static occonfig_code fill(occonfig_access *access, const occ_judge *judge,
         return occ_fail_nomem(error);
     for (size_t i = 0; i < rights.len; i++) {
         bool allowed;
-        OCC_TRY(judge->allows(&allowed, &rights.items[i], judge->data, error));
+        OCC_TRY(authority->allows(&allowed, &rights.items[i], authority->data, error));
         if (!allowed)
             missing.items[missing.len++] = rights.items[i];
     }
@@ -94,15 +95,15 @@ static occonfig_code fill(occonfig_access *access, const occ_judge *judge,
         items[i] = &missing.items[i];
     access->allowed = !missing.len;
     if (missing.len)
-        OCC_TRY(word_denial(&access->message, arena, judge, &missing, error));
-    return make_raw(access, judge, &rights, error);
+        OCC_TRY(word_denial(&access->message, arena, authority, &missing, error));
+    return make_raw(access, authority, &rights, error);
 }
 
-occonfig_code occ_review(const occonfig_access **access, const occ_judge *judge,
-                         const occonfig_need *needs, size_t count, occonfig_error **error)
+occonfig_code occ_ask_authority(const occonfig_access **access, const occ_authority *authority,
+                                const occonfig_need *needs, size_t count, occonfig_error **error)
 {
     occonfig_access *made = occ_shared_new(sizeof *made);
-    occonfig_code code = made ? fill(made, judge, needs, count, error) : occ_fail_nomem(error);
+    occonfig_code code = made ? fill(made, authority, needs, count, error) : occ_fail_nomem(error);
 
     if (code == OCCONFIG_OK)
         *access = made;

@@ -72,13 +72,18 @@ static bool rule_allows(const occonfig_value *rule, const occ_right *right)
 
 /* A cluster overwrites the rules of an aggregated role, so they count only if they came from one.
  */
-static bool role_allows(const occ_policy_item *role, const occ_right *right)
+static const occonfig_value *rules_of(const occ_policy_item *role)
 {
-    const occonfig_value *rules = occonfig_value_get(role->root, "rules");
-
     if (!occ_is_nothing(occonfig_value_get(role->root, "aggregationRule")) &&
         !occ_string_at(role->root, "/metadata/resourceVersion"))
-        return false;
+        return NULL;
+    return occonfig_value_get(role->root, "rules");
+}
+
+static bool role_allows(const occ_policy_item *role, const occ_right *right)
+{
+    const occonfig_value *rules = rules_of(role);
+
     OCC_EACH_ITEM (rule, rules) {
         if (rule_allows(rule, right))
             return true;
@@ -88,7 +93,7 @@ static bool role_allows(const occ_policy_item *role, const occ_right *right)
 
 /* Subjects */
 
-static bool is_in_group(const occ_user *user, const char *group)
+bool occ_user_is_in(const occ_user *user, const char *group)
 {
     const char *account = after(user->name, "system:serviceaccount:");
     bool anonymous = occ_streq(user->name, "system:anonymous");
@@ -96,6 +101,8 @@ static bool is_in_group(const occ_user *user, const char *group)
     for (size_t i = 0; user->groups && i < user->groups->len; i++)
         if (occ_streq(user->groups->items[i], group))
             return true;
+    if (user->has_no_other_groups)
+        return false;
     if (account && strchr(account, ':') &&
         (occ_streq(group, "system:serviceaccounts") ||
          after(after(account, after(group, "system:serviceaccounts:")), ":")))
@@ -112,18 +119,18 @@ static bool is_subject(const occ_user *user, const occonfig_value *subject,
     if (occ_streq(kind, "User"))
         return occ_streq(name, user->name);
     if (occ_streq(kind, "Group"))
-        return is_in_group(user, name);
+        return occ_user_is_in(user, name);
 
     const char *account = after(user->name, "system:serviceaccount:");
     account = after(account, occ_is_empty(namespace_) ? binding_namespace : namespace_);
     return occ_streq(kind, "ServiceAccount") && occ_streq(after(account, ":"), name);
 }
 
-static bool binds(const occ_policy_item *binding, const occ_user *user, const occ_right *right)
+static bool binds(const occ_policy_item *binding, const occ_user *user, const char *namespace_)
 {
     const occonfig_value *subjects = occonfig_value_get(binding->root, "subjects");
 
-    if (binding->namespace_ && !occ_streq(binding->namespace_, right->namespace_))
+    if (binding->namespace_ && !occ_streq(binding->namespace_, namespace_))
         return false;
     OCC_EACH_ITEM (subject, subjects) {
         if (is_subject(user, subject, binding->namespace_))
@@ -152,24 +159,48 @@ static void enqueue_roles(search *queue, const occ_policy_item *item)
     }
 }
 
+/* Queues every role that the user has in a namespace. The caller frees the slots. */
+static occonfig_code find_roles(search *queue, const occonfig_policy *policy, const occ_user *user,
+                                const char *namespace_, occonfig_error **error)
+{
+    *queue = (search){calloc(policy->roles.len + 1, sizeof *queue->slots), 0};
+    if (!queue->slots)
+        return occ_fail_nomem(error);
+    for (size_t i = 0; i < policy->bindings.len; i++)
+        if (binds(&policy->bindings.items[i], user, namespace_))
+            enqueue_roles(queue, &policy->bindings.items[i]);
+    for (size_t i = 0; i < queue->len; i++)
+        enqueue_roles(queue, &policy->roles.items[queue->slots[i].role]);
+    return OCCONFIG_OK;
+}
+
 occonfig_code occ_policy_allows(bool *allowed, const occonfig_policy *policy, const occ_user *user,
                                 const occ_right *right, occonfig_error **error)
 {
-    search queue = {calloc(policy->roles.len + 1, sizeof *queue.slots), 0};
+    search queue;
 
-    *allowed = is_in_group(user, "system:masters");
-    if (!queue.slots)
-        return occ_fail_nomem(error);
-    for (size_t i = 0; i < policy->bindings.len; i++)
-        if (binds(&policy->bindings.items[i], user, right))
-            enqueue_roles(&queue, &policy->bindings.items[i]);
-    for (size_t i = 0; i < queue.len && !*allowed; i++) {
-        const occ_policy_item *role = &policy->roles.items[queue.slots[i].role];
-        *allowed = role_allows(role, right);
-        enqueue_roles(&queue, role);
-    }
+    *allowed = occ_user_is_in(user, "system:masters");
+    OCC_TRY(find_roles(&queue, policy, user, right->namespace_, error));
+    for (size_t i = 0; i < queue.len && !*allowed; i++)
+        *allowed = role_allows(&policy->roles.items[queue.slots[i].role], right);
     free(queue.slots);
     return OCCONFIG_OK;
+}
+
+occonfig_code occ_policy_rules(occ_buffer *rules, const occonfig_policy *policy,
+                               const occ_user *user, const char *namespace_, occonfig_error **error)
+{
+    search queue;
+
+    OCC_TRY(find_roles(&queue, policy, user, namespace_, error));
+    for (size_t i = 0; i < queue.len; i++) {
+        const occonfig_value *own = rules_of(&policy->roles.items[queue.slots[i].role]);
+
+        OCC_EACH_ITEM (rule, own)
+            occ_buffer_add(rules, rule, sizeof *rule);
+    }
+    free(queue.slots);
+    return rules->failed ? occ_fail_nomem(error) : OCCONFIG_OK;
 }
 
 typedef struct inquiry {
@@ -196,7 +227,7 @@ static bool binds_any(const occ_policy_item *binding, const occ_user *user,
                       const occ_rights *rights)
 {
     for (size_t i = 0; i < rights->len; i++)
-        if (binds(binding, user, &rights->items[i]))
+        if (binds(binding, user, rights->items[i].namespace_))
             return true;
     return false;
 }
@@ -208,7 +239,7 @@ static void put_missing_roles(occ_builder *raw, const occ_rights *rights, void *
     const occ_policy_items *bindings = &asked->policy->bindings;
 
     occ_open_list(raw, "missingRoles");
-    for (size_t i = 0; i < bindings->len && !is_in_group(&asked->user, "system:masters"); i++) {
+    for (size_t i = 0; i < bindings->len && !occ_user_is_in(&asked->user, "system:masters"); i++) {
         const occ_policy_item *binding = &bindings->items[i];
         if (binding->role_count || !binds_any(binding, &asked->user, rights))
             continue;
@@ -233,6 +264,6 @@ occonfig_code occonfig_policy_review(const occonfig_access **access, const occon
     OCC_REQUIRE(user, error);
 
     inquiry asked = {policy, {user, groups}};
-    return occ_review(access, &(occ_judge){allows, identify, &asked, put_missing_roles}, needs,
-                      count, error);
+    return occ_ask_authority(access, &(occ_authority){allows, identify, &asked, put_missing_roles},
+                             needs, count, error);
 }

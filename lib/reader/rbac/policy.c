@@ -147,7 +147,7 @@ static bool meets_expression(const occonfig_value *labels, const occonfig_value 
                                            : occ_streq(relation, "DoesNotExist") && !label;
 }
 
-static bool selects(const occonfig_value *selector, const occonfig_value *labels)
+bool occ_labels_match(const occonfig_value *selector, const occonfig_value *labels)
 {
     const occonfig_value *wanted = occonfig_value_get(selector, "matchLabels");
     const occonfig_value *expressions = occonfig_value_get(selector, "matchExpressions");
@@ -167,7 +167,7 @@ static bool aggregates(const occonfig_value *selectors, const occ_policy_item *r
 {
     OCC_EACH_ITEM (selector, selectors) {
         if (!role->namespace_ &&
-            selects(selector, occonfig_value_find(role->root, "/metadata/labels")))
+            occ_labels_match(selector, occonfig_value_find(role->root, "/metadata/labels")))
             return true;
     }
     return false;

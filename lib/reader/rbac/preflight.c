@@ -111,7 +111,8 @@ occonfig_code occonfig_rbac_review(const occonfig_access **access, occonfig_read
                                       needs[i].group ? needs[i].group : OCCONFIG_GROUP, error);
     }
     if (code == OCCONFIG_OK)
-        code = occ_review(access, &(occ_judge){allows, identify, reader}, served, count, error);
+        code = occ_ask_authority(access, &(occ_authority){allows, identify, reader}, served, count,
+                                 error);
     free(served);
     return code;
 }

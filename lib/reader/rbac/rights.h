@@ -41,7 +41,7 @@ occonfig_code occ_add_rules(occ_buffer *out, const occ_rights *rights, occonfig_
 /* access.c */
 
 /* Whoever answers for a user's rights. */
-typedef struct occ_judge {
+typedef struct occ_authority {
     occonfig_code (*allows)(bool *allowed, const occ_right *right, void *data,
                             occonfig_error **error);
 
@@ -51,9 +51,9 @@ typedef struct occ_judge {
 
     /* Puts more members in the result's `raw`. May be NULL. */
     void (*annotate)(occ_builder *raw, const occ_rights *rights, void *data);
-} occ_judge;
+} occ_authority;
 
-occonfig_code occ_review(const occonfig_access **access, const occ_judge *judge,
-                         const occonfig_need *needs, size_t count, occonfig_error **error);
+occonfig_code occ_ask_authority(const occonfig_access **access, const occ_authority *authority,
+                                const occonfig_need *needs, size_t count, occonfig_error **error);
 
 #endif

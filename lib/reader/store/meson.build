@@ -2,5 +2,6 @@ lib_sources += files(
   'resources.c',
   'selector.c',
   'serve.c',
+  'shelf.c',
   'store.c',
 )

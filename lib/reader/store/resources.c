@@ -4,43 +4,6 @@
 #include "base/text.h"
 #include "reader/store/store.h"
 
-enum {
-    NAMESPACED = 1,
-    STATUS = 2,
-};
-
-static const struct {
-    char api_version[32], kind[31];
-    unsigned char traits;
-} common_kinds[] = {
-    {"v1", "ConfigMap", NAMESPACED},
-    {"v1", "Event", NAMESPACED},
-    {"v1", "Namespace", STATUS},
-    {"v1", "Node", STATUS},
-    {"v1", "PersistentVolumeClaim", NAMESPACED | STATUS},
-    {"v1", "Pod", NAMESPACED | STATUS},
-    {"v1", "Secret", NAMESPACED},
-    {"v1", "Service", NAMESPACED | STATUS},
-    {"v1", "ServiceAccount", NAMESPACED},
-    {"admissionregistration.k8s.io/v1", "MutatingWebhookConfiguration", 0},
-    {"admissionregistration.k8s.io/v1", "ValidatingWebhookConfiguration", 0},
-    {OCC_CRD_API_VERSION, OCC_CRD_KIND, STATUS},
-    {"apps/v1", "DaemonSet", NAMESPACED | STATUS},
-    {"apps/v1", "Deployment", NAMESPACED | STATUS},
-    {"apps/v1", "StatefulSet", NAMESPACED | STATUS},
-    {"autoscaling/v2", "HorizontalPodAutoscaler", NAMESPACED | STATUS},
-    {"batch/v1", "CronJob", NAMESPACED | STATUS},
-    {"batch/v1", "Job", NAMESPACED | STATUS},
-    {"coordination.k8s.io/v1", "Lease", NAMESPACED},
-    {"networking.k8s.io/v1", "Ingress", NAMESPACED | STATUS},
-    {"networking.k8s.io/v1", "NetworkPolicy", NAMESPACED},
-    {"policy/v1", "PodDisruptionBudget", NAMESPACED | STATUS},
-    {"rbac.authorization.k8s.io/v1", "ClusterRole", 0},
-    {"rbac.authorization.k8s.io/v1", "ClusterRoleBinding", 0},
-    {"rbac.authorization.k8s.io/v1", "Role", NAMESPACED},
-    {"rbac.authorization.k8s.io/v1", "RoleBinding", NAMESPACED},
-};
-
 bool occ_in_group(const char *api_version, const char *group)
 {
     const char *slash = api_version ? strchr(api_version, '/') : NULL;
@@ -79,21 +42,36 @@ static occonfig_code add(occ_shelf **shelf, occ_store *store, const occ_shelf *m
     return occ_store_add(shelf, store, model, error);
 }
 
+static occonfig_code add_native(occ_store *store, unsigned wanted, occonfig_error **error)
+{
+    for (size_t i = 0; i < occ_native_kind_count; i++) {
+        const occ_native_kind *kind = &occ_native_kinds[i];
+        occ_shelf *shelf, model = {
+                              .api_version = kind->api_version,
+                              .kind = kind->kind,
+                              .resource = kind->resource,
+                              .namespaced = kind->traits & OCC_KIND_NAMESPACED,
+                              .has_status = kind->traits & OCC_KIND_STATUS,
+                              .native = kind,
+                              .selectable = kind->selectable,
+                          };
+
+        if ((kind->traits & (OCC_KIND_VIRTUAL | OCC_KIND_BODY)) == wanted)
+            OCC_TRY(add(&shelf, store, &model, error));
+    }
+    return OCCONFIG_OK;
+}
+
+occonfig_code occ_store_add_reviews(occ_store *store, occonfig_error **error)
+{
+    return add_native(store, OCC_KIND_VIRTUAL, error);
+}
+
 occonfig_code occ_store_add_known(occ_store *store, occonfig_error **error)
 {
     occ_shelf *shelf;
 
-    for (size_t i = 0; i < OCC_COUNT(common_kinds); i++) {
-        occ_shelf model = {
-            .api_version = common_kinds[i].api_version,
-            .kind = common_kinds[i].kind,
-            .resource = guess_resource(&store->arena, common_kinds[i].kind),
-            .namespaced = common_kinds[i].traits & NAMESPACED,
-            .has_status = common_kinds[i].traits & STATUS,
-            .is_native = true,
-        };
-        OCC_TRY(add(&shelf, store, &model, error));
-    }
+    OCC_TRY(add_native(store, 0, error));
     for (size_t i = 0; i < occonfig_kind_count(); i++) {
         const occonfig_kind *kind = occonfig_kind_at(i);
         occ_shelf model = {
@@ -106,6 +84,22 @@ occonfig_code occ_store_add_known(occ_store *store, occonfig_error **error)
         OCC_TRY(add(&shelf, store, &model, error));
     }
     return OCCONFIG_OK;
+}
+
+/* NULL if out of memory. */
+static const char *selectable_in(occ_arena *arena, const occonfig_value *version)
+{
+    const occonfig_value *fields = occonfig_value_get(version, "selectableFields");
+    occ_buffer words = {0};
+
+    OCC_EACH_ITEM (field, fields) {
+        const char *path = occ_string_at(field, "/jsonPath");
+        if (occ_starts_with(path, "."))
+            occ_buffer_printf(&words, "%s%s", words.len ? "," : "", path + 1);
+    }
+    const char *all = words.failed ? NULL : occ_strdup(arena, occ_buffer_text(&words));
+    occ_buffer_free(&words);
+    return all;
 }
 
 occonfig_code occ_store_add_crd(occ_store *store, const occonfig_value *crd, occonfig_error **error)
@@ -127,10 +121,14 @@ occonfig_code occ_store_add_crd(occ_store *store, const occonfig_value *crd, occ
             .namespaced = occ_streq(occ_string_at(crd, "/spec/scope"), "Namespaced"),
         };
         occ_shelf *shelf = occ_store_find_kind(store, model.api_version, kind);
-        if (!shelf && occ_store_find(store, model.api_version, plural))
+        if (shelf ? shelf->native != NULL
+                  : occ_store_find(store, model.api_version, plural) != NULL)
             continue;
         if (!shelf)
             OCC_TRY(add(&shelf, store, &model, error));
+        if (!(shelf->selectable = selectable_in(&store->arena, version)))
+            return occ_fail_nomem(error);
+        occ_shelf_forget_kind(shelf);
         shelf->has_status = !occ_is_nothing(occonfig_value_find(version, "/subresources/status"));
         shelf->hidden = !occonfig_value_bool(occonfig_value_get(version, "served")).value;
     }

@@ -3,7 +3,8 @@
 
 #include <stdlib.h>
 
-#include "base/text.h"
+#include "base/number.h"
+#include "base/span.h"
 
 typedef struct word {
     const char *text;
@@ -12,6 +13,7 @@ typedef struct word {
 
 typedef struct cursor {
     const char *next;
+    const occ_shelf *shelf; /* to check the names of fields by, or NULL */
     bool malformed;
 } cursor;
 
@@ -116,14 +118,44 @@ static bool field_equals(cursor *input, const char *field)
     return same && !*field;
 }
 
+/* A field as text. One that is absent has the zero of its type. */
+static const char *field_of(char number[OCC_NUMBER_SIZE], const occ_entry *entry, word path)
+{
+    const occonfig_value *value = occonfig_object_value(entry->object);
+    bool is_source = equals(path, "source");
+
+    if (equals(path, "metadata.name") || equals(path, "metadata.namespace"))
+        return equals(path, "metadata.name") ? entry->name : entry->namespace_;
+    for (occ_span rest = {path.text, path.len}, key; (key = rest).text;) {
+        rest = occ_span_cut(&key, '.');
+
+        const occ_member *member = occ_map_find(value, key.text, key.len);
+        value = member ? &member->value : NULL;
+    }
+    if (is_source && occ_is(value, OCCONFIG_TYPE_MAP))
+        value = occonfig_value_get(value, "component");
+    if (occ_is(value, OCCONFIG_TYPE_BOOL) ||
+        occ_words_have("spec.hostNetwork,spec.unschedulable", path.text, path.len))
+        return occonfig_value_bool(value).value ? "true" : "false";
+    if (occ_is(value, OCCONFIG_TYPE_INT) ||
+        occ_words_have("status.replicas,status.successful", path.text, path.len)) {
+        occ_format_int(number, occonfig_value_int(value).value);
+        return number;
+    }
+    return occonfig_value_string(value) ? value->string : "";
+}
+
 static bool meets_field_term(cursor *input, const occ_entry *entry)
 {
     word key = read_word(input);
-    bool by_name = equals(key, "metadata.name"), negated = accept(input, "!=");
+    bool negated = accept(input, "!=");
+    char number[OCC_NUMBER_SIZE];
 
-    require(input, by_name || equals(key, "metadata.namespace"));
+    if (input->shelf)
+        require(input, occ_words_have("metadata.name,metadata.namespace", key.text, key.len) ||
+                           occ_words_have(input->shelf->selectable, key.text, key.len));
     require(input, negated || accept(input, "==") || accept(input, "="));
-    return field_equals(input, by_name ? entry->name : entry->namespace_) != negated;
+    return field_equals(input, field_of(number, entry, key)) != negated;
 }
 
 static bool meets(cursor *input, bool (*meets_term)(cursor *, const occ_entry *),
@@ -140,11 +172,11 @@ static bool meets(cursor *input, bool (*meets_term)(cursor *, const occ_entry *)
     return all;
 }
 
-occonfig_code occ_selectors_check(occ_reply *reply, const occ_request *request,
-                                  occonfig_error **error)
+occonfig_code occ_selectors_check(occ_reply *reply, const occ_shelf *shelf,
+                                  const occ_request *request, occonfig_error **error)
 {
     static const occ_entry blank = {"", "", NULL};
-    cursor labels = {request->label_selector}, fields = {request->field_selector};
+    cursor labels = {request->label_selector}, fields = {request->field_selector, shelf};
 
     meets(&labels, meets_label_term, &blank);
     meets(&fields, meets_field_term, &blank);
@@ -154,8 +186,10 @@ occonfig_code occ_selectors_check(occ_reply *reply, const occ_request *request,
     if (fields.malformed)
         return occ_reply_refuse(reply, 400, "BadRequest", error,
                                 "the field selector \"%s\" may only compare metadata.name and "
-                                "metadata.namespace",
-                                request->field_selector);
+                                "metadata.namespace%s%s",
+                                request->field_selector,
+                                occ_is_empty(shelf->selectable) ? "" : ", or ",
+                                occ_is_empty(shelf->selectable) ? "" : shelf->selectable);
     return OCCONFIG_OK;
 }
 

@@ -126,6 +126,6 @@ occonfig_code occ_store_serve(occ_reply *reply, const occ_store *store, const oc
     if (request->verb == OCC_GET)
         return serve_object(reply, shelf, request, error);
 
-    OCC_TRY(occ_selectors_check(reply, request, error));
+    OCC_TRY(occ_selectors_check(reply, shelf, request, error));
     return reply->status ? OCCONFIG_OK : serve_list(reply, shelf, request, version, error);
 }

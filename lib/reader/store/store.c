@@ -21,12 +21,18 @@ uint64_t occ_resource_version(const occonfig_object *object)
     return text && !text[strspn(text, "0123456789")] ? strtoull(text, NULL, 10) : 0;
 }
 
+void occ_shelf_forget_kind(occ_shelf *shelf)
+{
+    occonfig_schema_unref(shelf->schema);
+    shelf->schema = NULL;
+    shelf->model = NULL;
+}
+
 void occ_store_free(occ_store *store)
 {
     for (occ_shelf *shelf = store->shelves; shelf; shelf = shelf->next) {
-        for (size_t i = 0; i < occ_shelf_len(shelf); i++)
-            occonfig_object_unref(occ_shelf_at(shelf, i)->object);
-        occ_buffer_free(&shelf->entries);
+        occ_shelf_clear(shelf);
+        occ_shelf_forget_kind(shelf);
     }
     occ_arena_free(&store->arena);
     *store = (occ_store){0};
@@ -62,79 +68,4 @@ occ_shelf *occ_store_find(const occ_store *store, const char *api_version, const
             return shelf;
     }
     return NULL;
-}
-
-static occ_entry key_of(const occ_shelf *shelf, const char *namespace_, const char *name)
-{
-    return (occ_entry){shelf->namespaced && namespace_ ? namespace_ : "", name ? name : "", NULL};
-}
-
-occ_entry occ_entry_of(const occ_shelf *shelf, const occonfig_object *object)
-{
-    occ_entry entry =
-        key_of(shelf, occonfig_object_namespace(object), occonfig_object_name(object));
-    entry.object = object;
-    return entry;
-}
-
-int occ_entry_compare(const occ_entry *a, const occ_entry *b)
-{
-    int order = strcmp(a->namespace_, b->namespace_);
-    return order ? order : strcmp(a->name, b->name);
-}
-
-/* Whether the key is there. `*index` is where it is, or belongs. */
-static bool locate(size_t *index, const occ_shelf *shelf, const occ_entry *key)
-{
-    size_t low = 0, high = occ_shelf_len(shelf);
-
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        if (occ_entry_compare(occ_shelf_at(shelf, middle), key) < 0)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    *index = low;
-    return low < occ_shelf_len(shelf) && occ_entry_compare(occ_shelf_at(shelf, low), key) == 0;
-}
-
-const occonfig_object *occ_shelf_get(const occ_shelf *shelf, const char *namespace_,
-                                     const char *name)
-{
-    occ_entry key = key_of(shelf, namespace_, name);
-    size_t index;
-    return locate(&index, shelf, &key) ? occ_shelf_at(shelf, index)->object : NULL;
-}
-
-occonfig_code occ_shelf_put(occ_shelf *shelf, const occonfig_object *object, occonfig_error **error)
-{
-    occ_entry entry = occ_entry_of(shelf, object);
-    const occonfig_object *replaced = NULL;
-    size_t index;
-
-    if (locate(&index, shelf, &entry)) {
-        replaced = occ_shelf_at(shelf, index)->object;
-    } else {
-        OCC_TRY(occ_append(&shelf->entries, &entry, sizeof entry, error));
-        memmove(occ_shelf_at(shelf, index + 1), occ_shelf_at(shelf, index),
-                (occ_shelf_len(shelf) - 1 - index) * sizeof entry);
-    }
-    *occ_shelf_at(shelf, index) = entry;
-    occonfig_object_ref(object);
-    occonfig_object_unref(replaced);
-    return OCCONFIG_OK;
-}
-
-void occ_shelf_remove(occ_shelf *shelf, const occonfig_object *object)
-{
-    occ_entry key = occ_entry_of(shelf, object);
-    size_t index;
-
-    if (!locate(&index, shelf, &key))
-        return;
-    occonfig_object_unref(occ_shelf_at(shelf, index)->object);
-    shelf->entries.len -= sizeof key;
-    memmove(occ_shelf_at(shelf, index), occ_shelf_at(shelf, index + 1),
-            (occ_shelf_len(shelf) - index) * sizeof key);
 }

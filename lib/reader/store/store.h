@@ -2,6 +2,9 @@
 #ifndef OCC_READER_STORE_STORE_H
 #define OCC_READER_STORE_STORE_H
 
+#include <occonfig/schema.h>
+
+#include "native/native.h"
 #include "object/object.h"
 #include "reader/base/backend.h"
 
@@ -14,9 +17,15 @@ typedef struct occ_entry {
 typedef struct occ_shelf {
     const char *api_version, *kind, *resource;
     bool namespaced, has_status;
-    bool is_native;     /* part of Kubernetes, and no custom resource */
-    bool hidden;        /* not served */
-    occ_buffer entries; /* sorted */
+    bool hidden;                   /* not served */
+    const occ_native_kind *native; /* NULL for a custom resource */
+    const char *selectable;        /* what a field selector may name, as in occ_native_kind */
+
+    /* What a fake has learnt of the kind, until its CRD changes. */
+    const struct occ_model *model;
+    const occonfig_schema *schema;
+
+    struct occ_slot *entries;
     struct occ_shelf *next;
 } occ_shelf;
 
@@ -54,21 +63,21 @@ occonfig_code occ_store_add(occ_shelf **shelf, occ_store *store, const occ_shelf
 occ_shelf *occ_store_find_kind(const occ_store *store, const char *api_version, const char *kind);
 occ_shelf *occ_store_find(const occ_store *store, const char *api_version, const char *resource);
 
-static inline size_t occ_shelf_len(const occ_shelf *shelf)
-{
-    return shelf->entries.len / sizeof(occ_entry);
-}
-
-static inline occ_entry *occ_shelf_at(const occ_shelf *shelf, size_t index)
-{
-    return (occ_entry *)(void *)shelf->entries.data + index;
-}
+void occ_shelf_forget_kind(occ_shelf *shelf);
 
 /* NULL stands for the object itself. */
 static inline bool occ_shelf_has_subresource(const occ_shelf *shelf, const char *subresource)
 {
     return !subresource || (shelf->has_status && occ_streq(subresource, "status"));
 }
+
+/* shelf.c. Entries are in the order of their keys, and each call takes logarithmic time. */
+
+size_t occ_shelf_len(const occ_shelf *shelf);
+const occ_entry *occ_shelf_at(const occ_shelf *shelf, size_t index);
+
+/* The index of the first entry from that key on. */
+size_t occ_shelf_seek(const occ_shelf *shelf, const char *namespace_, const char *name);
 
 /* An object that has a name, with the key that the shelf files it under. */
 occ_entry occ_entry_of(const occ_shelf *shelf, const occonfig_object *object);
@@ -82,6 +91,7 @@ const occonfig_object *occ_shelf_get(const occ_shelf *shelf, const char *namespa
 occonfig_code occ_shelf_put(occ_shelf *shelf, const occonfig_object *object,
                             occonfig_error **error);
 void occ_shelf_remove(occ_shelf *shelf, const occonfig_object *object);
+void occ_shelf_clear(occ_shelf *shelf);
 
 /* resources.c */
 
@@ -90,6 +100,9 @@ bool occ_in_group(const char *api_version, const char *group);
 
 /* Adds shelves for the kinds that are built in, and for those that every cluster has. */
 occonfig_code occ_store_add_known(occ_store *store, occonfig_error **error);
+
+/* Adds shelves, which stay empty, for the reviews. */
+occonfig_code occ_store_add_reviews(occ_store *store, occonfig_error **error);
 
 /* Adds or updates the shelves of a CustomResourceDefinition. A malformed one has none. */
 occonfig_code occ_store_add_crd(occ_store *store, const occonfig_value *crd,
