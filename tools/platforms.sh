@@ -30,6 +30,7 @@ need_environment() { # PREFIX "PACKAGE..." "MODULE..."
     read -ra modules <<<"$3"
     rm -rf "$prefix"
     micromamba create -y -q -p "$prefix" --override-channels -c conda-forge "${packages[@]}" >&2
+    rm -f "$prefix/include/iconv.h" # GNU libiconv's, which would hide glibc's
     "$prefix/bin/python" -m pip install --quiet --root-user-action=ignore "${modules[@]}" >&2
     echo "$2 $3" >"$prefix/contents"
 }
@@ -49,7 +50,7 @@ with_floor_tools() { # PREFIX COMMAND...
     local prefix=$1
     shift
     PATH=$FLOOR/bin:$PATH CC=$FLOOR_CC CFLAGS="-isystem $prefix/include" \
-        LDFLAGS="-L$prefix/lib -Wl,-rpath,$prefix/lib" \
+        LDFLAGS="-L$prefix/lib -Wl,-rpath,$prefix/lib -Wl,-rpath-link,$prefix/lib" \
         PKG_CONFIG_PATH='' PKG_CONFIG_LIBDIR=$prefix/lib/pkgconfig "$@"
 }
 
