@@ -75,7 +75,7 @@ const char *occ_hint_for_pattern(occ_run *run, const occ_step *step, const occ_r
     const char *text = step->value->string;
     size_t len = step->value->len;
     const struct known_pattern *pattern = recognize(step->node->pattern);
-    char lower[LONGEST_TRIED];
+    char lower[LONGEST_TRIED] = "";
     if (step->node->pattern->len <= LONGEST_SHOWN || len > LONGEST_TRIED ||
         (pattern && pattern->sort != PLAIN))
         return NULL;
