@@ -11,7 +11,7 @@ suites += {
   ),
 }
 
-ssl = dependency('openssl', method: 'pkg-config', required: false)
+ssl = dependency('openssl', version: '>=3.0', method: 'pkg-config', required: false)
 if ssl.found()
   test('openssl', executable('test-openssl', 'openssl.c', dependencies: [test_dep, ssl]), timeout: 300)
 endif

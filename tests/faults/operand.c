@@ -35,6 +35,8 @@ static void plan_upgrade(void)
 
 TEST(planning)
 {
+    /* OpenSSL 1.1 would load them at its first failure, which would look like a leak. */
+    ck_assert(OPENSSL_init_crypto(OPENSSL_INIT_LOAD_CRYPTO_STRINGS, NULL));
     ASSERT_OK(occonfig_fake_new(&fake, NULL, &test_error));
     ASSERT_OK(occonfig_fake_open(&reader, fake, NULL, NULL, &test_error));
     test_write("1.0.0/a.yaml", "{apiVersion: v1, kind: ConfigMap, metadata: {name: old}}");
