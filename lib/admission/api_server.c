@@ -81,14 +81,23 @@ static void check_certificate_name(const occ_spot *name, const char *internal_ur
                     occ_spot_quote(name));
 }
 
+/* A cluster's JSON ends the name in URI. What is written from the Go field's name has URL. */
+static const char *internal_url_of(const occ_review *review)
+{
+    const occonfig_value *url =
+        occ_setting(review, "Infrastructure", "/status/apiServerInternalURI");
+
+    return occonfig_value_string(
+        url ? url : occ_setting(review, "Infrastructure", "/status/apiServerInternalURL"));
+}
+
 static void check_certificates(const occ_spot *spec)
 {
     occ_spot list = occ_spot_at(spec, "servingCerts.namedCertificates"), odd = list;
 
     if (!occ_is_set(&list))
         return;
-    const char *internal_url = occonfig_value_string(
-        occ_setting(spec->inquiry->review, "Infrastructure", "/status/apiServerInternalURL"));
+    const char *internal_url = internal_url_of(spec->inquiry->review);
     if (!internal_url)
         occ_leave_unchecked(&list, "the names are not compared with the internal API host, for "
                                    "want of the cluster's Infrastructure");

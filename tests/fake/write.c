@@ -113,7 +113,7 @@ TEST(admission_looks_at_the_other_objects)
     ASSERT_OK(occonfig_fake_put(
         fake,
         test_parse("{" H ", kind: Infrastructure, metadata: {name: cluster}, spec: {},"
-                   " status: {apiServerInternalURL: 'https://api-int.a.test'}}"),
+                   " status: {apiServerInternalURI: 'https://api-int.a.test'}}"),
         &test_error));
     ASSERT_FAILS(apply(administer(fake), server, NULL), OCCONFIG_EINVALID, "servingCerts[0]");
 }
