@@ -12,6 +12,7 @@
 #include <occonfig/error.h>
 #include <occonfig/fake.h>
 #include <occonfig/feature.h>
+#include <occonfig/http.h>
 #include <occonfig/kind.h>
 #include <occonfig/log.h>
 #include <occonfig/manifest.h>

@@ -40,9 +40,12 @@ void occ_fake_forget(occonfig_fake *fake)
 /* With NULL, all of them. */
 static void wake_watches(const occonfig_fake *fake, const occ_shelf *shelf)
 {
-    for (const fake_stream *stream = fake->streams; stream; stream = stream->next)
+    for (fake_stream *stream = fake->streams; stream; stream = stream->next) {
         if (!shelf || stream->shelf == shelf)
             eventfd_write(stream->base.fd, 1);
+        else if (stream->version + 1 == fake->version)
+            stream->version++; /* or other resources' changes would push it out of the history */
+    }
 }
 
 occonfig_code occ_fake_commit(occonfig_fake *fake, occ_shelf *shelf, occ_change change,
@@ -141,6 +144,18 @@ static occonfig_code read_stream(occ_reply *reply, occ_stream *base, occonfig_er
     occonfig_code code = next_event(reply, stream, error);
     pthread_mutex_unlock(&stream->fake->lock);
     return code;
+}
+
+uint64_t occ_fake_stream_version(const occ_stream *base)
+{
+    const fake_stream *stream = (const fake_stream *)base;
+
+    if (stream->reported < occonfig_object_item_count(stream->existing))
+        return 0;
+    pthread_mutex_lock(&stream->fake->lock);
+    uint64_t version = stream->version;
+    pthread_mutex_unlock(&stream->fake->lock);
+    return version;
 }
 
 static void free_stream(fake_stream *stream)

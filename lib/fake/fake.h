@@ -60,6 +60,13 @@ typedef struct occ_exchange {
     const occ_request *request;
 } occ_exchange;
 
+/* Takes another reference, for occonfig_fake_free(). Needs no lock. */
+static inline occonfig_fake *occ_fake_ref(occonfig_fake *fake)
+{
+    atomic_fetch_add(&fake->references, 1);
+    return fake;
+}
+
 static inline bool occ_is_answered(const occ_reply *reply)
 {
     return reply->type != OCC_REPLY_PENDING;
@@ -144,6 +151,10 @@ const char *occ_fake_token_user(const occonfig_fake *fake, const char *token);
 occonfig_code occ_fake_commit(occonfig_fake *fake, occ_shelf *shelf, occ_change change,
                               occonfig_error **error);
 void occ_fake_forget(occonfig_fake *fake);
+
+/* The version up to which a stream has given every change, or 0 while it is still giving what
+ * existed at its start. Takes the lock. */
+uint64_t occ_fake_stream_version(const occ_stream *stream);
 
 /* A stream that gives `answer` first, and takes it over. `shelf` is NULL after a refusal. */
 occonfig_code occ_fake_stream(occ_stream **stream, const occ_exchange *exchange,

@@ -24,3 +24,21 @@ lib_sources += files(
   'wire/protobuf.c',
   'write.c',
 )
+
+# The HTTP face.
+lib_sources += files(
+  'wire/body.c',
+  'wire/discovery.c',
+  'wire/namespaces.c',
+  'wire/openapi.c',
+  'wire/pages.c',
+  'wire/paths.c',
+  'wire/present.c',
+  'wire/request.c',
+  'wire/resources.c',
+  'wire/respond.c',
+  'wire/status.c',
+  'wire/target.c',
+  'wire/user.c',
+  'wire/watch.c',
+)

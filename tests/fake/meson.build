@@ -1,1 +1,1 @@
-suites += {'fake': files('fake.c', 'write.c') + reading_support}
+suites += {'fake': files('fake.c', 'wire.c', 'write.c') + reading_support}

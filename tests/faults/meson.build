@@ -7,6 +7,7 @@ fault_sources = files(
   'render.c',
   'trial.c',
   'validate.c',
+  'wire.c',
   'writes.c',
 )
 fault_objects = []

@@ -73,6 +73,9 @@ typedef struct occ_request {
     occ_buffer *warnings;   /* takes terminated texts; it may be NULL, and outlives a stream */
 } occ_request;
 
+/* The name in a selector that is just "metadata.name=NAME", which RBAC lets stand for it. */
+const char *occ_selected_name(const char *selector);
+
 /* Adds one of the server's warnings to those of a request. */
 void occ_request_warn(const occ_request *request, const char *format, ...) OCCONFIG_PRINTF(2, 3);
 

@@ -50,8 +50,7 @@ static occonfig_code split_api_version(occ_prepared *prepared, occonfig_error **
     return check_segment("API version", request->version, error);
 }
 
-/* The name in a selector that is just "metadata.name=NAME", which RBAC treats as the name. */
-static const char *selected_name(const char *selector)
+const char *occ_selected_name(const char *selector)
 {
     static const char field[] = "metadata.name=";
 
@@ -80,7 +79,7 @@ occonfig_code occ_request_prepare(occ_prepared *prepared, const occ_request *req
     OCC_TRY(check_segment("namespace", ready->namespace_, error));
     OCC_TRY(check_segment("name", ready->name, error));
     if (is_collection(ready->verb) && !ready->name)
-        ready->name = selected_name(ready->field_selector);
+        ready->name = occ_selected_name(ready->field_selector);
     return OCCONFIG_OK;
 }
 

@@ -178,8 +178,7 @@ static occonfig_code read_once(occ_definition *definition, const occonfig_schema
     return code;
 }
 
-/* Kubernetes' order: v2, v1, v2beta1, v1beta2, v1beta1, v1alpha1, and then any other name. */
-static uint64_t stability(const char *version)
+uint64_t occ_version_stability(const char *version)
 {
     char *rest;
     if (version[0] != 'v' || !occ_is_digit(version[1]))
@@ -219,7 +218,7 @@ static occonfig_code consider(const occ_model **best, const occ_model *model,
         !occonfig_value_equal((*best)->entry, model->entry))
         return occ_fail(error, OCCONFIG_EMISMATCH, "%s and %s define %s %s differently",
                         (*best)->origin, model->origin, model->kind, model->version);
-    if (!*best || stability(model->version) > stability((*best)->version))
+    if (!*best || occ_version_stability(model->version) > occ_version_stability((*best)->version))
         *best = model;
     return OCCONFIG_OK;
 }

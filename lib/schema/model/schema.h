@@ -31,6 +31,9 @@ occonfig_code occ_schema_find_resource(const occ_model **model, const occonfig_s
 occonfig_code occ_schema_find_stable(const occ_model **model, const occonfig_schema *schema,
                                      const char *group, const char *kind, occonfig_error **error);
 
+/* Falls in Kubernetes' order: v2, v1, v2beta1, v1beta2, v1beta1, v1alpha1, and any other name. */
+uint64_t occ_version_stability(const char *version);
+
 /* The name of each kind, which may come more than once; NULL past the end. */
 const char *occ_schema_kind_at(const occonfig_schema *schema, size_t index);
 const char *occ_schema_group_at(const occonfig_schema *schema, size_t index); /* of that kind */
