@@ -71,6 +71,11 @@ if crypto.found()
 else
   left_out_headers += 'operand.h'
 endif
+if has_serve
+  subdir('serve')
+else
+  left_out_headers += 'serve.h'
+endif
 install_subdir(
   '../include/occonfig',
   install_dir: get_option('includedir'),

@@ -17,7 +17,7 @@ from xml.etree import ElementTree
 from schemagen.ledger import Ledger
 
 ROOT = Path(__file__).resolve().parent.parent
-LIBRARIES = ("libocconfig", "libocconfig-kube", "libocconfig-operand")
+LIBRARIES = ("libocconfig", "libocconfig-kube", "libocconfig-operand", "libocconfig-serve")
 NOTICE = "/* Frozen by tools/abi.py: what level {} promises. It must compile for ever. */"
 
 # Nothing of the machine that built the library.
@@ -216,7 +216,8 @@ def main() -> None:
         else:
             check_headers(ROOT)
             for library, baseline in libraries:
-                check_library(ROOT, library, baseline)
+                if baseline.exists():  # a new library has none until its level is frozen
+                    check_library(ROOT, library, baseline)
     except (AbiError, OSError) as error:
         sys.exit(f"abi.py: {error}")
 

@@ -14,6 +14,8 @@ INCLUDE = re.compile(r'^\s*#\s*include\s*([<"])([^>"]+)', re.M)
 # The one place that may know each dependency.
 DEPENDENCIES = {
     "curl/": ["lib/kube"],
+    "gnutls/": ["lib/serve"],
+    "microhttpd.h": ["lib/serve"],
     "openssl/": ["include/occonfig/openssl.h", "lib/operand"],
     "yaml.h": ["lib/codec", "bench"],
 }

@@ -84,7 +84,8 @@ need_from_conda() { # ENVIRONMENT PROGRAM PACKAGE...
 
 need_build_tools() {
     need_packages gcc libc6-dev meson ninja-build pkg-config check \
-        libarchive-dev libcurl3-gnutls libcurl4-openssl-dev libjson-c-dev libssl-dev libyaml-dev
+        libarchive-dev libcurl3-gnutls libcurl4-openssl-dev libgnutls28-dev libjson-c-dev \
+        libmicrohttpd-dev libssl-dev libyaml-dev
 }
 
 # The binding needs Go 1.24; Debian 12's older one is enough for the other tests.
@@ -118,7 +119,9 @@ need_server_tools() {
 need_test_tools() {
     need_build_tools
     need_packages abigail-tools build-essential clang cmake cpio debhelper git locales mandoc mypy \
-        python3-cffi python3-hatchling python3-pytest python3-venv python3-yaml rpm zsh
+        python3-cffi python3-hatchling python3-kubernetes python3-pytest python3-venv python3-yaml \
+        rpm zsh
+    need_from_conda oc oc openshift-cli=4.20.2 || echo "No oc, so its test will be skipped." >&2
     need_go
     need_server_tools
 }

@@ -105,7 +105,8 @@ static int replace(const char *path, const struct stat *old, const char *data, s
     return fault;
 }
 
-occonfig_code occ_file_write(const char *path, const char *data, size_t len, occonfig_error **error)
+static occonfig_code write_file(const char *path, const char *data, size_t len, bool is_private,
+                                occonfig_error **error)
 {
     struct stat old;
     bool exists = stat(path, &old) == 0;
@@ -114,13 +115,27 @@ occonfig_code occ_file_write(const char *path, const char *data, size_t len, occ
         return occ_fail_at(error, OCCONFIG_EIO, &(occ_place){.file = path},
                            "cannot write: not a regular file");
 
+    if (is_private)
+        old.st_mode = 0600;
+
     /* A symbolic link keeps pointing at the file that it named. */
     char *target = exists ? realpath(path, NULL) : NULL;
-    int fault = exists && !target
-                    ? errno
-                    : replace(exists ? target : path, exists ? &old : NULL, data, len);
+    int fault = exists && !target ? errno
+                                  : replace(exists ? target : path,
+                                            exists || is_private ? &old : NULL, data, len);
     free(target);
     if (fault == ENOMEM)
         return occ_fail_nomem(error);
     return fault ? occ_fail_errno(error, path, "cannot write", fault) : OCCONFIG_OK;
+}
+
+occonfig_code occ_file_write(const char *path, const char *data, size_t len, occonfig_error **error)
+{
+    return write_file(path, data, len, false, error);
+}
+
+occonfig_code occ_file_write_private(const char *path, const char *data, size_t len,
+                                     occonfig_error **error)
+{
+    return write_file(path, data, len, true, error);
 }

@@ -12,6 +12,10 @@ OCC_PRIVATE occonfig_code occ_file_read(occ_buffer *out, const char *path, size_
 occonfig_code occ_file_write(const char *path, const char *data, size_t len,
                              occonfig_error **error);
 
+/* Likewise for a credential: the mode is 0600, whatever it was. */
+OCC_PRIVATE occonfig_code occ_file_write_private(const char *path, const char *data, size_t len,
+                                                 occonfig_error **error);
+
 /* The error for input longer than `max_bytes`. */
 OCC_PRIVATE void occ_error_store_size(occonfig_error **error, const char *file, size_t max_bytes);
 #define occ_fail_size(error, file, max_bytes) \

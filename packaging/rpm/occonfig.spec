@@ -10,10 +10,12 @@ Source0:        %{name}-%{version}.tar.gz
 
 BuildRequires:  gcc
 BuildRequires:  meson >= 0.63
+BuildRequires:  pkgconfig(gnutls) >= 3.7
 BuildRequires:  pkgconfig(json-c) >= 0.13.1
 BuildRequires:  pkgconfig(libarchive) >= 3.5
 BuildRequires:  pkgconfig(libcrypto)
 BuildRequires:  pkgconfig(libcurl) >= 7.76
+BuildRequires:  pkgconfig(libmicrohttpd) >= 0.9.72
 BuildRequires:  pkgconfig(yaml-0.1) >= 0.2.2
 %if %{with check}
 BuildRequires:  pkgconfig(check) >= 0.15
@@ -64,11 +66,20 @@ Requires:       libocconfig-kube%{same_build}
 %{about}
 This library installs, upgrades and downgrades an operator's manifests.
 
+%package -n libocconfig-serve
+Summary:        The test server of occonfig
+Requires:       libocconfig%{same_build}
+
+%description -n libocconfig-serve
+%{about}
+This library serves the fake cluster to any Kubernetes client.
+
 %package -n libocconfig-devel
 Summary:        Development files for occonfig
 Requires:       libocconfig%{same_build}
 Requires:       libocconfig-kube%{same_build}
 Requires:       libocconfig-operand%{same_build}
+Requires:       libocconfig-serve%{same_build}
 
 %description -n libocconfig-devel
 %{about}
@@ -82,6 +93,7 @@ BuildArch:      noarch
 Requires:       libocconfig = %{version}-%{release}
 Requires:       libocconfig-kube = %{version}-%{release}
 Recommends:     libocconfig-operand = %{version}-%{release}
+Recommends:     libocconfig-serve = %{version}-%{release}
 
 %description -n python3-occonfig
 %{about}
@@ -125,6 +137,9 @@ export OCCONFIG_SYSTEM_LIBRARIES=1
 
 %files -n libocconfig-operand
 %{_libdir}/libocconfig-operand.so.1{,.*}
+
+%files -n libocconfig-serve
+%{_libdir}/libocconfig-serve.so.1{,.*}
 
 %files -n libocconfig-devel
 %doc docs/*.md docs/*.svg

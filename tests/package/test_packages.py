@@ -21,7 +21,7 @@ ROOT = HERE.parents[1]
 SAMPLE = ROOT / "examples/cluster/infrastructure.yaml"
 VIPS = ["192.0.2.5", "2001:db8::5", "192.0.2.7", "2001:db8::7"]
 LIVE_VIPS = ["198.51.100.5", "2001:db8::5", "198.51.100.7", "2001:db8::7"]
-LIBRARIES = ["occonfig", "occonfig-kube", "occonfig-operand"]
+LIBRARIES = ["occonfig", "occonfig-kube", "occonfig-operand", "occonfig-serve"]
 
 
 def run(*command, cwd=None, **variables):

@@ -1,0 +1,175 @@
+/* Tokens: handing one out in a kubeconfig, and knowing its user again. */
+#include <gnutls/crypto.h>
+#include <stdio.h>
+#include <strings.h>
+
+#include "base/file.h"
+#include "codec/codec.h"
+#include "fake/wire/wire.h"
+#include "formats/base64.h"
+#include "serve/server.h"
+
+enum {
+    TOKEN_BYTES = 24,
+    TOKEN_LEN = 2 * TOKEN_BYTES,
+};
+
+/* It never changes once it is in the list. */
+typedef struct occ_login {
+    char token[TOKEN_LEN + 1];
+    const char *user; /* NULL for the administrator */
+    occonfig_strings groups;
+    const struct occ_login *next;
+} occ_login;
+
+/* The lock is held. NULL if out of memory. */
+static occ_login *copy_login(occ_arena *arena, const char *user, const occonfig_strings *groups)
+{
+    size_t count = groups ? groups->len : 0;
+    occ_login *login = occ_calloc(arena, 1, sizeof *login);
+    const char **items = occ_calloc(arena, count, sizeof *items);
+
+    if (!login || !items || (user && !(login->user = occ_strdup(arena, user))))
+        return NULL;
+    login->groups.items = items;
+    for (size_t i = 0; i < count; i++)
+        if (groups->items[i] && !(items[login->groups.len++] = occ_strdup(arena, groups->items[i])))
+            return NULL;
+    return login;
+}
+
+static occonfig_code add_login(const char **token, occonfig_server *server, const char *user,
+                               const occonfig_strings *groups, occonfig_error **error)
+{
+    unsigned char random[TOKEN_BYTES];
+    int result = gnutls_rnd(GNUTLS_RND_KEY, random, sizeof random);
+
+    if (result < 0)
+        return occ_fail(error, OCCONFIG_ETLS, "cannot make a token: %s", gnutls_strerror(result));
+    pthread_mutex_lock(&server->lock);
+    occ_login *login = copy_login(&server->login_text, user, groups);
+    if (login) {
+        for (size_t i = 0; i < sizeof random; i++)
+            snprintf(login->token + 2 * i, 3, "%02x", random[i]);
+        *token = login->token;
+        login->next = server->logins;
+        server->logins = login;
+    }
+    pthread_mutex_unlock(&server->lock);
+    return login ? OCCONFIG_OK : occ_fail_nomem(error);
+}
+
+static const occ_login *find_login(occonfig_server *server, const char *token)
+{
+    pthread_mutex_lock(&server->lock);
+    const occ_login *login = strlen(token) == TOKEN_LEN ? server->logins : NULL;
+    pthread_mutex_unlock(&server->lock);
+
+    while (login && gnutls_memcmp(login->token, token, TOKEN_LEN) != 0)
+        login = login->next;
+    return login;
+}
+
+occonfig_code occ_authenticate(occonfig_http_request *request, occ_arena *arena,
+                               occonfig_server *server, const char *authorization,
+                               occonfig_error **error)
+{
+    static const char scheme[] = "Bearer ";
+
+    if (authorization && strncasecmp(authorization, scheme, strlen(scheme)) == 0) {
+        const char *token = authorization + strlen(scheme);
+        const occ_login *login = find_login(server, token);
+
+        if (login) {
+            request->user = login->user;
+            request->groups = &login->groups;
+            return OCCONFIG_OK;
+        }
+        OCC_TRY(occ_http_token_user(&request->user, arena, server->fake, token, error));
+    }
+    return request->user ? OCCONFIG_OK
+                         : occ_fail_at(error, OCCONFIG_EUNAUTHORIZED,
+                                       &(occ_place){.http_status = 401}, "Unauthorized");
+}
+
+/* Opens the one item of a kubeconfig's list, and the map in it that has the settings. */
+static void open_entry(occ_builder *builder, const char *list, const char *member)
+{
+    occ_open_list(builder, list);
+    occ_open_map(builder, NULL);
+    occ_put_string(builder, "name", "occonfig");
+    occ_open_map(builder, member);
+}
+
+static void close_entry(occ_builder *builder)
+{
+    occ_close(builder);
+    occ_close(builder);
+    occ_close(builder);
+}
+
+static void put_kubeconfig(occ_builder *builder, const char *url, const char *authority,
+                           const char *token, const char *namespace_)
+{
+    occ_open_map(builder, NULL);
+    occ_put_string(builder, "apiVersion", "v1");
+    occ_put_string(builder, "kind", "Config");
+    occ_put_string(builder, "current-context", "occonfig");
+    open_entry(builder, "clusters", "cluster");
+    occ_put_string(builder, "server", url);
+    occ_put_string(builder, "certificate-authority-data", authority);
+    close_entry(builder);
+    open_entry(builder, "users", "user");
+    occ_put_string(builder, "token", token);
+    close_entry(builder);
+    open_entry(builder, "contexts", "context");
+    occ_put_string(builder, "cluster", "occonfig");
+    occ_put_string(builder, "user", "occonfig");
+    occ_put_string(builder, "namespace", namespace_);
+    close_entry(builder);
+    occ_close(builder);
+}
+
+static occonfig_code save(const char *path, const occonfig_server *server, const char *token,
+                          const char *namespace_, occonfig_error **error)
+{
+    occ_arena arena = {0};
+    occ_builder builder = {.arena = &arena};
+    occ_buffer authority = {0}, text = {0};
+    const occonfig_value *root;
+
+    occ_base64_encode(&authority, server->tls.authority, strlen(server->tls.authority));
+    put_kubeconfig(&builder, server->url, occ_buffer_text(&authority), token, namespace_);
+    occonfig_code code = occ_builder_finish(&root, &builder, error);
+    if (code == OCCONFIG_OK) {
+        occ_encode(&text, root, OCCONFIG_FORMAT_YAML);
+        code = authority.failed || text.failed
+                   ? occ_fail_nomem(error)
+                   : occ_file_write_private(path, text.data, text.len, error);
+    }
+    occ_buffer_free(&authority);
+    occ_buffer_free(&text);
+    occ_arena_free(&arena);
+    return code;
+}
+
+occonfig_code occonfig_server_write_kubeconfig(occonfig_server *server, const char *path,
+                                               const char *user,
+                                               const occonfig_fake_open_options *given,
+                                               occonfig_error **error)
+{
+    occonfig_fake_open_options options;
+    occonfig_reader *reader;
+    const char *token;
+
+    OCC_REQUIRE(server, error);
+    OCC_REQUIRE(path, error);
+    OCC_TRY(occ_options_read(&options, sizeof options, given, error));
+    OCC_TRY(add_login(&token, server, user, options.groups, error));
+
+    /* A reader knows which namespace is the user's own. */
+    OCC_TRY(occonfig_fake_open(&reader, server->fake, user, given, error));
+    occonfig_code code = save(path, server, token, occonfig_reader_namespace(reader), error);
+    occonfig_reader_close(reader);
+    return code;
+}
