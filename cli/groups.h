@@ -5,7 +5,8 @@
 #include "cli.h"
 
 extern const cli_group cli_cluster_group, cli_lifecycle_group, cli_objects_group,
-    cli_validate_group, cli_access_group, cli_install_group, cli_operators_group, cli_shell_group;
+    cli_validate_group, cli_access_group, cli_install_group, cli_operators_group, cli_testing_group,
+    cli_shell_group;
 
 /* All of them, in the order of the help. Ends with NULL. */
 extern const cli_group *const cli_groups[];

@@ -8,9 +8,11 @@
 #include "shell/commands.h"
 
 const cli_group *const cli_groups[] = {
-    &cli_cluster_group,   &cli_lifecycle_group, &cli_objects_group,
-    &cli_validate_group,  &cli_access_group,    &cli_install_group,
-    &cli_operators_group, &cli_shell_group,     NULL,
+    &cli_cluster_group,   &cli_lifecycle_group,
+    &cli_objects_group,   &cli_validate_group,
+    &cli_access_group,    &cli_install_group,
+    &cli_operators_group, &cli_testing_group,
+    &cli_shell_group,     NULL,
 };
 
 const cli_command *cli_find_command(const char *name)

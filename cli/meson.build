@@ -15,6 +15,10 @@ if crypto.found()
   cli_dependencies += occonfig_operand_dep
   cli_arguments += '-DCLI_HAS_OPERAND'
 endif
+if has_serve
+  cli_dependencies += occonfig_serve_dep
+  cli_arguments += '-DCLI_HAS_SERVE'
+endif
 
 # A folder for each heading of the help.
 subdir('cluster')
@@ -24,6 +28,7 @@ subdir('validate')
 subdir('access')
 subdir('install')
 subdir('operators')
+subdir('testing')
 subdir('shell')
 
 # Relative where it can be, so that an installed tree can be moved.

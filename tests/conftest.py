@@ -12,7 +12,7 @@ import pytest
 ROOT = Path(__file__).resolve().parent.parent
 sys.path[:0] = [str(ROOT / "tests/support"), str(ROOT / "tools")]
 
-pytest_plugins = ["cluster", "reader_fixtures"]
+pytest_plugins = ["cluster", "reader_fixtures", "served"]
 
 
 @dataclass

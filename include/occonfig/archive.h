@@ -57,6 +57,9 @@ typedef struct occonfig_archive_summary {
     /* When a must-gather or an Insights archive was made, in Unix seconds; 0 for other files. Where
      * the archive does not say, it is the latest time that its objects record. */
     int64_t captured;
+
+    /* Every object, in an order in which a server takes them: CRDs, Namespaces, then the rest. */
+    const occonfig_objects *contents;
 #endif
 } occonfig_archive_summary;
 

@@ -34,3 +34,9 @@ def test_a_real_server_keeps_all_of_it(build_dir, cluster, occonfig):
         run_contract(build_dir, CONTRACT_KUBECONFIG=str(cluster.kubeconfig))
     finally:
         cluster.request("DELETE", "/api/v1/namespaces/kube-system/configmaps/cluster-config-v1")
+
+
+def test_the_fake_keeps_all_of_it_over_http(build_dir, serve):
+    run_contract(
+        build_dir, CONTRACT_KUBECONFIG=str(serve("--no-admission", "-f", SEEDS).kubeconfig)
+    )

@@ -29,7 +29,8 @@ RBAC = "rbac.authorization.k8s.io"
 
 # Worked out on import, before the tests replace HOME.
 BINARIES = os.environ.get("K8S_BIN") or str(Path.home() / ".cache/occonfig/k8s/bin")
-SEARCH_PATH = os.pathsep.join([BINARIES, os.environ["PATH"]])
+CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "occonfig"
+SEARCH_PATH = os.pathsep.join([BINARIES, str(CACHE / "oc/bin"), os.environ["PATH"]])
 
 
 def program(name):
@@ -167,6 +168,9 @@ class ApiServer:
             self._processes[name] = subprocess.Popen(
                 [self._programs[name], *arguments], stdin=subprocess.DEVNULL, stdout=log, stderr=log
             )
+
+    def pids(self):
+        return [process.pid for process in self._processes.values()]
 
     def _kill(self, name):
         process = self._processes.pop(name)

@@ -13,6 +13,7 @@ typedef struct archive {
     occonfig_archive_summary summary;
     occonfig_archive_faults faults;
     occonfig_strings warnings;
+    occonfig_objects contents;
 } archive;
 
 /* Whether the file's path says that it was meant to hold what the request missed. */
@@ -125,6 +126,36 @@ static void hide_shelves(archive *self)
     }
 }
 
+/* Returns the end of what it has added. */
+static const occonfig_object **add_objects(const occonfig_object **items, const occ_shelf *shelf)
+{
+    for (size_t i = 0; i < occ_shelf_len(shelf); i++)
+        *items++ = occ_shelf_at(shelf, i)->object;
+    return items;
+}
+
+static occonfig_code list_contents(archive *self, occonfig_error **error)
+{
+    const occ_shelf *first[] = {
+        occ_store_find_kind(&self->store, OCC_CRD_API_VERSION, OCC_CRD_KIND),
+        occ_store_find_kind(&self->store, "v1", "Namespace")};
+    size_t count = 0;
+
+    for (const occ_shelf *shelf = self->store.shelves; shelf; shelf = shelf->next)
+        count += occ_shelf_len(shelf);
+    const occonfig_object **items =
+        occ_calloc(&self->store.arena, count, sizeof(occonfig_object *));
+    if (!items)
+        return occ_fail_nomem(error);
+
+    self->contents = (occonfig_objects){count, items};
+    items = add_objects(add_objects(items, first[0]), first[1]);
+    for (const occ_shelf *shelf = self->store.shelves; shelf; shelf = shelf->next)
+        if (shelf != first[0] && shelf != first[1])
+            items = add_objects(items, shelf);
+    return OCCONFIG_OK;
+}
+
 static occonfig_code summarize(archive *self, occonfig_error **error)
 {
     const occ_scan *scan = &self->scan;
@@ -143,6 +174,7 @@ static occonfig_code summarize(archive *self, occonfig_error **error)
         .faults = &self->faults,
         .warnings = &self->warnings,
         .captured = occ_capture_time(&scan->capture),
+        .contents = &self->contents,
     };
     occ_open_map(&builder, NULL);
     occ_put_int(&builder, "objects", (int64_t)summary->objects);
@@ -186,6 +218,7 @@ static occonfig_code fill(archive *self, const char *path, const occonfig_archiv
     OCC_TRY(occ_scan_objects(scan, options->objects, error));
     OCC_TRY(occ_scan_finish(scan, error));
     hide_shelves(self);
+    OCC_TRY(list_contents(self, error));
     return summarize(self, error);
 }
 
