@@ -7,6 +7,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from peers import ENVIRONMENT
 
 ROOT = Path(__file__).resolve().parents[2]
 HERE = Path(__file__).parent
@@ -124,6 +125,16 @@ def test_a_new_module_reads_the_vips(new_module, run, sample_kubeconfig):
     program, vips = new_module((HERE / "vips/main.go").read_text()), "[192.0.2.5 2001:db8::5]\n"
     assert run(program, "examples/cluster/infrastructure.yaml") == vips
     assert run(program, KUBECONFIG=sample_kubeconfig) == vips
+
+
+def test_the_module_for_client_go(run):
+    """With default flags, so that client-go is compiled once for this and for bench/peers."""
+    go = ["go", "env", "GOMODCACHE", "GOPROXY", "GOSUMDB"]
+    values = subprocess.check_output(go, env=ENVIRONMENT, text=True).splitlines()
+    output = run(
+        "go", "test", "-vet=off", "-count=1", cwd=BINDING / "clientgo", **dict(zip(go[2:], values))
+    )
+    assert "\nok" in output
 
 
 def test_a_build_without_curl(churn, run):

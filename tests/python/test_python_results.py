@@ -58,6 +58,7 @@ def test_every_function_of_the_library_is_used():
     has_python_form = re.compile(
         r".*_(free|unref|close|ref|json_c|map_get)|occonfig_(abi_level|typed|value|json_c)_.*"
         r"|occonfig_(code_name|error_(code|set)|watch_(run|dispatch)|features_(get|format))"
+        r"|occonfig_(fake_respond|http_response_next)"  # Server speaks HTTP for Python
         r"|occonfig_object_(from_value|patch|set|set_(bool|int|string))"
     )
     unused = declared - set(re.findall(r"occonfig_\w+", source))

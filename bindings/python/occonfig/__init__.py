@@ -63,7 +63,8 @@ __all__ = [
     "OperandManifest", "OperandPlan", "OperandProgress", "OperandResource", "OperandStatus",
     "OperandStep", "OperatorSummary", "OutOfMemoryError", "OwnedAPI", "OwnedAPIs", "ParseError",
     "Platform", "Policy", "Problem", "ProxySettings", "Reader", "Rendering", "Resource", "Right",
-    "Risk", "Schema", "ServerError", "Status", "Struct", "TLSError", "TLSSettings", "Target",
+    "Risk", "Schema", "Server", "ServerError", "Status", "Struct", "TLSError", "TLSSettings",
+    "Target",
     "TimedOutError", "Topology", "UnauthorizedError", "UnsupportedError", "UpdateTarget", "Updates",
     "Upgrade", "VIPs", "Verdict", "Watch", "all_kinds", "apply_operand", "capabilities",
     "check_upgrade", "compare_versions", "compute_proxy_settings", "condition_is", "connect",
@@ -76,7 +77,7 @@ __all__ = [
     "platform", "preflight", "profiles",
     "proxy_settings", "read_feature_gates", "read_status", "releases", "remove_condition", "render",
     "report_operator", "request_upgrade", "review", "roles", "roll_up_conditions", "set_condition",
-    "status", "tls_settings", "topology", "update_path", "updates", "validate", "vips",
+    "status", "table", "tls_settings", "topology", "update_path", "updates", "validate", "vips",
 ]
 # fmt: on
 
@@ -128,6 +129,7 @@ if TYPE_CHECKING:
         find_kind,
         profiles,
         releases,
+        table,
     )
     from ._lifecycle import (
         OperatorSummary,
@@ -174,12 +176,14 @@ if TYPE_CHECKING:
         open_archive,
     )
     from ._scalars import compare_versions, parse_duration, parse_quantity, parse_time
+    from ._server import Server
     from ._validation import Cause, Schema, Verdict, validate
     from ._watch import Change, Watch
 else:
     # Parsing needs only what is imported above. The rest, and the types, wait for their first use.
     _LATER = """
         kinds scalars watch reader validation rbac fake helpers conditions lifecycle install operand
+        server
         mirrors
     """
 

@@ -6,8 +6,21 @@ from collections.abc import Sequence
 from typing import Any
 
 from ._errors import NotServedError
-from ._native import NULL, Pointer, c_text, lib, options, string, strings, wrong_argument
-from ._objects import Object
+from ._native import (
+    NULL,
+    Moment,
+    Pointer,
+    c_text,
+    lib,
+    options,
+    owned,
+    plain,
+    string,
+    strings,
+    unix_time,
+    wrong_argument,
+)
+from ._objects import Object, ObjectLike
 from ._struct import Struct, decoded
 
 
@@ -128,3 +141,10 @@ def explain(
         "explain", release=release, feature_set=feature_set, profile=profile, recursive=recursive
     )
     return decoded(FieldInfo, lib.occonfig_explain, c_kind(kind), path, settings)
+
+
+def table(obj: ObjectLike, *, now: Moment | None = None) -> dict[str, Any]:
+    """The meta.k8s.io Table that `oc get` prints for an object, or for a list of one kind."""
+    made = owned(lib.occonfig_table, obj, options("table", now=unix_time(now)))
+    found: dict[str, Any] = plain(lib.occonfig_object_value(made))
+    return found
