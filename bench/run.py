@@ -18,6 +18,7 @@ import chart
 import harness
 import inputs
 import packed
+import serving
 import yaml
 from harness import Command, Row, Target, in_turns, output, process_time, report, self_timed
 
@@ -322,6 +323,7 @@ def main() -> None:
                 *bench.python(first),
                 *packed.rows(bench.build / "cli/occonfig", bench.scratch, bench.rounds),
                 *bench.size(),
+                *serving.rows(bench.build, first.value, bench.rounds),
             ]
         titles = ["work", "input", "occonfig", "peer", "ratio (lowest–highest)", "target"]
         print(harness.table(titles, [row.cells() for row in rows]), flush=True)

@@ -41,7 +41,15 @@ def python_path(build_dir):
 @pytest.mark.parametrize("source", blocks("c"))
 def test_c_example(source, sample_cluster, build_dir, tmp_path):
     flags = subprocess.check_output(
-        ["pkg-config", "--cflags", "--libs", "occonfig-operand", "occonfig-kube", "json-c"],
+        [
+            "pkg-config",
+            "--cflags",
+            "--libs",
+            "occonfig-operand",
+            "occonfig-serve",
+            "occonfig-kube",
+            "json-c",
+        ],
         env={"PKG_CONFIG_PATH": build_dir / "meson-uninstalled"},
         text=True,
     ).split()
