@@ -21,12 +21,15 @@ type RenderOptions struct {
 	VPCRegion, COSRegion    string // Power VS
 	PrismElementName        string // Nutanix
 	APIVIP, IngressVIP      string // bare metal without VIPs
+
+	Release string // whose installer to follow, "4.18"; the newest by default
 }
 
 func (c *call) renderOptions(options *RenderOptions) *C.occonfig_render_options {
 	options = orZero(options)
 	return &C.occonfig_render_options{
 		size:               C.sizeof_occonfig_render_options,
+		release: c.optional(options.Release),
 		infra_id:           c.optional(options.InfraID),
 		cluster_id:         c.optional(options.ClusterID),
 		channel:            c.optional(options.Channel),

@@ -4,6 +4,7 @@
 #include "commands.h"
 
 static const cli_flag flags[] = {
+    {"release", 0, "X.Y", "The release whose installer to follow (default: the newest)"},
     {"infra-id", 0, "ID", "The infra ID (default: the name and five random characters)"},
     {"cluster-id", 0, "UUID", "The cluster ID (default: random)"},
     {"channel", 0, "NAME", "The update channel, such as stable-4.20"},
@@ -25,6 +26,7 @@ static occonfig_render_options options_of(const cli_args *args)
 {
     return (occonfig_render_options){
         .size = sizeof(occonfig_render_options),
+        .release = cli_value(args, "release"),
         .infra_id = cli_value(args, "infra-id"),
         .cluster_id = cli_value(args, "cluster-id"),
         .channel = cli_value(args, "channel"),

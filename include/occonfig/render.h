@@ -34,6 +34,10 @@ typedef struct occonfig_render_options {
     const char *prism_element_name; /* Nutanix, where the first Prism Element has none */
     const char *api_vip;            /* bare metal without VIPs: the address of api.DOMAIN */
     const char *ingress_vip;        /* likewise, of a name under apps.DOMAIN */
+#if OCCONFIG_ABI_LEVEL >= 2
+
+    const char *release; /* whose installer to follow: "4.18" or "4.18.2"; the newest by default */
+#endif
 } occonfig_render_options;
 
 typedef struct occonfig_rendering {
@@ -48,7 +52,7 @@ typedef struct occonfig_rendering {
     const occonfig_strings *notes;   /* for people: those fields, deprecated ones, likely slips */
 } occonfig_rendering;
 
-/* Makes the objects that the installer would write, valid for the newest release in the
+/* Makes the objects that the installer would write, valid for the options' release in the
  * install-config's feature set. OCCONFIG_EIO if an ID is needed and the system has no randomness.
  * Release `*rendering` with occonfig_rendering_free(). */
 OCCONFIG_API occonfig_code occonfig_render(const occonfig_rendering **rendering,

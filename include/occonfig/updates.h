@@ -58,8 +58,8 @@ typedef struct occonfig_update_list {
 
 typedef struct occonfig_updates {
     /* {"available", "conditional", "updates": [{"version", "image", "url", "architecture",
-     * "channels", "recommended", "reason", "risks": [{"name", "message", "url", "exposure"}],
-     * "risksLeftOut"}]} */
+     * "channels", "recommended", "reason", "risks": [{"name", "message", "url", "exposure"}]}]},
+     * and in an update "risksLeftOut" unless it is 0. */
     const occonfig_value *raw;
     /* Versions. A conditional update that is recommended is in both. */
     const occonfig_strings *available, *conditional;

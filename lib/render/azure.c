@@ -33,6 +33,7 @@ static void put_status(occ_builder *out, occ_install *install)
     occ_put_tags(out, "resourceTags", occ_input_get(azure, "userTags"));
     if (occ_install_has_own_dns(install))
         occ_put_dns_type(out, install);
+    occ_put_ip_family(out, install);
 }
 
 static bool has_public_zone(occ_install *install)
@@ -96,9 +97,9 @@ const occ_install_platform occ_install_azure = {
     .key = "azure",
     .type = "Azure",
     .member = "azure",
-    .traits =
-        OCC_CLOUD_CONFIG | OCC_PUBLISHES_INTERNAL | OCC_PUBLISHES_MIXED | OCC_ALWAYS_HAS_STATUS,
-    .keys = OCC_WORDS("armEndpoint", "baseDomainResourceGroupName", "cloudName",
+    .traits = OCC_CLOUD_CONFIG | OCC_PUBLISHES_INTERNAL | OCC_PUBLISHES_MIXED |
+              OCC_ALWAYS_HAS_STATUS | OCC_HAS_IP_FAMILY,
+    .keys = OCC_WORDS("armEndpoint", "baseDomainResourceGroupName", "cloudName", "ipFamily",
                       "networkResourceGroupName", "region", "resourceGroupName",
                       "userProvisionedDNS", "userTags"),
     .put_status = put_status,

@@ -24,10 +24,45 @@ bool occ_install_has_own_dns(occ_install *install)
 
 void occ_put_dns_type(occ_builder *out, occ_install *install)
 {
-    occ_open_map(out, "cloudLoadBalancerConfig");
-    occ_put_string(out, "dnsType",
-                   occ_install_has_own_dns(install) ? "ClusterHosted" : "PlatformDefault");
+    const char *field = "cloudLoadBalancerConfig";
+    bool is_own = occ_install_has_own_dns(install);
+
+    if (is_own ? !occ_install_status_needs(install, field,
+                                           occ_input_get(install->section, "userProvisionedDNS"))
+               : !occ_install_status_has(install, field))
+        return;
+    occ_open_map(out, field);
+    occ_put_string(out, "dnsType", is_own ? "ClusterHosted" : "PlatformDefault");
     occ_close(out);
+}
+
+static const char *ip_family(occ_install *install)
+{
+    return occ_input_choice(occ_input_get(install->section, "ipFamily"),
+                            OCC_WORDS("IPv4", "DualStackIPv4Primary", "DualStackIPv6Primary"));
+}
+
+int occ_install_primary_family(occ_install *install)
+{
+    if (!(install->platform->traits & OCC_HAS_IP_FAMILY) || occ_streq(ip_family(install), "IPv4"))
+        return 0;
+    return occ_streq(ip_family(install), "DualStackIPv6Primary") ? 6 : 4;
+}
+
+/* The schema of 4.21 has the field, but its installer does not. */
+void occ_put_ip_family(occ_builder *out, occ_install *install)
+{
+    occ_input given = occ_input_get(install->section, "ipFamily");
+
+    if (install->purpose == OCC_FOR_CLUSTER && !occ_input_is_set(given))
+        return;
+    if (!occ_install_is_from(install, 4, 22)) {
+        if (install->primary_family)
+            occ_input_report(given, OCC_REFUSED_NOW, "dual stack needs release 4.22 or later");
+    } else if (install->primary_family ? occ_install_status_needs(install, "ipFamily", given)
+                                       : occ_install_status_has(install, "ipFamily")) {
+        occ_put_string(out, "ipFamily", ip_family(install));
+    }
 }
 
 void occ_put_zone(occ_builder *out, const char *key, const char *id)

@@ -2,7 +2,9 @@
  * what was rendered, and then of the few fields whose absence from it means something. */
 #include "formats/url.h"
 #include "helper/cursor.h"
+#include "reader/archive/layout.h"
 #include "render/install.h"
+#include "render/mask.h"
 
 /* The installers of older releases did not write these, so a cluster may lack them. */
 static const char newer_fields[][28] = {
@@ -13,8 +15,10 @@ static const char newer_fields[][28] = {
     "controlPlaneTopology",
     "cpuPartitioning",
     "defaultPlacement",
+    "dnsRecordsType",
     "infrastructureTopology",
     "ingressIPs",
+    "ipFamily",
     "loadBalancer",
     "machineNetworks",
     "networkResourceGroupName",
@@ -139,6 +143,22 @@ static bool is_same_zone(const char *field, const char *expected, const char *ac
            occ_streq(strrchr(expected, '/') + 1, actual);
 }
 
+/* Older installers did not add the VIPs, which come last, to vSphere's machine networks. */
+static bool lacks_only_vips(const comparison *of, const char *field, const occonfig_value *expected,
+                            const occonfig_value *actual)
+{
+    size_t len = of->install->machine_networks.len;
+
+    if (!occ_streq(field, "status.platformStatus.vsphere.machineNetworks") ||
+        occonfig_value_len(actual) != len)
+        return false;
+    for (size_t i = 0; i < len; i++) {
+        if (!occonfig_value_equal(occonfig_value_at(expected, i), occonfig_value_at(actual, i)))
+            return false;
+    }
+    return true;
+}
+
 /* The installer writes tags in any order. */
 static bool are_same_tags(const char *field, const occonfig_value *expected,
                           const occonfig_value *actual)
@@ -181,10 +201,15 @@ static void compare(comparison *of, const char *field, const occonfig_value *exp
         for (size_t i = 0; i < len; i++)
             compare(of, occ_install_format(of->install, "%s[%zu]", field, i), &expected->items[i],
                     &actual->items[i]);
-    } else if (!occonfig_value_equal(expected, actual) &&
-               !is_same_zone(field, occonfig_value_string(expected),
-                             occonfig_value_string(actual))) {
-        emit(of, field, expected, actual);
+    } else if (!occonfig_value_equal(expected, actual)) {
+        const char *wanted = occonfig_value_string(expected),
+                   *found = occonfig_value_string(actual);
+        if (occ_masks_agree(wanted, found))
+            occ_input_report(occ_install_nowhere(of->install, of->kind), OCC_WORTH_A_NOTE,
+                             "has masked values, which are compared only as far as they show");
+        else if (!is_same_zone(field, wanted, found) &&
+                 !lacks_only_vips(of, field, expected, actual))
+            emit(of, field, expected, actual);
     }
 }
 
@@ -242,14 +267,17 @@ static occonfig_code fetch(const occonfig_object **object, occonfig_reader *read
     return code;
 }
 
-/* Names such as a resource group's are made from it. */
-static occonfig_code adopt_infra_id(occ_install *install, occonfig_reader *reader,
-                                    occonfig_error **error)
+/* Names such as a resource group's are made from the infra ID. */
+static occonfig_code learn_of_cluster(bool *is_insights, occ_install *install,
+                                      occonfig_reader *reader, occonfig_error **error)
 {
     const occonfig_object *infrastructure;
 
     OCC_TRY(fetch(&infrastructure, reader, "Infrastructure", "cluster", error));
-    occ_install_adopt_infra_id(install, occonfig_object_value(infrastructure));
+    const char *file = occonfig_object_file(infrastructure);
+    *is_insights = file && occ_insights_kind(file);
+    if (!install->infra_id)
+        occ_install_adopt_infra_id(install, occonfig_object_value(infrastructure));
     occonfig_object_unref(infrastructure);
     return OCCONFIG_OK;
 }
@@ -259,11 +287,11 @@ static occonfig_code fill(occ_task *task, occ_install *install, occonfig_reader 
     occonfig_drift *drift = task->result;
     occonfig_differences *differences = occ_task_alloc(task, 1, sizeof *differences);
     const occonfig_value *roots;
+    bool is_insights;
 
     if (!differences)
         return task->code;
-    if (!install->infra_id)
-        OCC_TRY(adopt_infra_id(install, reader, task->error));
+    OCC_TRY(learn_of_cluster(&is_insights, install, reader, task->error));
     OCC_TRY(occ_install_render(&roots, install, &install->arena, task->error));
     OCC_TRY(occ_install_check(install, task->error));
 
@@ -275,6 +303,9 @@ static occonfig_code fill(occ_task *task, occ_install *install, occonfig_reader 
         OCC_TRY(fetch(&actual, reader, of.kind, of.name, task->error));
         if (actual)
             compare_objects(&of, root, occonfig_object_value(actual));
+        else if (is_insights)
+            occ_input_report(occ_install_nowhere(install, of.kind), OCC_WORTH_A_NOTE,
+                             "is not in this Insights archive, and is not compared");
         else if (!may_be_absent(&of, root))
             emit(&of, "", root, NULL);
         occonfig_object_unref(actual);

@@ -67,16 +67,16 @@ void occ_put_feature_gate(occ_builder *out, occ_install *install)
 
 typedef struct capabilities {
     occ_input origin, additional;
-    const occ_capability_set *baseline;
+    const occ_capability_set *baseline, *known;
 } capabilities;
 
-static const occ_capability_set *find_set(const char *name)
+static const occ_capability_set *find_set(const occ_install *install, const char *name)
 {
-    const occ_release_tables *newest = &occ_tables[occonfig_releases()->len - 1];
+    const occ_release_tables *tables = &occ_tables[install->schema_release];
 
-    for (size_t i = 0; i < newest->capability_set_count; i++) {
-        if (occ_streq(newest->capability_sets[i].name, name ? name : "vCurrent"))
-            return &newest->capability_sets[i];
+    for (size_t i = 0; i < tables->capability_set_count; i++) {
+        if (occ_streq(tables->capability_sets[i].name, name ? name : "vCurrent"))
+            return &tables->capability_sets[i];
     }
     return NULL;
 }
@@ -93,7 +93,7 @@ static bool is_enabled(const capabilities *chosen, const char *name)
 /* Each was part of every cluster before it became a capability. */
 static void require(const capabilities *chosen, const char *name, const char *by)
 {
-    if (!is_enabled(chosen, name))
+    if (occ_strings_contain(chosen->known->capabilities, name) && !is_enabled(chosen, name))
         occ_input_report(chosen->origin, OCC_REFUSED_NOW,
                          "%s needs %s; add it to additionalEnabledCapabilities", by, name);
 }
@@ -121,11 +121,12 @@ static void put_capabilities(occ_builder *out, occ_install *install, occ_input o
 {
     occ_input baseline = occ_input_get(origin, "baselineCapabilitySet");
     capabilities chosen = {origin, occ_input_get(origin, "additionalEnabledCapabilities"),
-                           find_set(occ_input_text(baseline))};
+                           find_set(install, occ_input_text(baseline)), find_set(install, NULL)};
 
     occ_input_check_keys(origin,
                          OCC_WORDS("additionalEnabledCapabilities", "baselineCapabilitySet"));
-    if (chosen.baseline && install->purpose == OCC_FOR_INSTALL)
+    if (chosen.baseline && chosen.known && install->purpose == OCC_FOR_INSTALL &&
+        occ_install_is_from(install, 4, 16))
         check_capabilities(install, &chosen);
     occ_open_map(out, "capabilities");
     occ_put_input(out, "baselineCapabilitySet", baseline);

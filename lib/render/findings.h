@@ -8,7 +8,7 @@
 typedef enum occ_severity {
     OCC_MALFORMED,   /* the value cannot be used */
     OCC_REFUSED,     /* every installer refuses it */
-    OCC_REFUSED_NOW, /* today's installer refuses it, but an older one may not have */
+    OCC_REFUSED_NOW, /* the release's installer refuses it, but an older one may not have */
     OCC_LIKELY_SLIP, /* a note, which is shown among faults too because it may explain them */
     OCC_WORTH_A_NOTE,
 } occ_severity;

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "codec/codec.h"
 #include "formats/checks.h"
+#include "render/mask.h"
 #include "render/platform.h"
 
 enum {
@@ -60,7 +61,10 @@ static occonfig_code find_root(occ_install *install, const occonfig_object *sour
     const occonfig_value *root = occonfig_object_value(source);
 
     install->file = occonfig_object_file(source);
-    if (occ_streq(occonfig_object_kind(source), "ConfigMap"))
+
+    /* Insights leaves out the kind. */
+    if (occonfig_object_kind(source) ? occ_streq(occonfig_object_kind(source), "ConfigMap")
+                                     : occ_string_at(root, "/data/install-config") != NULL)
         OCC_TRY(unwrap(&root, install, source, error));
     install->root = (occ_input){install, root, root, ""};
 
@@ -103,7 +107,8 @@ static void read_domain(occ_install *install)
     if (occ_ends_with(base_text, "."))
         base_text = occ_install_format(install, "%.*s", (int)strlen(base_text) - 1, base_text);
     bool name_is_good = name_text && check_name(name, name_text, occ_check_dns1123_subdomain);
-    bool base_is_good = base_text && check_name(base, base_text, occ_check_dns1123_subdomain);
+    bool base_is_good = base_text && (occ_is_masked(base_text) ||
+                                      check_name(base, base_text, occ_check_dns1123_subdomain));
 
     install->name = name_is_good ? name_text : "";
     install->base_domain = base_is_good ? base_text : "";
@@ -137,11 +142,37 @@ static int64_t count_workers(occ_input pools)
             occ_input_report(name, OCC_REFUSED, "there is a pool named %s already", text);
         else if (!is_worker && !is_edge)
             occ_input_report(name, OCC_LIKELY_SLIP, "the installer takes only worker and edge");
+        else if (is_edge && *pools.install->platform->key &&
+                 pools.install->platform != &occ_install_aws)
+            occ_input_report(name, OCC_REFUSED, "only platform aws has an edge pool");
         has_worker |= is_worker;
         has_edge |= is_edge;
         sum += replicas(pool, is_edge ? 0 : DEFAULT_REPLICAS);
     }
     return has_worker ? sum : sum + DEFAULT_REPLICAS;
+}
+
+static void check_small_control_plane(occ_install *install, occ_input control, occ_input arbiter)
+{
+    occ_input fencing = occ_input_get(control, "fencing");
+    occ_input credentials = occ_input_get(fencing, "credentials");
+    bool is_pair = install->control_planes == 2 && !install->arbiters;
+
+    if (arbiter.value && !occ_install_is_from(install, 4, 19))
+        occ_input_report(arbiter, OCC_REFUSED_NOW, "needs release 4.19 or later");
+    else if (arbiter.value && !install->arbiters)
+        occ_input_report(occ_input_get(arbiter, "replicas"), OCC_REFUSED, "must be at least 1");
+    if ((arbiter.value || fencing.value) && !(install->platform->traits & OCC_TWO_NODES))
+        occ_input_report(arbiter.value ? arbiter : fencing, OCC_REFUSED,
+                         "is possible only on platforms baremetal, external and none");
+
+    /* A note, because people take passwords out of a file before they share it. */
+    if (is_pair && occ_install_is_from(install, 4, 19) && !install->recorded &&
+        occ_input_len(credentials) != 2)
+        occ_input_report(credentials, OCC_WORTH_A_NOTE,
+                         "the installer needs two, one for each control plane node");
+    else if (install->control_planes != 2 && !install->arbiters && occ_input_len(credentials))
+        occ_input_report(fencing, OCC_REFUSED, "needs exactly 2 control plane replicas");
 }
 
 static void read_pools(occ_install *install)
@@ -156,6 +187,8 @@ static void read_pools(occ_install *install)
         occ_input_report(occ_input_get(control, "replicas"), OCC_REFUSED, "must be at least 1");
     else if (install->arbiters && install->control_planes < 2)
         occ_input_report(arbiter, OCC_REFUSED, "needs at least 2 control plane replicas");
+    else
+        check_small_control_plane(install, control, arbiter);
 }
 
 static void read_publish(occ_install *install)
@@ -195,10 +228,13 @@ occonfig_code occ_install_open(occ_install *install, const occonfig_object *sour
 {
     *install = (occ_install){.findings.arena = &install->arena, .purpose = purpose};
     OCC_TRY(occ_install_take_options(install, options, error));
+    OCC_TRY(occ_install_choose_release(install, error));
     OCC_TRY(find_root(install, source, error));
     install->findings.tolerated = purpose == OCC_FOR_CLUSTER ? OCC_REFUSED
                                   : install->recorded        ? OCC_REFUSED_NOW
                                                              : OCC_LIKELY_SLIP;
+    if (purpose == OCC_FOR_INSTALL)
+        OCC_TRY(occ_install_open_schema(install, error));
     read_shared(install);
     return purpose == OCC_FOR_INSTALL ? occ_install_make_ids(install, error) : OCCONFIG_OK;
 }
@@ -212,6 +248,7 @@ occonfig_code occ_install_check(occ_install *install, occonfig_error **error)
 
 void occ_install_close(occ_install *install)
 {
+    occonfig_schema_unref(install->schema);
     occ_findings_free(&install->findings);
     occ_arena_free(&install->arena);
 }

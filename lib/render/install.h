@@ -4,15 +4,17 @@
 #define OCC_RENDER_INSTALL_H
 
 #include <occonfig/render.h>
+#include <occonfig/schema.h>
 
 #include "formats/ip.h"
+#include "formats/semver.h"
 #include "render/input.h"
 
 #define OCC_INSTALL_NAMESPACE "kube-system"
 #define OCC_INSTALL_CONFIG_MAP "cluster-config-v1"
 
 typedef enum occ_purpose {
-    OCC_FOR_INSTALL, /* say what today's installer would */
+    OCC_FOR_INSTALL, /* say what the release's installer would */
     OCC_FOR_CLUSTER, /* say only what holds whichever installer made a running cluster */
 } occ_purpose;
 
@@ -64,6 +66,11 @@ typedef struct occ_install {
     occonfig_render_options options;
     unsigned lookups_used, lookups_missing; /* a bit for each */
 
+    occ_semver release;
+    size_t schema_release;                 /* the nearest of occonfig_releases() */
+    const occonfig_schema *schema;         /* NULL for a cluster */
+    const struct occ_node *infrastructure; /* in that schema */
+
     const char *file;
     bool recorded; /* it is from the ConfigMap, so an installer has accepted and defaulted it */
     occ_input root;
@@ -77,7 +84,9 @@ typedef struct occ_install {
     int64_t control_planes, arbiters, workers;
     const char *network_type;
     occ_subnets machine_networks, cluster_networks, service_networks;
+    occ_subnets join_networks; /* OVNKubernetes' own, if it is moved */
     bool dual_stack;
+    int primary_family; /* 4 or 6 if a cloud's ipFamily asks for dual stack, and otherwise 0 */
     occ_vip_list api_vips, ingress_vips;
     const char *load_balancer; /* its type, or NULL */
 } occ_install;
@@ -120,9 +129,25 @@ const char *occ_install_lookup(occ_install *install, occ_lookup lookup, const ch
 void occ_install_note_unused_lookups(occ_install *install);
 const occonfig_strings *occ_install_emit_missing(occ_task *task, const occ_install *install);
 
-/* networks.c */
+/* release.c */
+
+occonfig_code occ_install_choose_release(occ_install *install, occonfig_error **error);
+occonfig_code occ_install_open_schema(occ_install *install, occonfig_error **error);
+
+static inline bool occ_install_is_from(const occ_install *install, int major, int minor)
+{
+    return occ_release_at_least(&install->release, major, minor);
+}
+
+/* Whether the platform's status has that field in the release and the feature set. If not, the
+ * second blames `origin` for needing it. */
+bool occ_install_status_has(const occ_install *install, const char *field);
+bool occ_install_status_needs(occ_install *install, const char *field, occ_input origin);
+
+/* networks.c and network_rules.c */
 
 void occ_install_read_networks(occ_install *install);
+void occ_install_check_networks(occ_install *install, occ_input networking);
 const occ_subnet *occ_subnets_find(const occ_subnets *subnets, const occ_ip *ip);
 void occ_put_subnets(occ_builder *out, const char *key, const occ_subnets *subnets);
 
@@ -130,7 +155,7 @@ void occ_put_subnets(occ_builder *out, const char *key, const occ_subnets *subne
 
 void occ_install_read_vips(occ_install *install);
 void occ_put_vip_lists(occ_builder *out, const occ_install *install);
-void occ_put_vip_status(occ_builder *out, const occ_install *install);
+void occ_put_vip_status(occ_builder *out, occ_install *install);
 
 /* proxy.c and features.c: all of an object but its type and metadata. */
 

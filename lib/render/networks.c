@@ -1,4 +1,4 @@
-/* The machine, cluster and service networks: their old spellings, defaults and checks. */
+/* The machine, cluster and service networks: their old spellings, and their defaults. */
 #include <inttypes.h>
 
 #include "base/text.h"
@@ -38,6 +38,8 @@ static occ_subnet *add(occ_subnets *subnets, occ_input origin, const char *text)
     if (!occ_ip_equal(&network, &cidr.ip))
         occ_input_report(origin, OCC_REFUSED, "%s has host bits set; the network is %s", text,
                          subnet->text);
+    else if (occ_ip_equal(&network, &(occ_ip){network.family}))
+        occ_input_report(origin, OCC_REFUSED, "%s has no address", text);
     return subnet;
 }
 
@@ -143,122 +145,49 @@ static void read_cluster_networks(occ_install *install, occ_input networking)
     subnets->flawed |= !subnets->len;
 }
 
-static const char *read_network_type(occ_input networking)
+static const char *read_network_type(const occ_install *install, occ_input networking)
 {
-    const char *text = occ_input_text(occ_input_either(networking, "networkType", "type"));
+    occ_input given = occ_input_either(networking, "networkType", "type");
+    const char *text = occ_input_text(given);
+    bool is_sdn = occ_streq_nocase(text, "OpenShiftSDN");
 
-    if (!text || occ_streq_nocase(text, "OVNKubernetes"))
-        return "OVNKubernetes";
-    return occ_streq_nocase(text, "OpenShiftSDN") ? "OpenShiftSDN" : text;
+    if ((is_sdn || occ_streq_nocase(text, "Kuryr")) && occ_install_is_from(install, 4, 15))
+        occ_input_report(given, OCC_REFUSED_NOW,
+                         "%s cannot be installed from release 4.15 on; use OVNKubernetes", text);
+    if (is_sdn || (!text && !occ_install_is_from(install, 4, 12)))
+        return "OpenShiftSDN";
+    return !text || occ_streq_nocase(text, "OVNKubernetes") ? "OVNKubernetes" : text;
 }
 
-static bool overlap(const occ_cidr *a, const occ_cidr *b)
+static void read_join_network(occ_install *install, occ_input networking)
 {
-    return occ_cidr_contains(a, &b->ip) || occ_cidr_contains(b, &a->ip);
-}
+    occ_input config = occ_input_get(networking, "ovnKubernetesConfig");
+    occ_input given = occ_input_get(occ_input_get(config, "ipv4"), "internalJoinSubnet");
 
-/* Blames the one that the user wrote. */
-static void report_overlap(const occ_subnet *subnet, const occ_subnet *other)
-{
-    const occ_subnet *blamed = subnet->origin.value ? subnet : other;
-    const occ_subnet *rest = blamed == subnet ? other : subnet;
-
-    occ_input_report(blamed->origin, OCC_REFUSED, "%s overlaps %s, %s %s", blamed->text, rest->text,
-                     rest->origin.value ? "in" : "the default of", rest->origin.path);
-}
-
-/* Against the earlier ones if the two lists are the same. */
-static void check_apart(const occ_subnets *subnets, const occ_subnets *others)
-{
-    for (size_t i = 0; i < subnets->len; i++) {
-        for (size_t j = 0; j < (others == subnets ? i : others->len); j++) {
-            if (overlap(&subnets->items[i].cidr, &others->items[j].cidr))
-                report_overlap(&subnets->items[i], &others->items[j]);
-        }
-    }
-}
-
-/* A note, because a manifest that is added to the install can move these. */
-static void check_ovn_subnets(const occ_subnets *subnets)
-{
-    static const char reserved[][16] = {"100.64.0.0/16", "100.88.0.0/16", "fd97::/64", "fd98::/64"};
-    occ_cidr cidr;
-
-    for (size_t i = 0; i < OCC_COUNT(reserved); i++) {
-        occ_cidr_parse(&cidr, reserved[i], strlen(reserved[i]));
-        for (size_t k = 0; k < subnets->len; k++) {
-            const occ_subnet *next = &subnets->items[k];
-            if (overlap(&next->cidr, &cidr))
-                occ_input_report(next->origin, OCC_WORTH_A_NOTE,
-                                 "%s overlaps %s, which OVNKubernetes uses by default", next->text,
-                                 reserved[i]);
-        }
-    }
-}
-
-static bool has_family(const occ_subnets *subnets, int family)
-{
-    for (size_t i = 0; i < subnets->len; i++) {
-        if (subnets->items[i].cidr.ip.family == family)
-            return true;
-    }
-    return false;
-}
-
-static void check_dual_stack(const occ_install *install, const occ_subnets *subnets)
-{
-    if (subnets->flawed || !subnets->len)
-        return;
-    if (!has_family(subnets, 4) || !has_family(subnets, 6))
-        occ_input_report(subnets->origin, OCC_REFUSED,
-                         "needs an IPv%d network too, since serviceNetwork has both families",
-                         has_family(subnets, 4) ? 6 : 4);
-    else if (subnets->items[0].cidr.ip.family == 6 && !(install->platform->traits & OCC_IPV6_FIRST))
-        occ_input_report(subnets->origin, OCC_REFUSED_NOW, "IPv4 must come first on platform %s",
-                         install->platform->key);
-}
-
-static void check_families(occ_install *install)
-{
-    const occ_subnets *services = &install->service_networks;
-
-    install->dual_stack = has_family(services, 4) && has_family(services, 6);
-    if (services->len > (install->dual_stack ? 2U : 1U))
-        occ_input_report(services->origin, OCC_REFUSED,
-                         "must have one network, or one of each family");
-    if (has_family(services, 6) && occ_streq(install->network_type, "OpenShiftSDN"))
-        occ_input_report(services->origin, OCC_REFUSED, "OpenShiftSDN has no IPv6");
-    if (has_family(services, 6) && install->platform->traits & OCC_PUBLISHES_INTERNAL)
-        occ_input_report(services->origin, OCC_WORTH_A_NOTE,
-                         "most releases have no IPv6 on platform %s", install->platform->key);
+    begin(&install->join_networks, given, 0);
+    if (occ_input_is_set(given))
+        add_input(&install->join_networks, given);
+    if (config.value && !occ_streq(install->network_type, "OVNKubernetes"))
+        occ_input_report(config, OCC_REFUSED, "needs networkType: OVNKubernetes");
 }
 
 void occ_install_read_networks(occ_install *install)
 {
     occ_input networking = occ_input_get(install->root, "networking");
-    const occ_subnets *lists[] = {&install->machine_networks, &install->service_networks,
-                                  &install->cluster_networks};
 
     occ_input_check_keys(networking,
                          OCC_WORDS("clusterNetwork", "clusterNetworkMTU", "clusterNetworks",
                                    "machineCIDR", "machineNetwork", "networkObservability",
-                                   "networkType", "serviceCIDR", "serviceNetwork", "type"));
-    install->network_type = read_network_type(networking);
+                                   "networkType", "ovnKubernetesConfig", "serviceCIDR",
+                                   "serviceNetwork", "type"));
+    install->network_type = read_network_type(install, networking);
+    install->primary_family = occ_install_primary_family(install);
     read_machine_networks(install, networking);
     read_service_networks(install, networking);
     read_cluster_networks(install, networking);
-    if (install->out_of_memory)
-        return;
-
-    check_families(install);
-    for (size_t i = 0; i < OCC_COUNT(lists); i++) {
-        for (size_t j = 0; j <= i; j++)
-            check_apart(lists[i], lists[j]);
-        if (install->dual_stack)
-            check_dual_stack(install, lists[i]);
-        if (occ_streq(install->network_type, "OVNKubernetes"))
-            check_ovn_subnets(lists[i]);
-    }
+    read_join_network(install, networking);
+    if (!install->out_of_memory)
+        occ_install_check_networks(install, networking);
 }
 
 const occ_subnet *occ_subnets_find(const occ_subnets *subnets, const occ_ip *ip)

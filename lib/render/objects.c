@@ -10,23 +10,27 @@ static void put_empty(occ_builder *out, const char *key)
 
 static const char *control_plane_topology(const occ_install *install)
 {
-    if (install->control_planes == 2)
-        return install->arbiters ? "HighlyAvailableArbiter" : "DualReplica";
-    return install->control_planes == 1 ? "SingleReplica" : "HighlyAvailable";
+    if (install->control_planes >= 2 && install->arbiters)
+        return "HighlyAvailableArbiter";
+    if (install->control_planes == 2 && occ_install_is_from(install, 4, 19))
+        return "DualReplica";
+    return install->control_planes < 3 ? "SingleReplica" : "HighlyAvailable";
 }
 
 static const char *infrastructure_topology(const occ_install *install)
 {
-    int64_t hosts = install->workers ? install->workers : install->control_planes;
-    return hosts == 1 ? "SingleReplica" : "HighlyAvailable";
+    bool is_single = install->workers ? install->workers == 1
+                                      : occ_streq(control_plane_topology(install), "SingleReplica");
+    return is_single ? "SingleReplica" : "HighlyAvailable";
 }
 
 /* AWS got its ConfigMap after 4.12, whose installer was the first to record a trust bundle policy.
- * An install-config without one is older if it is such a record, or names the network of then. */
+ * So a record without one is older. */
 static bool predates_aws_cloud_config(occ_install *install)
 {
-    return !occ_input_get(install->root, "additionalTrustBundlePolicy").value &&
-           (install->recorded || occ_streq(install->network_type, "OpenShiftSDN"));
+    if (install->options.release || !install->recorded)
+        return !occ_install_is_from(install, 4, 12);
+    return !occ_input_get(install->root, "additionalTrustBundlePolicy").value;
 }
 
 static void put_cloud_config(occ_builder *out, occ_install *install)
@@ -57,7 +61,8 @@ static void put_infrastructure(occ_builder *out, occ_install *install)
     occ_put_format(out, "apiServerURL", "https://api.%s:6443", install->domain);
     occ_put_format(out, "apiServerInternalURI", "https://api-int.%s:6443", install->domain);
     occ_put_string(out, "etcdDiscoveryDomain", "");
-    occ_put_string(out, "controlPlaneTopology", control_plane_topology(install));
+    occ_put_from(out, "controlPlaneTopology", control_plane_topology(install),
+                 occ_input_get(install->root, install->arbiters ? "arbiter" : "controlPlane"));
     occ_put_string(out, "infrastructureTopology", infrastructure_topology(install));
     occ_put_string(out, "cpuPartitioning",
                    occ_input_choice(partitioning, OCC_WORDS("None", "AllNodes")));
@@ -119,12 +124,16 @@ static void put_dns(occ_builder *out, occ_install *install)
 static void put_aws_load_balancer(occ_builder *out, occ_install *install)
 {
     occ_input type = occ_input_get(install->section, "lbType");
+    const char *chosen = occ_input_choice(
+        type, install->primary_family ? OCC_WORDS("NLB", "Classic") : OCC_WORDS("Classic", "NLB"));
 
+    if (install->primary_family && !occ_streq(chosen, "NLB"))
+        occ_input_report(type, OCC_REFUSED, "must be NLB for dual stack");
     occ_open_map(out, "loadBalancer");
     occ_open_map(out, "platform");
     occ_put_string(out, "type", "AWS");
     occ_open_map(out, "aws");
-    occ_put_string(out, "type", occ_input_choice(type, OCC_WORDS("Classic", "NLB")));
+    occ_put_string(out, "type", chosen);
     occ_close(out);
     occ_close(out);
     occ_close(out);

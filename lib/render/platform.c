@@ -9,15 +9,10 @@ static void put_on_premises_spec(occ_builder *out, occ_install *install)
     occ_put_subnets(out, "machineNetworks", &install->machine_networks);
 }
 
-void occ_put_on_premises_status(occ_builder *out, occ_install *install)
+static void put_on_premises_status(occ_builder *out, occ_install *install)
 {
     occ_put_vip_status(out, install);
     occ_put_subnets(out, "machineNetworks", &install->machine_networks);
-}
-
-static void put_ovirt_status(occ_builder *out, occ_install *install)
-{
-    occ_put_vip_status(out, install);
 }
 
 static void put_external_spec(occ_builder *out, occ_install *install)
@@ -35,13 +30,18 @@ static void put_external_status(occ_builder *out, occ_install *install)
     occ_close(out);
 }
 
-static const occ_install_platform none = {.key = "none", .type = "None"};
+static const occ_install_platform none = {
+    .key = "none",
+    .type = "None",
+    .traits = OCC_IPV6_FIRST_LATER | OCC_TWO_NODES,
+};
 static const occ_install_platform libvirt = {.key = "libvirt", .type = "Libvirt"};
 
 static const occ_install_platform external = {
     .key = "external",
     .type = "External",
     .member = "external",
+    .traits = OCC_IPV6_FIRST_LATER | OCC_TWO_NODES,
     .keys = OCC_WORDS("cloudControllerManager", "platformName"),
     .put_spec = put_external_spec,
     .put_status = put_external_status,
@@ -52,10 +52,10 @@ static const occ_install_platform baremetal = {
     .type = "BareMetal",
     .member = "baremetal",
     .traits = OCC_HAS_VIPS | OCC_VIPS_REQUIRED | OCC_VIPS_IN_DNS | OCC_IPV6_FIRST |
-              OCC_UNDOTTED_NAME | OCC_ALWAYS_HAS_STATUS,
+              OCC_UNDOTTED_NAME | OCC_ALWAYS_HAS_STATUS | OCC_TWO_NODES,
     .keys = OCC_WORDS(OCC_VIP_KEYS, "dnsVIP"),
     .put_spec = put_on_premises_spec,
-    .put_status = occ_put_on_premises_status,
+    .put_status = put_on_premises_status,
 };
 
 static const occ_install_platform openstack = {
@@ -66,7 +66,7 @@ static const occ_install_platform openstack = {
               OCC_UNDOTTED_NAME | OCC_CLOUD_CONFIG | OCC_ALWAYS_HAS_STATUS,
     .keys = OCC_WORDS(OCC_VIP_KEYS),
     .put_spec = put_on_premises_spec,
-    .put_status = occ_put_on_premises_status,
+    .put_status = put_on_premises_status,
 };
 
 static const occ_install_platform ovirt = {
@@ -74,14 +74,14 @@ static const occ_install_platform ovirt = {
     .type = "oVirt",
     .member = "ovirt",
     .traits = OCC_HAS_VIPS | OCC_VIPS_REQUIRED | OCC_ALWAYS_HAS_STATUS,
-    .put_status = put_ovirt_status,
+    .put_status = occ_put_vip_status,
 };
 
 /* Stands in for a platform that is at fault, and gives rise to no further faults. */
 static const occ_install_platform unknown = {
     .key = "",
     .type = "None",
-    .traits = OCC_IPV6_FIRST | OCC_PUBLISHES_INTERNAL | OCC_PUBLISHES_MIXED,
+    .traits = OCC_IPV6_FIRST | OCC_PUBLISHES_INTERNAL | OCC_PUBLISHES_MIXED | OCC_TWO_NODES,
 };
 
 static const occ_install_platform *const platforms[] = {

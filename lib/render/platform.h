@@ -17,6 +17,9 @@ enum {
     OCC_PUBLISHES_MIXED = 1 << 8,
     OCC_RANDOM_MACHINE_NETWORK = 1 << 9, /* is the default */
     OCC_ALWAYS_HAS_STATUS = 1 << 10,     /* so one without its part is incomplete */
+    OCC_IPV6_FIRST_LATER = 1 << 11,      /* as OCC_IPV6_FIRST, from 4.21 */
+    OCC_HAS_IP_FAMILY = 1 << 12,         /* a cloud whose ipFamily turns dual stack on */
+    OCC_TWO_NODES = 1 << 13,             /* with an arbiter, or with fencing */
 };
 
 typedef struct occ_install_platform {
@@ -33,7 +36,8 @@ typedef struct occ_install_platform {
 extern const occ_install_platform occ_install_aws, occ_install_azure, occ_install_gcp,
     occ_install_ibmcloud, occ_install_nutanix, occ_install_powervs, occ_install_vsphere;
 
-#define OCC_VIP_KEYS "apiVIP", "apiVIPs", "ingressVIP", "ingressVIPs", "loadBalancer"
+#define OCC_VIP_KEYS \
+    "apiVIP", "apiVIPs", "ingressVIP", "ingressVIPs", "loadBalancer", "dnsRecordsType"
 
 /* platform.c */
 
@@ -45,14 +49,15 @@ const occ_install_platform *occ_install_platform_of(const char *type);
 
 occ_put_fn occ_put_platform_spec, occ_put_platform_status;
 
-/* The VIPs and the machine networks. */
-occ_put_fn occ_put_on_premises_status;
-
 /* cloud.c: what several clouds have. */
 
 /* Whether the user, not the cloud, serves the cluster's names. */
 bool occ_install_has_own_dns(occ_install *install);
 occ_put_fn occ_put_dns_type;
+
+/* 4 or 6 if ipFamily asks for dual stack, and otherwise 0. */
+int occ_install_primary_family(occ_install *install);
+occ_put_fn occ_put_ip_family;
 
 /* Puts `key: {id: ID}`, unless `id` is NULL. */
 void occ_put_zone(occ_builder *out, const char *key, const char *id);

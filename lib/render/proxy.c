@@ -1,8 +1,11 @@
 /* The Proxy. Its URLs may hold a password, so no message shows them. */
 #include "base/text.h"
 #include "config/no_proxy.h"
+#include "formats/checks.h"
 #include "formats/url.h"
 #include "render/platform.h"
+
+#define WHITE_SPACE " \t\n\v\f\r"
 
 static void check_host(occ_install *install, occ_input input, occ_span host)
 {
@@ -11,7 +14,8 @@ static void check_host(occ_install *install, occ_input input, occ_span host)
     if (!occ_ip_parse(&ip, host.text, host.len))
         return;
     const occ_subnet *inside = occ_subnets_find(&install->cluster_networks, &ip);
-    if (inside || (inside = occ_subnets_find(&install->service_networks, &ip)))
+    if (inside || (inside = occ_subnets_find(&install->service_networks, &ip)) ||
+        (inside = occ_subnets_find(&install->join_networks, &ip)))
         occ_input_report(input, OCC_REFUSED,
                          "the proxy is in %s, which exists only inside the cluster", inside->text);
 }
@@ -41,15 +45,54 @@ static const char *read_url(occ_install *install, occ_input input, bool may_use_
     return text;
 }
 
+static bool is_no_proxy_entry(occ_span entry)
+{
+    occ_cidr cidr;
+
+    if (occ_ip_parse(&cidr.ip, entry.text, entry.len) ||
+        occ_cidr_parse_padded(&cidr, entry.text, entry.len))
+        return true;
+    if (occ_span_starts_with(entry, "."))
+        entry = (occ_span){entry.text + 1, entry.len - 1};
+    if (entry.len && entry.text[entry.len - 1] == '.')
+        entry.len--;
+    return !occ_check_dns1123_subdomain(entry.text, entry.len);
+}
+
+static void check_no_proxy_entry(occ_input input, occ_span entry)
+{
+    while (entry.len && strchr(WHITE_SPACE, *entry.text))
+        entry = (occ_span){entry.text + 1, entry.len - 1};
+    while (entry.len && strchr(WHITE_SPACE, entry.text[entry.len - 1]))
+        entry.len--;
+    if (is_no_proxy_entry(entry))
+        return;
+
+    const char *text = occ_install_format(input.install, "%.*s", (int)entry.len, entry.text);
+    if (strchr(text, '*'))
+        occ_input_report(input, OCC_REFUSED_NOW,
+                         "may have a wildcard only on its own; .example.com covers subdomains");
+    else if (!*text)
+        occ_input_report(input, OCC_REFUSED_NOW, "has an empty entry");
+    else
+        occ_input_report(
+            input, OCC_REFUSED_NOW,
+            "%s is not an address, a network or a domain in lower case, with no scheme or port",
+            occ_input_quote(input, text));
+}
+
 static const char *read_no_proxy(occ_input input)
 {
     const char *text = occ_input_text(input);
 
-    if (text && strchr(text, ' '))
+    if (!text || occ_streq(text, "*"))
+        return text;
+    if (strchr(text, ' '))
         occ_input_report(input, OCC_WORTH_A_NOTE, "has spaces, which newer installers refuse");
-    if (text && strchr(text, '*') && !occ_streq(text, "*"))
-        occ_input_report(input, OCC_REFUSED_NOW,
-                         "may have a wildcard only on its own; .example.com covers subdomains");
+    for (occ_span entry = {text, strlen(text)}, rest; entry.text; entry = rest) {
+        rest = occ_span_cut(&entry, ',');
+        check_no_proxy_entry(input, entry);
+    }
     return text;
 }
 

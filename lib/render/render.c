@@ -24,19 +24,15 @@ static void report_cause(occ_install *install, const char *kind, const occonfig_
 static occonfig_code validate(occ_install *install, const occonfig_objects *objects,
                               occonfig_error **error)
 {
-    occonfig_schema_options options = {sizeof options,
-                                       .feature_set = occ_install_feature_set(install)};
-    const occonfig_schema *schema;
-    occonfig_code code = occonfig_schema_builtin(&schema, &options, error);
+    occonfig_code code = OCCONFIG_OK;
 
     for (size_t i = 0; code == OCCONFIG_OK && i < objects->len; i++) {
         const occonfig_verdict *verdict;
-        code = occonfig_validate(&verdict, schema, objects->items[i], NULL, error);
+        code = occonfig_validate(&verdict, install->schema, objects->items[i], NULL, error);
         for (size_t j = 0; code == OCCONFIG_OK && j < verdict->causes->len; j++)
             report_cause(install, objects->items[i]->kind, verdict->causes->items[j]);
         occonfig_verdict_free(verdict);
     }
-    occonfig_schema_unref(schema);
     return code;
 }
 

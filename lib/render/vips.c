@@ -97,6 +97,22 @@ static void read_vips(occ_install *install, occ_vip_list *vips, const vip_role *
         occ_input_report(vips->origin, OCC_REFUSED, "is required");
 }
 
+static void check_primary_family(const occ_install *install, const occ_vip *first)
+{
+    const occ_subnets *lists[] = {&install->machine_networks, &install->service_networks,
+                                  &install->cluster_networks};
+
+    for (size_t i = 0; i < OCC_COUNT(lists); i++) {
+        if (lists[i]->len && !lists[i]->flawed &&
+            lists[i]->items[0].cidr.ip.family != first->ip.family) {
+            occ_input_report(first->origin, OCC_REFUSED_NOW,
+                             "the first VIP is IPv%d, and so must the first network of %s be",
+                             first->ip.family, lists[i]->origin.path);
+            return;
+        }
+    }
+}
+
 static void check_families(const occ_install *install, occ_vip_list *vips)
 {
     const occ_subnets *machines = &install->machine_networks;
@@ -104,8 +120,9 @@ static void check_families(const occ_install *install, occ_vip_list *vips)
 
     if (vips->len == 2 && first.ip.family == vips->items[1].ip.family) {
         occ_input_report(vips->origin, OCC_REFUSED, "two addresses must be one IPv4 and one IPv6");
-    } else if (vips->len == 2 && first.ip.family == 6 &&
-               !(install->platform->traits & OCC_IPV6_FIRST)) {
+        return;
+    }
+    if (vips->len == 2 && first.ip.family == 6 && !(install->platform->traits & OCC_IPV6_FIRST)) {
         vips->items[0] = vips->items[1];
         vips->items[1] = first;
     } else if (vips->len == 1 && occonfig_value_len(vips->origin.value) < 2 &&
@@ -114,7 +131,11 @@ static void check_families(const occ_install *install, occ_vip_list *vips)
         occ_input_report(first.origin, OCC_REFUSED,
                          "a lone VIP on dual stack must be IPv%d, as the first machine network is",
                          machines->items[0].cidr.ip.family);
+        return;
     }
+    if (install->dual_stack && vips->len && vips->len >= occonfig_value_len(vips->origin.value) &&
+        occ_install_is_from(install, 4, 22))
+        check_primary_family(install, &vips->items[0]);
 }
 
 static void check_in_machine_network(const occ_install *install, const occ_vip_list *vips)
@@ -193,8 +214,23 @@ void occ_put_vip_lists(occ_builder *out, const occ_install *install)
     put_list(out, "ingressIPs", &install->ingress_vips);
 }
 
-void occ_put_vip_status(occ_builder *out, const occ_install *install)
+static void put_records_type(occ_builder *out, occ_install *install)
 {
+    occ_input given = occ_input_get(install->section, "dnsRecordsType");
+    const char *type = occ_input_choice(given, OCC_WORDS("Internal", "External"));
+    bool is_external = occ_streq(type, "External");
+
+    if (is_external && !is_user_managed(install))
+        occ_input_report(given, OCC_REFUSED, "External needs a UserManaged load balancer");
+    else if (is_external
+                 ? occ_install_status_needs(install, "dnsRecordsType", given)
+                 : occ_input_is_set(given) && occ_install_status_has(install, "dnsRecordsType"))
+        occ_put_string(out, "dnsRecordsType", type);
+}
+
+void occ_put_vip_status(occ_builder *out, occ_install *install)
+{
+    put_records_type(out, install);
     if (install->api_vips.len)
         occ_put_string(out, "apiServerInternalIP", install->api_vips.items[0].text);
     if (install->ingress_vips.len)

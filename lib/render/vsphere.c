@@ -230,7 +230,7 @@ static void put_node_network(occ_builder *out, occ_install *install, const char 
     occ_put_inputs(out, "networkSubnetCidr", occ_input_get(given, "networkSubnetCidr"));
     occ_put_inputs(out, "excludeNetworkSubnetCidr",
                    occ_input_get(given, "excludeNetworkSubnetCidr"));
-    if (!both.value && install->purpose == OCC_FOR_INSTALL)
+    if (!both.value && install->purpose == OCC_FOR_INSTALL && occ_install_is_from(install, 4, 20))
         occ_put_subnets(out, "networkSubnetCidr", &install->machine_networks);
     occ_close(out);
 }
@@ -282,6 +282,15 @@ static void put_spec(occ_builder *out, occ_install *install)
         put_machine_networks(out, install);
 }
 
+static void put_status(occ_builder *out, occ_install *install)
+{
+    occ_put_vip_status(out, install);
+    if (occ_install_is_from(install, 4, 19))
+        put_machine_networks(out, install);
+    else
+        occ_put_subnets(out, "machineNetworks", &install->machine_networks);
+}
+
 const occ_install_platform occ_install_vsphere = {
     .key = "vsphere",
     .type = "VSphere",
@@ -290,5 +299,5 @@ const occ_install_platform occ_install_vsphere = {
     .keys = OCC_WORDS(OCC_VIP_KEYS, "cluster", "datacenter", "defaultDatastore", "failureDomains",
                       "folder", "network", "nodeNetworking", "resourcePool", "vCenter", "vcenters"),
     .put_spec = put_spec,
-    .put_status = occ_put_on_premises_status,
+    .put_status = put_status,
 };

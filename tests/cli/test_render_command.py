@@ -199,3 +199,10 @@ def test_diff_of_files(occonfig, tmp_path):
 )
 def test_trouble(occonfig, args, stdin, message):
     assert message in occonfig("render", *args, stdin=stdin, status=2).stderr
+
+
+def test_release_chooses_the_installer(occonfig):
+    text = PLAIN + "networking: {networkType: OpenShiftSDN}\n"
+    assert "use OVNKubernetes" in occonfig("render", "-", stdin=text, status=1).stderr
+    assert "OpenShiftSDN" in occonfig("render", "-", "--release", "4.14", stdin=text).stdout
+    assert "not a release" in occonfig("render", "-", "--release=new", stdin=text, status=2).stderr

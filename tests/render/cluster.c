@@ -95,6 +95,10 @@ static const struct {
      "status: {platformStatus: {aws: {resourceTags: [{key: cost, value: '1'}, {key: team, value: "
      "web}]}}}",
      "status.platformStatus.aws.resourceTags[0].value", "'1200'", "'1'"},
+    {"none", "Ingress", "spec: {domain: shop.demo.xxxxxxxxxxx}", "spec.domain", "apps.demo.example.com", "shop.demo.xxxxxxxxxxx"},
+    {"none", "Ingress", "spec: {domain: apps.x.example.com}", "spec.domain", "apps.demo.example.com", "apps.x.example.com"},
+    {"vsphere", "Infrastructure", "status: {platformStatus: {vsphere: {machineNetworks: [192.0.0.0/16]}}}",
+     "status.platformStatus.vsphere.machineNetworks", "[192.0.2.0/24, 192.0.2.5/32, 192.0.2.7/32]", "[192.0.0.0/16]"},
     {"gcp", "DNS", "spec: {privateZone: {id: other}}", "spec.privateZone.id",
      "projects/example-project/managedZones/demo-x7k2p-private-zone", "other"},
 
@@ -107,6 +111,10 @@ static const struct {
      "{spec: {platformSpec: {vsphere: null}, cloudConfig: {key: vsphere.conf}},"
      " status: {controlPlaneTopology: null, platformStatus: {vsphere: {ingressIPs: null}}}}",
      NULL, NULL, NULL},
+    {"aws", "Infrastructure", "status: {platformStatus: {aws: {ipFamily: null}}}", NULL, NULL, NULL},
+    {"vsphere", "Infrastructure", "status: {platformStatus: {vsphere: {machineNetworks: [192.0.2.0/24]}}}", NULL, NULL, NULL},
+    {"aws", "Infrastructure", "status: {apiServerURL: 'https://api.<CLUSTER_BASE_DOMAIN>:6443', platformStatus: {aws: {region: xxxxxxxxx}}}", NULL, NULL, NULL},
+    {"aws", "Proxy", "spec: {httpsProxy: 'xxxxx://xxxxx.xxxxxxx.xxx'}", NULL, NULL, NULL},
     {"aws", "Proxy", "status: {noProxy: other}", NULL, NULL, NULL},
     {"none", "ClusterVersion", "spec: {channel: fast-4.20}", NULL, NULL, NULL},
     {"vsphere-flat", "ImageDigestMirrorSet", NULL, NULL, NULL, NULL},

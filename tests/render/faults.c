@@ -65,11 +65,6 @@ static const row faults[] = {
     {NONE "networking: {machineNetwork: [{cidr: 10.0.0.0/16}, {cidr: 'fd00::/64'}],"
           " serviceNetwork: [172.30.0.0/16, 'fd02::/112']}",
      "networking.clusterNetwork: needs an IPv6 network too"},
-    {NONE "networking: {machineNetwork: [{cidr: 'fd00::/64'}, {cidr: 10.0.0.0/16}],"
-          " serviceNetwork: [172.30.0.0/16, 'fd02::/112'], clusterNetwork:"
-          " [{cidr: 10.128.0.0/14, hostPrefix: 23}, {cidr: 'fd01::/48', hostPrefix: 64}]}",
-     "machineNetwork: IPv4 must come first on platform none"},
-    {NONE "networking: {networkType: OpenShiftSDN, serviceNetwork: ['fd02::/112']}", "has no IPv6"},
 
     {METAL("apiVIPs: [10.0.0.2]"), "ingressVIPs: is required, or else the look-up ingress-vip"},
     {METAL("apiVIPs: 10.0.0.2, ingressVIP: 10.0.0.3"), "apiVIPs: must be a list, not a string"},
@@ -193,7 +188,7 @@ static const row notes[] = {
     {"platform: {none: {}, vspere: {}}", "did you mean \"vsphere\"?"},
     {"platform: {none: {}, aws: }", "aws is null and so ignored"},
     {NONE "compute: [{name: workers}]", "only worker and edge"},
-    {NONE "networking: {machineCIDR: 100.64.0.0/24}", "which OVNKubernetes uses"},
+    {NONE "controlPlane: {replicas: 2}", "fencing.credentials: the installer needs two"},
     {NONE "proxy: {httpProxy: 'http://u:p@h'}", "has credentials"},
     {NONE "proxy: {httpProxy: 'http://h', noProxy: 'a, b'}", "has spaces"},
     {NONE "proxy: {noProxy: a}", "has neither httpProxy nor httpsProxy"},

@@ -89,7 +89,7 @@ static const row fixtures[] = {
      "  template: /dc/vm/demo-x7k2p-rhcos-b}}"},
     {"vsphere", SPEC "/vsphere/machineNetworks", "[192.0.2.0/24, 192.0.2.5/32, 192.0.2.7/32]"},
     {"vsphere", SPEC "/vsphere/nodeNetworking/internal", "{networkSubnetCidr: [192.0.2.0/24]}"},
-    {"vsphere", STATUS "/vsphere/machineNetworks", "[192.0.2.0/24]"},
+    {"vsphere", STATUS "/vsphere/machineNetworks", "[192.0.2.0/24, 192.0.2.5/32, 192.0.2.7/32]"},
 
     {"vsphere-flat", SPEC "/vsphere/vcenters",
      "[{server: vc.example.com, port: 443, datacenters: [dc]}]"},
@@ -101,7 +101,7 @@ static const row fixtures[] = {
     {"vsphere-flat", STATUS "/vsphere/ingressIPs", "[192.0.2.7]"},
     {"vsphere-flat", "Network/spec",
      "{clusterNetwork: [{cidr: 10.132.0.0/14, hostPrefix: 24}], serviceNetwork: [172.31.0.0/16],"
-     " networkType: OpenShiftSDN, externalIP: {policy: {}}}"},
+     " networkType: OVNKubernetes, externalIP: {policy: {}}}"},
     {"vsphere-flat", "ImageDigestMirrorSet/spec/imageDigestMirrors",
      "[{source: registry.example.org/release, mirrors: [mirror.example.com/release]}]"},
 
@@ -118,7 +118,7 @@ static const row fixtures[] = {
     {"aws", STATUS "/aws",
      "{region: us-east-1, serviceEndpoints: [{name: ec2, url: 'https://ec2.example.com'},"
      " {name: s3, url: 'https://s3.example.com'}], resourceTags: [{key: cost, value: '1200'},"
-     " {key: team, value: web}], cloudLoadBalancerConfig: {dnsType: PlatformDefault}}"},
+     " {key: team, value: web}], cloudLoadBalancerConfig: {dnsType: PlatformDefault}, ipFamily: IPv4}"},
     {"aws", "DNS/spec",
      "{baseDomain: east.example.com, publicZone: {id: outer},"
      " privateZone: {tags: {Name: demo-x7k2p-int, kubernetes.io/cluster/demo-x7k2p: owned}}}"},
@@ -206,8 +206,6 @@ static const row variations[] = {
      "DNS/spec",
      "{baseDomain: demo.example.com, privateZone: {id: Z1},"
      " platform: {type: AWS, aws: {privateZoneIAMRole: 'arn:aws:iam::123456789012:role/dns'}}}"},
-    {"platform: {aws: {region: r}}\nnetworking: {networkType: OpenShiftSDN}",
-     "Infrastructure/spec/cloudConfig", "{name: ''}"},
     {STACK, "DNS/spec/privateZone", NULL},
     {STACK PROXY, "Proxy/status/noProxy",
      ".cluster.local,.svc,10.0.0.0/16,10.128.0.0/14,127.0.0.1,168.63.129.16,169.254.169.254,"
@@ -226,7 +224,7 @@ static const row variations[] = {
     {"publish: Internal\nplatform: {ibmcloud: {region: r}}", "DNS/spec/privateZone/id", "inner"},
 
     {NONE "proxy: {httpProxy: 'http://p', noProxy: '*'}", "Proxy/status/noProxy", "'*'"},
-    {NONE "proxy: {httpProxy: 'http://p', noProxy: ' z.org ,,localhost'}", "Proxy/status/noProxy",
+    {NONE "proxy: {httpProxy: 'http://p', noProxy: ' z.org ,localhost'}", "Proxy/status/noProxy",
      ".cluster.local,.svc,10.0.0.0/16,10.128.0.0/14,127.0.0.1,172.30.0.0/16,"
      "api-int.demo.example.com,localhost,z.org"},
     {NONE "proxy: {noProxy: a}", "Proxy/status", "{}"},
@@ -254,6 +252,7 @@ static const struct {
     {"compute: [{name: edge, replicas: 1}]", "HighlyAvailable", "HighlyAvailable", false},
     {"compute: [{name: worker, replicas: 1}, {name: edge, replicas: 1}]", "HighlyAvailable",
      "HighlyAvailable", false},
+    {"arbiter: {replicas: 1}", "HighlyAvailableArbiter", "HighlyAvailable", false},
     {"controlPlane: {replicas: 1}", "SingleReplica", "HighlyAvailable", false},
     {"controlPlane: {replicas: 2}\ncompute: [{name: worker, replicas: 0}]", "DualReplica",
      "HighlyAvailable", true},
@@ -263,8 +262,9 @@ static const struct {
 
 TEST_EACH(replicas_decide_the_topology, topologies)
 {
+    const char *pools = topologies[_i].pools;
     const occonfig_rendering *rendering =
-        render(config_with(test_format(NONE "%s", topologies[_i].pools)), NULL);
+        render(config_with(test_format("%s%s", strstr(pools, "edge") ? "platform: {aws: {region: r}}\n" : NONE, pools)), NULL);
 
     ASSERT_VALUE(rendered(rendering, "Infrastructure/status/controlPlaneTopology"),
                  topologies[_i].control_plane);

@@ -48,9 +48,13 @@ def render(
     cluster_id: str | None = None,
     channel: str | None = None,
     lookups: Lookups | None = None,
+    release: str | None = None,
 ) -> Rendering:
-    """The objects that the installer would write. The IDs are random by default."""
-    settings = render_options(lookups, infra_id=infra_id, cluster_id=cluster_id, channel=channel)
+    """The objects that the installer of `release`, or the newest, would write.
+
+    The IDs are random by default.
+    """
+    settings = render_options(lookups, infra_id=infra_id, cluster_id=cluster_id, channel=channel, release=release)
     return decoded(Rendering, lib.occonfig_render, install_config, settings)
 
 
@@ -75,9 +79,10 @@ def drift(
     cluster_id: str | None = None,
     channel: str | None = None,
     lookups: Lookups | None = None,
+    release: str | None = None,
 ) -> Drift:
     """Where a cluster is not as an install-config says, by default the one in its ConfigMap."""
-    settings = render_options(lookups, infra_id=infra_id, cluster_id=cluster_id, channel=channel)
+    settings = render_options(lookups, infra_id=infra_id, cluster_id=cluster_id, channel=channel, release=release)
     return blocking(
         Reader._unwrap(reader),
         lambda scope: decoded(Drift, lib.occonfig_render_diff, scope, install_config, settings),

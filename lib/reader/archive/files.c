@@ -2,6 +2,8 @@
 #include "reader/archive/files.h"
 
 #include "base/text.h"
+#include "codec/codec.h"
+#include "object/object.h"
 
 /* Other programs keep files in a directory named config too; theirs have no metadata. */
 static bool all_have_metadata(const occonfig_objects *objects)
@@ -12,12 +14,52 @@ static bool all_have_metadata(const occonfig_objects *objects)
     return true;
 }
 
+/* The ConfigMap that the text was taken from. */
+static occonfig_code wrap_install_config(const occonfig_objects **objects, const occ_buffer *text,
+                                         const occonfig_parse_options *options,
+                                         occonfig_error **error)
+{
+    const occonfig_object *map;
+    occ_buffer json = {0};
+    occ_draft draft;
+
+    if (!text->len || !occ_utf8_valid(text->data, text->len))
+        return occ_fail_at(error, OCCONFIG_ESYNTAX, &(occ_place){.file = options->file}, "%s",
+                           text->len ? OCC_NOT_UTF8 : "the file is empty");
+
+    occ_builder *out = occ_draft_begin(&draft);
+    occ_open_map(out, NULL);
+    occ_open_map(out, "metadata");
+    occ_put_string(out, "name", "cluster-config-v1");
+    occ_put_string(out, "namespace", "kube-system");
+    occ_close(out);
+    occ_open_map(out, "data");
+    occ_put_bytes(out, "install-config", text->data, text->len);
+    occ_close(out);
+    occ_close(out);
+    OCC_TRY(occ_draft_finish(&map, &draft, error));
+    occ_encode(&json, map->root, OCCONFIG_FORMAT_JSON);
+    occonfig_object_unref(map);
+
+    occonfig_code code = json.failed
+                             ? occ_fail_nomem(error)
+                             : occonfig_parse_all(objects, json.data, json.len, options, error);
+    occ_buffer_free(&json);
+    return code;
+}
+
 static occonfig_code parse(const occonfig_objects **objects, const occ_buffer *text,
                            const occ_scanned_file *file, occonfig_error **error)
 {
     occonfig_parse_options plain = {.size = sizeof plain, .file = file->path}, options = plain;
     const occonfig_kind *kind = occ_insights_kind(file->real_path);
+    const occonfig_parse_options config_map = {
+        .size = sizeof config_map, .file = file->path, .api_version = "v1", .kind = "ConfigMap"};
 
+    if (occ_ends_with(file->real_path, OCC_INSIGHTS_INSTALL_TEXT))
+        return wrap_install_config(objects, text, &config_map, error);
+    if (occ_ends_with(file->real_path, OCC_INSIGHTS_INSTALL_MAP))
+        return occonfig_parse_all(objects, text->data, text->len, &config_map, error);
     if (!kind && file->relevance == OCC_CHOSEN)
         kind = occ_insights_kind_by_name(file->real_path);
     options.api_version = kind ? kind->api_version : NULL;

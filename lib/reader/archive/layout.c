@@ -196,7 +196,7 @@ occ_relevance occ_layout_judge(occ_layout *layout, const char *path, size_t root
 {
     const char *type = extension(path);
 
-    if (occ_insights_kind(path))
+    if (occ_insights_kind(path) || occ_ends_with(path, OCC_INSIGHTS_INSTALL_TEXT))
         return OCC_RELEVANT;
     if (occ_ends_with(path, "/config/metrics") || occ_ends_with(path, "/timestamp"))
         return find_gather(layout, path, root_len) && strchr(path + layout->gather.len, '/')

@@ -40,6 +40,11 @@ size_t occ_gather_len(const char *path);
 /* Whether the path is one that only a must-gather or an Insights archive has. */
 bool occ_is_gathered(const char *path);
 
+/* Where Insights keeps the cluster's install-config: as text, and before 4.13 as a ConfigMap with
+ * no kind. */
+#define OCC_INSIGHTS_INSTALL_TEXT "/config/configmaps/kube-system/cluster-config-v1/install-config"
+#define OCC_INSIGHTS_INSTALL_MAP "/config/configmaps/kube-system/cluster-config-v1.json"
+
 /* The kind that Insights keeps at this path, where it leaves out apiVersion and kind; or NULL. */
 const occonfig_kind *occ_insights_kind(const char *path);
 
