@@ -173,6 +173,11 @@ func TestOwnedAPIsOfAUser(t *testing.T) {
 	same(t, apis.Forbidden, []string{"shops.example.com"})
 }
 
+func TestRenderForARelease(t *testing.T) {
+	config := load(fixtures + "render/baremetal.yaml")
+	fails(t, errOf(oc.Render(config, &oc.RenderOptions{Release: "4.18"})), oc.ErrInvalid, "needs release 4.19")
+}
+
 func TestDriftAndFallback(t *testing.T) {
 	ctx, path := t.Context(), fixtures+"render/openstack.yaml"
 	cluster := occonfigtest.New(t, must(oc.Render(load(path), nil)).Objects, map[string]any{

@@ -1,4 +1,4 @@
-/* Planning an operand's upgrade, and reading its record. */
+/* Planning and applying an operand, and reading its record. */
 #include <openssl/crypto.h>
 
 #include <occonfig/fake.h>
@@ -49,4 +49,45 @@ TEST(planning)
     EXHAUST(plan_upgrade);
     occonfig_reader_close(reader);
     occonfig_fake_free(fake);
+}
+
+static occonfig_fake_options fake_options = {sizeof fake_options, .now = 1};
+static const occonfig_object *theirs;
+
+/* A plan that failed halfway is carried out again, so this also shows that each run resumes. */
+static void install_and_uninstall(void)
+{
+    const occonfig_operand_apply_options options = {sizeof options, .no_wait = true};
+    const occonfig_request_options user = {sizeof user, .field_manager = "kubectl-client-side-apply"};
+    const occonfig_operand_plan *plan;
+    const occonfig_object *list;
+
+    ASSERT_OK(occonfig_fake_new(&fake, &fake_options, &test_error));
+    ASSERT_OK(occonfig_fake_open(&reader, fake, NULL, NULL, &test_error));
+    ASSERT_OK(occonfig_reader_create(NULL, reader, theirs, &user, &test_error));
+    plan = make_plan();
+    STEP(occonfig_operand_apply(reader, plan, &options, &test_error));
+    occonfig_operand_plan_free(plan);
+    STEP(occonfig_operand_plan_uninstall(&plan, reader, kiosk, &test_error));
+    STEP(occonfig_operand_apply(reader, plan, &options, &test_error));
+    occonfig_operand_plan_free(plan);
+
+    ASSERT_OK(occonfig_reader_list(&list, reader, "v1", "configmaps", NULL, &test_error));
+    ck_assert_uint_eq(occonfig_object_item_count(list), 1);
+    see_value(occonfig_value_find(occonfig_object_value(list), "/items/0/data"));
+    occonfig_object_unref(list);
+    occonfig_reader_close(reader);
+    occonfig_fake_free(fake);
+    OPENSSL_thread_stop();
+}
+
+TEST(applying)
+{
+    theirs = test_parse("{apiVersion: v1, kind: ConfigMap, metadata: {name: a}, data: {a: a, b: b}}");
+    kiosk = test_parse("{kind: Kiosk, metadata: {name: main}, spec: {version: latest}}");
+    test_write("1.0.0/a.yaml", "{apiVersion: v1, kind: ConfigMap, metadata: {name: a}, data: {a: a}}");
+    test_write("1.0.0/b.yaml", "{apiVersion: v1, kind: ConfigMap, metadata: {name: b}}");
+    ASSERT_OK(occonfig_schema_builtin(&fake_options.schema, NULL, &test_error));
+    EXHAUST(install_and_uninstall);
+    occonfig_schema_unref(fake_options.schema);
 }

@@ -171,6 +171,11 @@ def test_render(occonfig, path):
     assert oc.drift(oc.open_archive(objects=rendering.objects), oc.load(path)).differences == []
 
 
+def test_render_for_a_release():
+    network = oc.render(oc.load(FIXTURES / "render/none.yaml"), release="4.11").objects[1]
+    assert network.spec.network_type == "OpenShiftSDN"
+
+
 def test_drift_and_fallback():
     path = FIXTURES / "render/aws.yaml"
     rendering = oc.render(oc.load(path), lookups=oc.Lookups(public_zone="Z1"), **IDS)

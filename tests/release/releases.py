@@ -6,10 +6,15 @@ RELEASES = {
 
 SKIPS_OTHER_FILES = "a file in a directory that does not parse and never names the group is skipped"
 
+REMOVED_NETWORK_TYPE = "an install-config with OpenShiftSDN is refused, as by the installer"
+
 # By release: the name of a pytest function (with its parameters, for just those) or of a Go test,
 # and what was corrected.
 CORRECTED = {
     "1.0.0": {
+        "test_output_is_valid_and_has_no_secret[vsphere-flat]": REMOVED_NETWORK_TYPE,
+        "test_render[vsphere-flat]": REMOVED_NETWORK_TYPE,
+        "TestSameAsTheCommand": REMOVED_NETWORK_TYPE,
         "test_a_directory_is_reported_in_order_and_past_a_broken_file": SKIPS_OTHER_FILES,
         "test_passes_over_what_is_excluded": SKIPS_OTHER_FILES,
         "test_writes_sarif": SKIPS_OTHER_FILES,

@@ -3,8 +3,10 @@
 
 #define NONE "platform: {none: {}}\n"
 #define AWS(members) "platform: {aws: {region: r, " members "}}\n"
-#define AZURE(members) "platform: {azure: {region: r, baseDomainResourceGroupName: g, " members "}}\n"
-#define METAL(members) "platform: {baremetal: {apiVIP: 10.0.0.2, ingressVIP: 10.0.0.3, " members "}}\n"
+#define AZURE(members) \
+    "platform: {azure: {region: r, baseDomainResourceGroupName: g, " members "}}\n"
+#define METAL(members) \
+    "platform: {baremetal: {apiVIP: 10.0.0.2, ingressVIP: 10.0.0.3, " members "}}\n"
 #define VSPHERE "platform: {vsphere: {apiVIP: 192.0.2.5, ingressVIP: 192.0.2.7}}\n"
 #define PREVIEW "featureSet: TechPreviewNoUpgrade\n"
 #define NO_PROXY(text) NONE "proxy: {httpProxy: 'http://p', noProxy: '" text "'}"
@@ -12,8 +14,10 @@
 
 #define PODS_4 "{cidr: 10.128.0.0/14, hostPrefix: 23}"
 #define PODS_6 "{cidr: 'fd01::/48', hostPrefix: 64}"
-#define FIRST_4 "serviceNetwork: [172.30.0.0/16, 'fd02::/112'], clusterNetwork: [" PODS_4 ", " PODS_6 "]"
-#define FIRST_6 "serviceNetwork: ['fd02::/112', 172.30.0.0/16], clusterNetwork: [" PODS_6 ", " PODS_4 "]"
+#define FIRST_4 \
+    "serviceNetwork: [172.30.0.0/16, 'fd02::/112'], clusterNetwork: [" PODS_4 ", " PODS_6 "]"
+#define FIRST_6 \
+    "serviceNetwork: ['fd02::/112', 172.30.0.0/16], clusterNetwork: [" PODS_6 ", " PODS_4 "]"
 #define MACHINES_4 "machineNetwork: [{cidr: 10.0.0.0/16}, {cidr: 'fd00::/64'}], "
 #define MACHINES_6 "machineNetwork: [{cidr: 'fd00::/64'}, {cidr: 10.0.0.0/16}], "
 #define NETWORKS(members) "networking: {" members "}\n"
@@ -26,10 +30,13 @@ static const struct {
     const char *where, *value; /* NULL if it is absent */
 } written[] = {
     {NULL, NONE NETWORKS(MACHINES_6 FIRST_6), "Network/spec/serviceNetwork/0", "'fd02::/112'"},
-    {"4.21", "platform: {external: {}}\n" NETWORKS(MACHINES_6 FIRST_6), "Network/spec/serviceNetwork/0", "'fd02::/112'"},
-    {NULL, AWS("ipFamily: DualStackIPv6Primary") NETWORKS(FIRST_6), STATUS "/aws/ipFamily", "DualStackIPv6Primary"},
+    {"4.21", "platform: {external: {}}\n" NETWORKS(MACHINES_6 FIRST_6),
+     "Network/spec/serviceNetwork/0", "'fd02::/112'"},
+    {NULL, AWS("ipFamily: DualStackIPv6Primary") NETWORKS(FIRST_6), STATUS "/aws/ipFamily",
+     "DualStackIPv6Primary"},
     {"4.22.3", PREVIEW AWS("ipFamily: DualStackIPv4Primary") NETWORKS(FIRST_4), BALANCER, "NLB"},
-    {NULL, PREVIEW AZURE("ipFamily: DualStackIPv4Primary") NETWORKS(MACHINES_4 FIRST_4), STATUS "/azure/ipFamily", "DualStackIPv4Primary"},
+    {NULL, PREVIEW AZURE("ipFamily: DualStackIPv4Primary") NETWORKS(MACHINES_4 FIRST_4),
+     STATUS "/azure/ipFamily", "DualStackIPv4Primary"},
     {NULL, AWS(""), BALANCER, "Classic"},
     {NULL, AWS(""), STATUS "/aws/ipFamily", "IPv4"},
     {"4.18", AWS(""), STATUS "/aws", "{region: r}"},
@@ -39,22 +46,30 @@ static const struct {
 
     {NULL, VSPHERE, STATUS "/vsphere/machineNetworks", "[10.0.0.0/16, 192.0.2.5/32, 192.0.2.7/32]"},
     {"4.18", VSPHERE, STATUS "/vsphere/machineNetworks", "[10.0.0.0/16]"},
-    {NULL, PREVIEW METAL("dnsRecordsType: External, loadBalancer: {type: UserManaged}"), STATUS "/baremetal/dnsRecordsType", "External"},
+    {NULL, PREVIEW METAL("dnsRecordsType: External, loadBalancer: {type: UserManaged}"),
+     STATUS "/baremetal/dnsRecordsType", "External"},
     {NULL, METAL("dnsRecordsType: Internal"), STATUS "/baremetal/dnsRecordsType", NULL},
-    {"4.18", NONE "controlPlane: {replicas: 2}", "Infrastructure/status/controlPlaneTopology", "SingleReplica"},
+    {"4.18", NONE "controlPlane: {replicas: 2}", "Infrastructure/status/controlPlaneTopology",
+     "SingleReplica"},
 
-    {"4.14", NONE NETWORKS("networkType: openshiftsdn"), "Network/spec/networkType", "OpenShiftSDN"},
+    {"4.14", NONE NETWORKS("networkType: openshiftsdn"), "Network/spec/networkType",
+     "OpenShiftSDN"},
     {"4.11", NONE, "Network/spec/networkType", "OpenShiftSDN"},
-    {NULL, NONE NETWORKS("serviceNetwork: [172.16.0.0/12]"), "Network/spec/serviceNetwork/0", "172.16.0.0/12"},
-    {NULL, NONE NETWORKS("machineCIDR: 100.64.0.0/24, " JOIN("100.65.0.0/16")), "Network/spec/networkType", "OVNKubernetes"},
-    {"4.18", NONE NETWORKS("machineCIDR: 100.64.0.0/24"), "Network/spec/networkType", "OVNKubernetes"},
-    {NULL, NO_PROXY(".a.org,b.org.,::1,10.1.0.1/8"), "Proxy/spec/noProxy", "'.a.org,b.org.,::1,10.1.0.1/8'"},
+    {NULL, NONE NETWORKS("serviceNetwork: [172.16.0.0/12]"), "Network/spec/serviceNetwork/0",
+     "172.16.0.0/12"},
+    {NULL, NONE NETWORKS("machineCIDR: 100.64.0.0/24, " JOIN("100.65.0.0/16")),
+     "Network/spec/networkType", "OVNKubernetes"},
+    {"4.18", NONE NETWORKS("machineCIDR: 100.64.0.0/24"), "Network/spec/networkType",
+     "OVNKubernetes"},
+    {NULL, NO_PROXY(".a.org,b.org.,::1,10.1.0.1/8"), "Proxy/spec/noProxy",
+     "'.a.org,b.org.,::1,10.1.0.1/8'"},
 };
 
 TEST_EACH(each_release_writes_its_own, written)
 {
     occonfig_render_options options = {sizeof options, .release = written[_i].release};
-    const occonfig_value *value = rendered(render(config_with(written[_i].config), &options), written[_i].where);
+    const occonfig_value *value =
+        rendered(render(config_with(written[_i].config), &options), written[_i].where);
 
     if (written[_i].value)
         ASSERT_VALUE(value, written[_i].value);
@@ -80,14 +95,18 @@ static const struct {
 
     {"4.14", NONE NETWORKS("networkType: OpenShiftSDN, serviceNetwork: ['fd02::/112']"), "no IPv6"},
     {"4.20", NONE NETWORKS(MACHINES_6 FIRST_4), "IPv4 must come first on platform none", true},
-    {NULL, METAL("") NETWORKS(MACHINES_4 FIRST_6), "first network of networking.serviceNetwork", true},
+    {NULL, METAL("") NETWORKS(MACHINES_4 FIRST_6), "first network of networking.serviceNetwork",
+     true},
     {NULL, AWS("") NETWORKS(FIRST_4), "needs platform.aws.ipFamily", true},
     {NULL, AWS("ipFamily: DualStackIPv4Primary"), "needs one network of each family"},
     {NULL, AWS("ipFamily: DualStackIPv6Primary") NETWORKS(FIRST_4), "IPv6 must come first"},
     {NULL, AWS("ipFamily: DualStackIPv4Primary, lbType: Classic") NETWORKS(FIRST_4), "must be NLB"},
-    {"4.22", AWS("ipFamily: DualStackIPv4Primary") NETWORKS(FIRST_4), "ipFamily: release 4.22 does not have this in the feature set Default", true},
-    {"4.21", PREVIEW AWS("ipFamily: DualStackIPv4Primary") NETWORKS(FIRST_4), "needs release 4.22", true},
-    {NULL, "platform: {gcp: {projectID: p, region: r}}\n" NETWORKS(MACHINES_4 FIRST_4), "gcp has no dual stack", true},
+    {"4.22", AWS("ipFamily: DualStackIPv4Primary") NETWORKS(FIRST_4),
+     "ipFamily: release 4.22 does not have this in the feature set Default", true},
+    {"4.21", PREVIEW AWS("ipFamily: DualStackIPv4Primary") NETWORKS(FIRST_4), "needs release 4.22",
+     true},
+    {NULL, "platform: {gcp: {projectID: p, region: r}}\n" NETWORKS(MACHINES_4 FIRST_4),
+     "gcp has no dual stack", true},
     {NULL, PREVIEW METAL("dnsRecordsType: External"), "needs a UserManaged load balancer"},
 
     {NULL, NO_PROXY("a.org,https://b.org"), "\"https://b.org\" is not an address", true},
@@ -113,7 +132,8 @@ TEST_EACH(each_release_refuses_its_own, refused)
     const occonfig_object *config = config_with(refused[_i].config);
     const occonfig_rendering *rendering;
 
-    ASSERT_FAILS(occonfig_render(&rendering, config, &options, &test_error), OCCONFIG_EINVALID, refused[_i].message);
+    ASSERT_FAILS(occonfig_render(&rendering, config, &options, &test_error), OCCONFIG_EINVALID,
+                 refused[_i].message);
     if (refused[_i].once_accepted)
         ASSERT_CONTAINS(lines_of(render(recorded(config), &options)->notes), refused[_i].message);
 }
@@ -125,5 +145,6 @@ TEST_EACH(a_release_must_be_known, unknown_releases)
     occonfig_render_options options = {sizeof options, .release = unknown_releases[_i]};
     const occonfig_rendering *rendering;
 
-    ASSERT_FAILS(occonfig_render(&rendering, config_with(NONE), &options, &test_error), OCCONFIG_EARGUMENT, "release");
+    ASSERT_FAILS(occonfig_render(&rendering, config_with(NONE), &options, &test_error),
+                 OCCONFIG_EARGUMENT, "release");
 }

@@ -118,7 +118,8 @@ static const row fixtures[] = {
     {"aws", STATUS "/aws",
      "{region: us-east-1, serviceEndpoints: [{name: ec2, url: 'https://ec2.example.com'},"
      " {name: s3, url: 'https://s3.example.com'}], resourceTags: [{key: cost, value: '1200'},"
-     " {key: team, value: web}], cloudLoadBalancerConfig: {dnsType: PlatformDefault}, ipFamily: IPv4}"},
+     " {key: team, value: web}], cloudLoadBalancerConfig: {dnsType: PlatformDefault}, ipFamily: "
+     "IPv4}"},
     {"aws", "DNS/spec",
      "{baseDomain: east.example.com, publicZone: {id: outer},"
      " privateZone: {tags: {Name: demo-x7k2p-int, kubernetes.io/cluster/demo-x7k2p: owned}}}"},
@@ -264,7 +265,9 @@ TEST_EACH(replicas_decide_the_topology, topologies)
 {
     const char *pools = topologies[_i].pools;
     const occonfig_rendering *rendering =
-        render(config_with(test_format("%s%s", strstr(pools, "edge") ? "platform: {aws: {region: r}}\n" : NONE, pools)), NULL);
+        render(config_with(test_format(
+                   "%s%s", strstr(pools, "edge") ? "platform: {aws: {region: r}}\n" : NONE, pools)),
+               NULL);
 
     ASSERT_VALUE(rendered(rendering, "Infrastructure/status/controlPlaneTopology"),
                  topologies[_i].control_plane);
