@@ -29,7 +29,7 @@ func (c *call) renderOptions(options *RenderOptions) *C.occonfig_render_options 
 	options = orZero(options)
 	return &C.occonfig_render_options{
 		size:               C.sizeof_occonfig_render_options,
-		release: c.optional(options.Release),
+		release:            c.optional(options.Release),
 		infra_id:           c.optional(options.InfraID),
 		cluster_id:         c.optional(options.ClusterID),
 		channel:            c.optional(options.Channel),

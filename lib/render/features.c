@@ -126,7 +126,7 @@ static void put_capabilities(occ_builder *out, occ_install *install, occ_input o
     occ_input_check_keys(origin,
                          OCC_WORDS("additionalEnabledCapabilities", "baselineCapabilitySet"));
     if (chosen.baseline && chosen.known && install->purpose == OCC_FOR_INSTALL &&
-        occ_install_is_from(install, 4, 16))
+        !install->predates_schemas)
         check_capabilities(install, &chosen);
     occ_open_map(out, "capabilities");
     occ_put_input(out, "baselineCapabilitySet", baseline);

@@ -67,6 +67,7 @@ typedef struct occ_install {
     unsigned lookups_used, lookups_missing; /* a bit for each */
 
     occ_semver release;
+    bool predates_schemas;                 /* so that it gets the oldest */
     size_t schema_release;                 /* the nearest of occonfig_releases() */
     const occonfig_schema *schema;         /* NULL for a cluster */
     const struct occ_node *infrastructure; /* in that schema */

@@ -8,22 +8,22 @@
 occonfig_code occ_install_choose_release(occ_install *install, occonfig_error **error)
 {
     const occonfig_strings *known = occonfig_releases();
-    const char *newest = known->items[known->len - 1];
-    const char *text = install->options.release ? install->options.release : newest;
-    occ_semver *release = &install->release, other;
+    const char *text = install->options.release;
+    occ_variant variant;
+    occ_semver oldest;
 
-    if (!occ_release_parse(release, text))
+    if (!text)
+        text = known->items[known->len - 1];
+    if (!occ_release_parse(&install->release, text))
         return occ_fail(error, OCCONFIG_EARGUMENT, OCC_NOT_RELEASE, text);
-    for (size_t i = 0; i < known->len && occ_release_parse(&other, known->items[i]); i++) {
-        bool is_older_than_all = i == 0 && release->minor < other.minor;
-        if (release->major == other.major && (release->minor == other.minor || is_older_than_all)) {
-            install->schema_release = i;
-            return OCCONFIG_OK;
-        }
-    }
-    return occ_fail(error, OCCONFIG_EARGUMENT,
-                    "the installer of %s is not known; give a release from 4.1 to %s", text,
-                    newest);
+
+    install->predates_schemas = occ_release_parse(&oldest, known->items[0]) &&
+                                install->release.major == oldest.major &&
+                                install->release.minor < oldest.minor;
+    OCC_TRY(occ_variant_find(&variant, install->predates_schemas ? known->items[0] : text, NULL,
+                             NULL, error));
+    install->schema_release = variant.release;
+    return OCCONFIG_OK;
 }
 
 occonfig_code occ_install_open_schema(occ_install *install, occonfig_error **error)
@@ -32,9 +32,8 @@ occonfig_code occ_install_open_schema(occ_install *install, occonfig_error **err
                                        occonfig_releases()->items[install->schema_release],
                                        occ_install_feature_set(install)};
     const occ_model *model;
-    occ_semver oldest;
 
-    if (occ_release_parse(&oldest, options.release) && install->release.minor < oldest.minor)
+    if (install->predates_schemas)
         occ_input_report(occ_install_nowhere(install, "release"), OCC_WORTH_A_NOTE,
                          "the objects may have fields that came with a later release, up to %s",
                          options.release);

@@ -75,6 +75,7 @@ TEST(archives)
     test_write("b/proxy.yaml", "{" PROXY ", spec: {}}\n---\n{apiVersion: v1, kind: Pod}");
     test_write("c/dns.json", "{\"apiVersion\": \"" V1 "\", \"kind\": \"DNS\","
                              " \"metadata\": {\"name\": \"cluster\"}}");
+    test_write("config/configmaps/kube-system/cluster-config-v1/install-config", "apiVersion: v1");
     test_write("a/timestamp", "2024-02-01 10:00:00.1 +0000 UTC m=+0.3\n");
     EXHAUST(read_archive);
 }

@@ -58,7 +58,8 @@ static const occonfig_object *theirs;
 static void install_and_uninstall(void)
 {
     const occonfig_operand_apply_options options = {sizeof options, .no_wait = true};
-    const occonfig_request_options user = {sizeof user, .field_manager = "kubectl-client-side-apply"};
+    const occonfig_request_options user = {sizeof user,
+                                           .field_manager = "kubectl-client-side-apply"};
     const occonfig_operand_plan *plan;
     const occonfig_object *list;
 
@@ -83,9 +84,11 @@ static void install_and_uninstall(void)
 
 TEST(applying)
 {
-    theirs = test_parse("{apiVersion: v1, kind: ConfigMap, metadata: {name: a}, data: {a: a, b: b}}");
+    theirs =
+        test_parse("{apiVersion: v1, kind: ConfigMap, metadata: {name: a}, data: {a: a, b: b}}");
     kiosk = test_parse("{kind: Kiosk, metadata: {name: main}, spec: {version: latest}}");
-    test_write("1.0.0/a.yaml", "{apiVersion: v1, kind: ConfigMap, metadata: {name: a}, data: {a: a}}");
+    test_write("1.0.0/a.yaml",
+               "{apiVersion: v1, kind: ConfigMap, metadata: {name: a}, data: {a: a}}");
     test_write("1.0.0/b.yaml", "{apiVersion: v1, kind: ConfigMap, metadata: {name: b}}");
     ASSERT_OK(occonfig_schema_builtin(&fake_options.schema, NULL, &test_error));
     EXHAUST(install_and_uninstall);

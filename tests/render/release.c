@@ -37,6 +37,7 @@ static const struct {
     {"4.22.3", PREVIEW AWS("ipFamily: DualStackIPv4Primary") NETWORKS(FIRST_4), BALANCER, "NLB"},
     {NULL, PREVIEW AZURE("ipFamily: DualStackIPv4Primary") NETWORKS(MACHINES_4 FIRST_4),
      STATUS "/azure/ipFamily", "DualStackIPv4Primary"},
+    {"4.23", AWS(""), STATUS "/aws/ipFamily", "IPv4"},
     {NULL, AWS(""), BALANCER, "Classic"},
     {NULL, AWS(""), STATUS "/aws/ipFamily", "IPv4"},
     {"4.18", AWS(""), STATUS "/aws", "{region: r}"},

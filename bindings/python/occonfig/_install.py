@@ -54,7 +54,9 @@ def render(
 
     The IDs are random by default.
     """
-    settings = render_options(lookups, infra_id=infra_id, cluster_id=cluster_id, channel=channel, release=release)
+    settings = render_options(
+        lookups, infra_id=infra_id, cluster_id=cluster_id, channel=channel, release=release
+    )
     return decoded(Rendering, lib.occonfig_render, install_config, settings)
 
 
@@ -82,7 +84,9 @@ def drift(
     release: str | None = None,
 ) -> Drift:
     """Where a cluster is not as an install-config says, by default the one in its ConfigMap."""
-    settings = render_options(lookups, infra_id=infra_id, cluster_id=cluster_id, channel=channel, release=release)
+    settings = render_options(
+        lookups, infra_id=infra_id, cluster_id=cluster_id, channel=channel, release=release
+    )
     return blocking(
         Reader._unwrap(reader),
         lambda scope: decoded(Drift, lib.occonfig_render_diff, scope, install_config, settings),
