@@ -55,13 +55,13 @@ func (f *Fake) Open(user string, options *FakeOpenOptions) (_ *Reader, err error
 	c := begin()
 	defer c.end(&err)
 	options = orZero(options)
-	return &Reader{c.openReader(func(reader **C.occonfig_reader) C.occonfig_code {
+	return (&Reader{c.openReader(func(reader **C.occonfig_reader) C.occonfig_code {
 		return C.occonfig_fake_open(reader, f.use(c), c.optional(user), &C.occonfig_fake_open_options{
 			size:       C.sizeof_occonfig_fake_open_options,
 			groups:     c.texts(options.Groups),
 			namespace_: c.optional(options.Namespace),
 		}, c.error)
-	})}, nil
+	})}).logTo(nil), nil
 }
 
 // Put creates or replaces objects, status included. Watches see that, and the log does not.

@@ -7,7 +7,10 @@ import (
 
 // handle owns something of C's. It is freed when it has been closed, or has become unreachable,
 // and the last call that uses it has ended. A nil handle is closed.
-type handle[P any] struct{ owned *owned[P] }
+type handle[P any] struct {
+	owned *owned[P]
+	lease *loggerLease // of a reader, and of those made from it
+}
 
 type owned[P any] struct {
 	pointer P
@@ -19,7 +22,7 @@ type owned[P any] struct {
 }
 
 func own[P any](pointer P, free func(P)) *handle[P] {
-	h := &handle[P]{&owned[P]{pointer: pointer, free: free}}
+	h := &handle[P]{owned: &owned[P]{pointer: pointer, free: free}}
 	runtime.AddCleanup(h, (*owned[P]).close, h.owned)
 	return h
 }
@@ -29,8 +32,10 @@ func (h *handle[P]) use(c *call) P {
 	if h == nil || !h.owned.enter() {
 		fail(ErrClosed)
 	}
-	c.later(h.owned.leave)
-	runtime.KeepAlive(h)
+	c.later(func() {
+		h.owned.leave()
+		runtime.KeepAlive(h.lease)
+	})
 	return h.owned.pointer
 }
 

@@ -18,6 +18,15 @@ type ConnectOptions struct {
 	Timeout           time.Duration // of each request; 30 s by default
 	MaxBytes          int           // of a reply or an event; 64 MiB by default
 	Interactive       bool          // an exec plugin may use standard input, if that is a terminal
+
+	KubeconfigText string // in place of a file
+
+	// Each replaces what the kubeconfig or the pod says. With a server and a token, no default
+	// cluster is looked for.
+	Server           string
+	TLSServerName    string // that the server's certificate must have, in place of its host
+	Token, TokenFile string // one of them
+	CA, CAFile       string // one of them: the authorities to trust, as PEM
 }
 
 // Connect makes a reader of a live cluster from the first of: options.Kubeconfig, $KUBECONFIG, the
@@ -26,7 +35,7 @@ func Connect(options *ConnectOptions) (_ *Reader, err error) {
 	c := begin()
 	defer c.end(&err)
 	options = orZero(options)
-	return &Reader{c.openReader(func(reader **C.occonfig_reader) C.occonfig_code {
+	return (&Reader{c.openReader(func(reader **C.occonfig_reader) C.occonfig_code {
 		return C.occonfig_kube_open(reader, &C.occonfig_kube_options{
 			size:                C.sizeof_occonfig_kube_options,
 			kubeconfig:          c.optional(options.Kubeconfig),
@@ -38,6 +47,13 @@ func Connect(options *ConnectOptions) (_ *Reader, err error) {
 			timeout_ms:          milliseconds(options.Timeout),
 			max_bytes:           size(options.MaxBytes),
 			interactive:         C.bool(options.Interactive),
+			kubeconfig_text:     c.optional(options.KubeconfigText),
+			server:              c.optional(options.Server),
+			tls_server_name:     c.optional(options.TLSServerName),
+			token:               c.optional(options.Token),
+			token_file:          c.optional(options.TokenFile),
+			ca:                  c.optional(options.CA),
+			ca_file:             c.optional(options.CAFile),
 		}, c.error)
-	})}, nil
+	})}).logTo(nil), nil
 }

@@ -36,6 +36,7 @@ func (c *call) newScope(ctx context.Context, r *Reader) scope {
 	s := scope{readerHandle: c.openReader(func(derived **C.occonfig_reader) C.occonfig_code {
 		return C.occonfig_reader_derive(derived, orZero(r).handle.use(c), 0, c.error)
 	})}
+	s.lease = r.handle.lease
 	s.stop = context.AfterFunc(ctx, s.cancel)
 	if ctx.Err() != nil {
 		s.cancel() // now, and not in a moment
@@ -72,6 +73,14 @@ func (r *Reader) Namespace() (namespace string) {
 		namespace = C.GoString(C.occonfig_reader_namespace(reader))
 	})
 	return namespace
+}
+
+// Server is the URL of the API server; "" if the reader has none, and after Close.
+func (r *Reader) Server() (server string) {
+	orZero(r).handle.ifOpen(func(reader *C.occonfig_reader) {
+		server = C.GoString(C.occonfig_reader_server(reader))
+	})
+	return server
 }
 
 // GetPath reads the JSON at a path that is no resource, such as "/version". The path is sent as it

@@ -91,9 +91,11 @@ func (r *Reader) Drift(ctx context.Context, installConfig any, options *RenderOp
 func (r *Reader) WithFallback() (_ *Reader, err error) {
 	c := begin()
 	defer c.end(&err)
-	return &Reader{c.openReader(func(wrapper **C.occonfig_reader) C.occonfig_code {
+	wrapped := c.openReader(func(wrapper **C.occonfig_reader) C.occonfig_code {
 		return C.occonfig_fallback_open(wrapper, orZero(r).handle.use(c), c.error)
-	})}, nil
+	})
+	wrapped.lease = r.handle.lease
+	return &Reader{wrapped}, nil
 }
 
 // FallbackUsed tells whether such a reader completed the Infrastructure.

@@ -24,7 +24,7 @@ type RequestOptions struct {
 	// Where the objects are, for a T that does not tell its kind: "v1" and "configmaps".
 	APIVersion, Resource string
 
-	Namespace     string // needed by a namespaced resource, except to list all of it
+	Namespace     string // by default the reader's, but a list has all namespaces
 	Subresource   string // "status"
 	LabelSelector string // "tier=web,env in (a,b)"
 	FieldSelector string // "metadata.name=cluster"
@@ -32,20 +32,49 @@ type RequestOptions struct {
 	FieldManager  string // who a write is recorded under; "occonfig" by default
 	Force         bool   // an apply takes over fields that other managers own
 	DryRun        bool   // a write is checked and answered, but not stored
+	Strict        bool   // an unknown field in a write is ErrInvalid, and not only a warning
+
+	PatchType PatchType
+
+	// A delete fails with ErrConflict unless the object has those that are not "".
+	IfUID, IfResourceVersion string
+	Propagation              Propagation
 }
+
+type PatchType int
+
+const (
+	MergePatch     PatchType = C.OCCONFIG_PATCH_MERGE     // RFC 7386
+	JSONPatch      PatchType = C.OCCONFIG_PATCH_JSON      // RFC 6902: a slice of operations
+	StrategicPatch PatchType = C.OCCONFIG_PATCH_STRATEGIC // only for Kubernetes' own kinds
+)
+
+// Propagation is what a delete does with the objects that the deleted one owns.
+type Propagation int
+
+const (
+	Background Propagation = C.OCCONFIG_PROPAGATION_BACKGROUND // deletes them afterwards
+	Foreground Propagation = C.OCCONFIG_PROPAGATION_FOREGROUND // deletes them first
+	Orphan     Propagation = C.OCCONFIG_PROPAGATION_ORPHAN     // keeps them
+)
 
 func (c *call) requestOptions(options *RequestOptions) *C.occonfig_request_options {
 	options = orZero(options)
 	return &C.occonfig_request_options{
-		size:           C.sizeof_occonfig_request_options,
-		namespace_:     c.optional(options.Namespace),
-		subresource:    c.optional(options.Subresource),
-		label_selector: c.optional(options.LabelSelector),
-		field_selector: c.optional(options.FieldSelector),
-		page_size:      size(options.PageSize),
-		field_manager:  c.optional(options.FieldManager),
-		force:          C.bool(options.Force),
-		dry_run:        C.bool(options.DryRun),
+		size:                C.sizeof_occonfig_request_options,
+		namespace_:          c.optional(options.Namespace),
+		subresource:         c.optional(options.Subresource),
+		label_selector:      c.optional(options.LabelSelector),
+		field_selector:      c.optional(options.FieldSelector),
+		page_size:           size(options.PageSize),
+		field_manager:       c.optional(options.FieldManager),
+		force:               C.bool(options.Force),
+		dry_run:             C.bool(options.DryRun),
+		strict:              C.bool(options.Strict),
+		patch_type:          C.occonfig_patch_type(options.PatchType),
+		if_uid:              c.optional(options.IfUID),
+		if_resource_version: c.optional(options.IfResourceVersion),
+		propagation:         C.occonfig_propagation(options.Propagation),
 	}
 }
 
@@ -148,18 +177,37 @@ func Apply[T any](ctx context.Context, r *Reader, object *T, options *RequestOpt
 	return write(ctx, apply, r, object, options)
 }
 
-// Patch applies a JSON merge patch. For a patch as text, pass a json.RawMessage.
+func (c *call) patch(patch any, options *RequestOptions) *C.occonfig_object {
+	if _, isObject := patch.(*Object); isObject || orZero(options).PatchType != JSONPatch {
+		return c.object(patch)
+	}
+	return c.parseJSON(encode(patch), typeMeta{})
+}
+
+// Patch applies a patch, by default a JSON merge patch. For one as text, pass a json.RawMessage.
 func Patch[T any](ctx context.Context, r *Reader, name string, patch any, options *RequestOptions) (_ *T, err error) {
 	c := begin()
 	defer c.end(&err)
 	t := request[T](ctx, c, r, name, options)
 	return decode[T](c, c.made(func(stored **C.occonfig_object) C.occonfig_code {
 		return C.occonfig_reader_patch(stored, t.reader, t.apiVersion, t.resource, t.name,
-			c.object(patch), c.requestOptions(options), c.error)
+			c.patch(patch, options), c.requestOptions(options), c.error)
 	}))
 }
 
-// Delete deletes an object, and in the background what it owns.
+// Post sends an Eviction or a TokenRequest to a subresource of the T with that name, and returns the
+// answer. It fails with ErrBlocked if a disruption budget forbids an eviction for now.
+func Post[T any](ctx context.Context, r *Reader, name, subresource string, body any, options *RequestOptions) (_ *Object, err error) {
+	c := begin()
+	defer c.end(&err)
+	t := request[T](ctx, c, r, name, options)
+	return decode[Object](c, c.made(func(answer **C.occonfig_object) C.occonfig_code {
+		return C.occonfig_reader_post(answer, t.reader, t.apiVersion, t.resource, t.name,
+			c.text(subresource), c.object(body), c.requestOptions(options), c.error)
+	}))
+}
+
+// Delete deletes an object, and by default in the background what it owns.
 func Delete[T any](ctx context.Context, r *Reader, name string, options *RequestOptions) (err error) {
 	c := begin()
 	defer c.end(&err)

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 
 from ._blocking import Task
 from ._errors import BY_CODE, Error
+from ._log import logged
 from ._native import (
     Closing,
     Moment,
@@ -73,7 +74,8 @@ class FakeCluster(Closing, ctype="occonfig_fake"):
         namespace: str | None = None,
     ) -> Reader:
         settings = options("fake_open", groups=groups, namespace_=namespace)
-        return Reader._wrap(owned(lib.occonfig_fake_open, self, user, settings))
+        reader = owned(lib.occonfig_fake_open, self, user, settings)
+        return Reader._wrap(logged(reader, lib.OCCONFIG_LOG_WARNING))
 
     def put(self, *objects: ObjectLike) -> None:
         """Creates or replaces objects, status included. Watches see it, and the log does not."""

@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Generic, TypeVar, Union
+from typing import TYPE_CHECKING, Any, Generic, Literal, TypeVar, Union
 
 from ._blocking import Task, blocking
 from ._compat import TypeAlias
 from ._errors import ArgumentError
 from ._kinds import c_kind
+from ._log import logged
 from ._native import (
     NULL,
     Closing,
@@ -19,6 +20,7 @@ from ._native import (
     c_array,
     c_path,
     call,
+    choice,
     ffi,
     kube_library,
     lib,
@@ -28,7 +30,7 @@ from ._native import (
     plain,
     string,
 )
-from ._objects import Object, ObjectLike, ObjectList, c_object, object_result, share
+from ._objects import Object, ObjectLike, ObjectList, c_object, encode, object_result, parse, share
 from ._packed import pack_of
 from ._struct import Struct
 from ._watch import Watch
@@ -101,6 +103,9 @@ class Reader(Closing, ctype="occonfig_reader"):
     `kind` is a class such as v1.Infrastructure, or a Resource. A kind with only one object needs
     no `name`. Writes return the object as the cluster now has it. Watches and derived readers
     keep working after the reader is closed.
+
+    The server's warnings go to the logger "occonfig", as do a live reader's retries (INFO) and
+    requests (DEBUG). With `strict`, an unknown field in a write raises InvalidError instead.
     """
 
     def _request(self, function: Any, *arguments: Any) -> Any:
@@ -113,6 +118,12 @@ class Reader(Closing, ctype="occonfig_reader"):
         """That of the kubeconfig's context or of the pod, or else "default"."""
         reader = self._use()
         return string(lib.occonfig_reader_namespace(reader)) or ""
+
+    @property
+    def server(self) -> str | None:
+        """The URL of the API server, if this reads a live cluster."""
+        reader = self._use()
+        return string(lib.occonfig_reader_server(reader))
 
     def derive(self, timeout: float | None = None) -> Reader:
         """A reader on the same connections that can be canceled on its own.
@@ -182,6 +193,7 @@ class Reader(Closing, ctype="occonfig_reader"):
         field_selector: str | None = None,
         poll_interval: float | None = None,
         silence: float | None = None,
+        open_timeout: float | None = None,
     ) -> Watch[T]:
         """Follows one object, which need not exist yet, or with no name all that there may be."""
         settings = options(
@@ -191,6 +203,7 @@ class Reader(Closing, ctype="occonfig_reader"):
             field_selector=field_selector,
             poll_interval_ms=milliseconds(poll_interval),
             silence_ms=milliseconds(silence),
+            open_timeout_ms=milliseconds(open_timeout),
         )
         if name is None and not (label_selector or field_selector):
             name = only_name(kind)
@@ -215,8 +228,9 @@ class Reader(Closing, ctype="occonfig_reader"):
         namespace: str | None = None,
         field_manager: str | None = None,
         dry_run: bool = False,
+        strict: bool = False,
     ) -> T:
-        settings = write_options(namespace, field_manager, dry_run)
+        settings = write_options(namespace, field_manager, dry_run, strict=strict)
         return self._request(lib.occonfig_reader_create, obj, settings)
 
     def update(
@@ -227,9 +241,10 @@ class Reader(Closing, ctype="occonfig_reader"):
         subresource: str | None = None,
         field_manager: str | None = None,
         dry_run: bool = False,
+        strict: bool = False,
     ) -> T:
         """Raises ConflictError if the object's resourceVersion is stale."""
-        settings = write_options(namespace, field_manager, dry_run, subresource=subresource)
+        settings = write_options(namespace, field_manager, dry_run, strict=strict, subresource=subresource)
         return self._request(lib.occonfig_reader_update, obj, settings)
 
     def update_status(
@@ -239,8 +254,9 @@ class Reader(Closing, ctype="occonfig_reader"):
         namespace: str | None = None,
         field_manager: str | None = None,
         dry_run: bool = False,
+        strict: bool = False,
     ) -> T:
-        settings = write_options(namespace, field_manager, dry_run)
+        settings = write_options(namespace, field_manager, dry_run, strict=strict)
         return self._request(lib.occonfig_reader_update_status, obj, settings)
 
     def apply(
@@ -252,10 +268,11 @@ class Reader(Closing, ctype="occonfig_reader"):
         subresource: str | None = None,
         field_manager: str | None = None,
         dry_run: bool = False,
+        strict: bool = False,
     ) -> T:
         """Server-side apply. `force` takes over the fields that other managers own."""
         settings = write_options(
-            namespace, field_manager, dry_run, subresource=subresource, force=force
+            namespace, field_manager, dry_run, strict=strict, subresource=subresource, force=force
         )
         return self._request(lib.occonfig_reader_apply, obj, settings)
 
@@ -264,15 +281,45 @@ class Reader(Closing, ctype="occonfig_reader"):
         kind: Target[T],
         name: str | None = None,
         *,
-        patch: ObjectLike,
+        patch: ObjectLike | Sequence[Mapping[str, Any]],
+        patch_type: Literal["merge", "json", "strategic"] = "merge",
         namespace: str | None = None,
         subresource: str | None = None,
         field_manager: str | None = None,
         dry_run: bool = False,
+        strict: bool = False,
     ) -> T:
-        """Applies a merge patch (RFC 7386)."""
-        settings = write_options(namespace, field_manager, dry_run, subresource=subresource)
+        """Applies a merge patch (RFC 7386), or with "json" a list of operations (RFC 6902)."""
+        settings = write_options(
+            namespace,
+            field_manager,
+            dry_run,
+            strict=strict,
+            subresource=subresource,
+            patch_type=choice(patch_type, ("merge", "json", "strategic")),
+        )
+        if patch_type == "json" and isinstance(patch, (list, tuple)):
+            patch = parse(encode(patch))
         return self._request(lib.occonfig_reader_patch, *address(kind, name), patch, settings)
+
+    def post(
+        self,
+        kind: Target[Any],
+        name: str | None = None,
+        *,
+        subresource: str,
+        body: ObjectLike,
+        namespace: str | None = None,
+        dry_run: bool = False,
+        strict: bool = False,
+    ) -> Object:
+        """Sends an Eviction or a TokenRequest to a subresource, and returns the answer.
+
+        Raises BlockedError if a disruption budget forbids an eviction for now.
+        """
+        settings = write_options(namespace, None, dry_run, strict=strict)
+        where = address(kind, name)
+        return self._request(lib.occonfig_reader_post, *where, subresource, body, settings)
 
     def modify(
         self,
@@ -284,6 +331,7 @@ class Reader(Closing, ctype="occonfig_reader"):
         subresource: str | None = None,
         field_manager: str | None = None,
         dry_run: bool = False,
+        strict: bool = False,
     ) -> T:
         """Reads an object and writes what `edit` returns for it, unless that is None or the same.
 
@@ -296,7 +344,7 @@ class Reader(Closing, ctype="occonfig_reader"):
             return int(lib.OCCONFIG_OK)
 
         where = address(kind, name)
-        settings = write_options(namespace, field_manager, dry_run, subresource=subresource)
+        settings = write_options(namespace, field_manager, dry_run, strict=strict, subresource=subresource)
         task = Task.on(self._use())
         callback = task.callback("occonfig_modify_fn", modify, lib.OCCONFIG_ECANCELED)
         return task.run(
@@ -312,8 +360,20 @@ class Reader(Closing, ctype="occonfig_reader"):
         *,
         namespace: str | None = None,
         dry_run: bool = False,
+        if_uid: str | None = None,
+        if_resource_version: str | None = None,
+        propagation: Literal["background", "foreground", "orphan"] = "background",
     ) -> None:
-        arguments = *address(kind, name), write_options(namespace, None, dry_run)
+        """Raises ConflictError if the object has another uid or resourceVersion than is given."""
+        settings = write_options(
+            namespace,
+            None,
+            dry_run,
+            if_uid=if_uid,
+            if_resource_version=if_resource_version,
+            propagation=choice(propagation, ("background", "foreground", "orphan")),
+        )
+        arguments = *address(kind, name), settings
         blocking(self._use(), lambda reader: call(lib.occonfig_reader_delete, reader, *arguments))
 
 
@@ -328,10 +388,18 @@ def connect(
     timeout: float | None = None,
     max_bytes: int | None = None,
     interactive: bool = False,
+    kubeconfig_text: str | None = None,
+    server: str | None = None,
+    tls_server_name: str | None = None,
+    token: str | None = None,
+    token_file: StrPath | None = None,
+    ca: str | None = None,
+    ca_file: StrPath | None = None,
 ) -> Reader:
     """A live cluster: the first of `kubeconfig`, $KUBECONFIG, the pod's own, and ~/.kube/config.
 
-    Nothing is sent yet. `timeout` is that of each request, 30 seconds by default.
+    Nothing is sent yet. `timeout` is that of each request, 30 seconds by default. `server` and
+    those after it replace what was found; with a server and a token, nothing is looked for.
     """
     settings = options(
         "kube",
@@ -344,9 +412,17 @@ def connect(
         timeout_ms=milliseconds(timeout),
         max_bytes=max_bytes,
         interactive=interactive,
+        kubeconfig_text=kubeconfig_text,
+        server=server,
+        tls_server_name=tls_server_name,
+        token=token,
+        token_file=c_path(token_file),
+        ca=ca,
+        ca_file=c_path(ca_file),
     )
     function = kube_library().occonfig_kube_open
-    return Reader._wrap(Task().run(lambda: owned(function, settings)))
+    reader = Task().run(lambda: owned(function, settings))
+    return Reader._wrap(logged(reader, lib.OCCONFIG_LOG_DEBUG))
 
 
 def open_archive(

@@ -11,6 +11,7 @@ from typing import Generic, Literal, TypeVar
 from ._blocking import Task
 from ._compat import Self
 from ._errors import CanceledError, ClosedError
+from ._log import raise_interrupt
 from ._native import NULL, Closing, Pointer, call, ffi, lib, milliseconds, own, owned
 from ._objects import OBJECT_SLOT, Object, ObjectList, object_result, wrap
 
@@ -76,7 +77,9 @@ class Watch(Closing, Generic[T]):
         """The next change, or None if none comes in time. With 0 it does not wait."""
         left = math.inf if timeout is None else milliseconds(timeout) if timeout else 0
         deadline = time.monotonic() * 1000 + left
+        raise_interrupt()
         while not (change := self._advance(math.ceil(min(left, SLICE_MS)))):
+            raise_interrupt()
             if (left := deadline - time.monotonic() * 1000) <= 0:
                 break
         return change
