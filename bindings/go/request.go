@@ -177,7 +177,7 @@ func Apply[T any](ctx context.Context, r *Reader, object *T, options *RequestOpt
 	return write(ctx, apply, r, object, options)
 }
 
-func (c *call) patch(patch any, options *RequestOptions) *C.occonfig_object {
+func (c *call) patchBody(patch any, options *RequestOptions) *C.occonfig_object {
 	if _, isObject := patch.(*Object); isObject || orZero(options).PatchType != JSONPatch {
 		return c.object(patch)
 	}
@@ -191,7 +191,7 @@ func Patch[T any](ctx context.Context, r *Reader, name string, patch any, option
 	t := request[T](ctx, c, r, name, options)
 	return decode[T](c, c.made(func(stored **C.occonfig_object) C.occonfig_code {
 		return C.occonfig_reader_patch(stored, t.reader, t.apiVersion, t.resource, t.name,
-			c.patch(patch, options), c.requestOptions(options), c.error)
+			c.patchBody(patch, options), c.requestOptions(options), c.error)
 	}))
 }
 

@@ -1,6 +1,7 @@
 /* Input: the body of a watch, which goes from memory through the line reader into a cache. It is
- * also tried as the whole answer to a list. */
+ * also tried as the whole answer to a list, as Warning headers and as a CA bundle. */
 #include "fuzz.h"
+#include "kube/bundle.h"
 #include "kube/wire.h"
 #include "object/object.h"
 #include "reader/base/cache.h"
@@ -90,6 +91,23 @@ static void take_answer(watcher *watch, fuzz_text input, int status)
     take_changes(watch);
 }
 
+static void take_as_text(fuzz_text input)
+{
+    occ_buffer text = {0}, warnings = {0}, bundle = {0}, again = {0};
+
+    occ_buffer_add(&text, input.bytes, input.len);
+    occ_wire_read_warnings(&warnings, occ_buffer_text(&text), secret);
+    CHECK(!warnings.len || !memmem(warnings.data, warnings.len, secret, strlen(secret)));
+
+    occ_bundle_add(&bundle, occ_buffer_text(&text));
+    occ_bundle_add(&again, occ_buffer_text(&bundle));
+    CHECK(occ_streq(occ_buffer_text(&again), occ_buffer_text(&bundle)));
+    occ_buffer_free(&text);
+    occ_buffer_free(&warnings);
+    occ_buffer_free(&bundle);
+    occ_buffer_free(&again);
+}
+
 void fuzz_target(fuzz_text input)
 {
     static const int refusals[] = {400, 401, 403, 404, 409, 410, 422, 429, 500};
@@ -98,6 +116,7 @@ void fuzz_target(fuzz_text input)
     const occonfig_object *got = follow(&in_pieces, input, 1 + input.len % 61);
 
     CHECK(occonfig_object_equal(got, expected));
+    take_as_text(input);
     take_answer(&at_once, input, refusals[input.len % OCC_COUNT(refusals)]);
     take_answer(&at_once, input, 200);
     take_answer(&at_once, fuzz_split(&input, "\n\n"), 200);

@@ -228,7 +228,7 @@ def test_every_allocation_may_fail(driver, mock, tmp_path):
         elif request.verb == "delete":
             request.reply(403, status(403))
         else:
-            FOUND(request)
+            request.reply(200, thing("Proxy", version=1), Warning='299 - "deprecated"')
 
     def exhaust(call, expect="OK", before=lambda: None, **arguments):
         for nth in itertools.count(1):
@@ -243,12 +243,16 @@ def test_every_allocation_may_fail(driver, mock, tmp_path):
     (tmp_path / "token").write_text(TOKEN)
     user = {"tokenFile": "token", "as": "ann", "as-user-extra": {"a": ["b"]}}
     config = mock.kubeconfig(tmp_path, user, tls_server_name="127.0.0.1")
-    exhaust(driver.open, kubeconfig=config)
+    exhaust(driver.open, server=mock.url, token=TOKEN, ca_file=mock.ca)
+    exhaust(driver.open, kubeconfig=config, log=3)
     exhaust(driver.get, **PROXY)
     exhaust(driver.list, resource="proxies")
     exhaust(driver.create, object={**thing("Node"), "apiVersion": "v1"})
     exhaust(driver.modify, **PROXY, edit=lambda _: thing("Proxy", spec={"noProxy": "a"}))
     exhaust(driver.delete, **PROXY, expect="EFORBIDDEN")
+    exhaust(driver.delete, **PROXY, if_uid="a", dry_run=True, expect="EFORBIDDEN")
+    exhaust(driver.post, **PROXY, subresource="token", object=thing("Proxy"))
+    exhaust(driver.group, resource="proxies", count=2)
     exhaust(driver.fetch, url=mock.url, ca_file=mock.ca, accept="text/plain")
     exhaust(driver.watch, resource="proxies")
     exhaust(driver.cached)

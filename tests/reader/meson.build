@@ -1,4 +1,4 @@
-suites += {'reader': files('archive.c', 'base.c', 'pack.c', 'rbac.c', 'typed.c') + reading_support}
+suites += {'reader': files('archive.c', 'base.c', 'pack.c', 'rbac.c', 'typed.c', 'watch.c') + reading_support}
 
 # On the fake here; test_contract.py runs it on an archive and on a server.
 if curl.found()
