@@ -28,7 +28,8 @@ static void put_operators(int count)
 {
     for (int i = 0; i < count; i++) {
         char text[128];
-        snprintf(text, sizeof text, "{" H ", kind: ClusterOperator, metadata: {name: o%d}, spec: {}}", i);
+        snprintf(text, sizeof text,
+                 "{" H ", kind: ClusterOperator, metadata: {name: o%d}, spec: {}}", i);
         ASSERT_OK(occonfig_fake_put(fake, test_parse(text), &test_error));
     }
 }

@@ -244,7 +244,9 @@ class Reader(Closing, ctype="occonfig_reader"):
         strict: bool = False,
     ) -> T:
         """Raises ConflictError if the object's resourceVersion is stale."""
-        settings = write_options(namespace, field_manager, dry_run, strict=strict, subresource=subresource)
+        settings = write_options(
+            namespace, field_manager, dry_run, strict=strict, subresource=subresource
+        )
         return self._request(lib.occonfig_reader_update, obj, settings)
 
     def update_status(
@@ -344,7 +346,9 @@ class Reader(Closing, ctype="occonfig_reader"):
             return int(lib.OCCONFIG_OK)
 
         where = address(kind, name)
-        settings = write_options(namespace, field_manager, dry_run, strict=strict, subresource=subresource)
+        settings = write_options(
+            namespace, field_manager, dry_run, strict=strict, subresource=subresource
+        )
         task = Task.on(self._use())
         callback = task.callback("occonfig_modify_fn", modify, lib.OCCONFIG_ECANCELED)
         return task.run(

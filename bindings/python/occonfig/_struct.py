@@ -15,7 +15,7 @@ from typing import Any, ClassVar, NoReturn, TypeVar
 
 from ._compat import Self, dataclass_transform
 from ._errors import FieldTypeError
-from ._native import Pointer, call, ffi, lib, owned, plain
+from ._native import Pointer, call, ffi, lib, owned, plain, wrong_argument
 
 S = TypeVar("S", bound="Struct")
 
@@ -340,6 +340,8 @@ def decoded(cls: type[S], function: Any, *arguments: Any) -> S:
 
 def original(result: Struct) -> Pointer:
     """The C struct behind a result, for calls that take it back."""
+    if not isinstance(result, Struct):
+        raise wrong_argument("a result of the library", result)
     if result._origin is None:
         raise TypeError(f"this {type(result).__name__} is a copy: use the one that was returned")
     return result._origin
