@@ -160,6 +160,7 @@ static void print_verdict(cli_job *job, const occonfig_verdict *verdict)
     }
     print_left_out(verdict, "NeedsClusterState", "not checked without the cluster: ");
     print_left_out(verdict, "NotContacted", "not checked, as no host is contacted: ");
+    print_left_out(verdict, "TooMany", "not compared with so many other objects: ");
     print_left_out(verdict, "OutsidePart", "not checked without the rest of the object: ");
     print_left_out(verdict, "Placeholder", "not checked, as it is a template or is masked: ");
     print_left_out(verdict, "NeedsOldObject", "not checked without --old: rules on ");

@@ -44,9 +44,9 @@ typedef struct occonfig_mirrors {
  * counts.
  *
  * OCCONFIG_EARGUMENT unless `image` is a reference that starts with its registry's host,
- * OCCONFIG_ETYPE for a field of the wrong type, and OCCONFIG_EINVALID if the machine-config
- * operator refuses the objects, so that nodes keep whatever they had. Release `*mirrors` with
- * occonfig_mirrors_free(). */
+ * OCCONFIG_ETYPE for a field of the wrong type, OCCONFIG_ELIMIT for over 1,000 mirrors, and
+ * OCCONFIG_EINVALID if the machine-config operator refuses the objects, so that nodes keep whatever
+ * they had. Release `*mirrors` with occonfig_mirrors_free(). */
 OCCONFIG_API_SINCE(2)
 occonfig_code occonfig_mirrors_of(const occonfig_mirrors **mirrors, const occonfig_objects *objects,
                                   const char *image, occonfig_error **error);

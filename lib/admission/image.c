@@ -6,12 +6,19 @@
 
 #define USUAL_RELEASE "quay.io/openshift-release-dev/ocp-release"
 
+/* Each object is held against all the others, so there must be an end to their number. */
+enum {
+    MAX_OBJECTS = 1000,
+    MAX_ENTRIES = 20000,
+};
+
 typedef struct survey {
     const occ_spot *root;
     const occ_review *review;
     occ_task task;      /* whose memory goes when the checks are done */
     occ_registries all; /* the object's own entries, and then those of its neighbours */
     size_t own;
+    bool too_many; /* so the neighbours are left out, and only single entries are checked */
 } survey;
 
 /* The place of one of the object's own entries. It points to `list`. */
@@ -55,13 +62,26 @@ static void add_object(survey *s, occ_index *seen, const occonfig_value *object)
     }
 }
 
+static bool has_too_many(const survey *s)
+{
+    const occ_review *review = s->review;
+    size_t count = occ_neighbour_count(review), objects = 0, entries = 0;
+
+    for (size_t i = 0; i < count && objects <= MAX_OBJECTS; i++)
+        objects += occ_registries_reads(occ_neighbour_at(review, i));
+    for (size_t i = 0; i < count && objects <= MAX_OBJECTS; i++)
+        entries += occ_registries_count(occ_neighbour_at(review, i));
+    return objects > MAX_OBJECTS || entries > MAX_ENTRIES || s->own > MAX_ENTRIES;
+}
+
 static void gather(survey *s)
 {
     occ_index seen = {0};
 
     add_object(s, &seen, s->review->object);
     s->own = s->all.len;
-    for (size_t i = s->own ? occ_neighbour_count(s->review) : 0; i-- > 0;) {
+    s->too_many = s->own && has_too_many(s);
+    for (size_t i = s->own && !s->too_many ? occ_neighbour_count(s->review) : 0; i-- > 0;) {
         const occonfig_object *object = occ_neighbour_at(s->review, i);
         if (occ_registries_reads(object))
             add_object(s, &seen, occonfig_object_value(object));
@@ -144,7 +164,7 @@ static void check_image(survey *s)
         occ_spot list, item = spot_of(&list, s, entry);
         if (!is_scope(entry->scope))
             occ_deny_fault(&item, "is no registry, repository or wildcard such as *.example.com");
-        else if (entry->sort == OCC_BLOCKED_SCOPE)
+        else if (entry->sort == OCC_BLOCKED_SCOPE && !s->too_many)
             check_blocks_release(s, &item, entry, release);
     }
     if (occ_is_set(&allowed) && occ_registries_first(&s->all, OCC_BLOCKED_SCOPE))
@@ -171,9 +191,11 @@ static void deny_pair(survey *s, const occ_registry_entry *inner, const char *re
 /* A row with no mirrors takes those of the source around it, which fails for a wildcard. */
 static void check_wildcards(survey *s)
 {
+    /* A mirror set answers only for its own wildcards. */
+    size_t reach = occ_entry_is_mirror_set(s->all.items[0]) ? s->own : s->all.len;
     bool any = false;
 
-    for (size_t i = 0; i < s->all.len; i++)
+    for (size_t i = 0; i < reach; i++)
         any |= s->all.items[i]->mirrors && occ_scope_is_wildcard(s->all.items[i]->scope);
     for (size_t i = 0; any && i < s->all.len; i++) {
         const occ_registry_entry *row = s->all.items[i];
@@ -230,6 +252,27 @@ static void check_signed_scopes(survey *s)
     }
 }
 
+static void check_entries(survey *s)
+{
+    const occ_registry_entry *first = s->all.items[0];
+
+    if (occ_entry_is_mirror_set(first))
+        check_mirror_sets(s);
+    else if (first->sort != OCC_SIGNED_SCOPE)
+        check_image(s);
+    if (s->too_many) {
+        occ_spot list = occ_spot_at(s->root, first->list);
+        occ_leave_unchecked_as(&list, "TooMany",
+                               "is not compared with other registry settings: size limit: there "
+                               "are more than 1,000 objects or 20,000 entries");
+        return;
+    }
+    if (first->sort != OCC_SIGNED_SCOPE)
+        check_wildcards(s);
+    if (!occ_entry_is_mirror_set(first))
+        check_signed_scopes(s);
+}
+
 void occ_reconcile_registries(const occ_spot *root)
 {
     occ_arena scratch = {0};
@@ -238,14 +281,8 @@ void occ_reconcile_registries(const occ_spot *root)
     root->inquiry->consequence = "the machine-config operator gives the nodes no change of their "
                                  "registry settings";
     gather(&s);
-    if (s.own) {
-        if (occ_entry_is_mirror_set(s.all.items[0]))
-            check_mirror_sets(&s);
-        else if (s.all.items[0]->sort != OCC_SIGNED_SCOPE)
-            check_image(&s);
-        check_wildcards(&s);
-        check_signed_scopes(&s);
-    }
+    if (s.own)
+        check_entries(&s);
     if (s.task.code != OCCONFIG_OK)
         occ_task_nomem(&root->inquiry->task);
     occ_arena_free(&scratch);

@@ -93,6 +93,8 @@ static void ask_operator(occ_task *task, occ_mirror_table *table, const occonfig
                            objection->field};
         if (objection->outcome == OCC_OUTCOME_REFUSED)
             occ_task_fail(task, OCCONFIG_EINVALID, &place, "%s", objection->message);
+        else if (occ_streq(objection->reason, "TooMany"))
+            table->too_many = true;
         else if (objection->outcome == OCC_OUTCOME_WARNING)
             OCC_APPEND(task, &table->warnings,
                        occ_task_format(task, "%s/%s %s: %s", kind, name ? name : "",
@@ -127,6 +129,10 @@ occ_mirror_table occ_mirror_table_of(occ_task *task, const occonfig_objects *obj
 
     for (size_t i = 0; i < chosen.len && task->code == OCCONFIG_OK; i++)
         add_object(task, &table, chosen.items[i], &chosen);
+
+    if (table.too_many)
+        OCC_APPEND(task, &table.warnings,
+                   "there are too many objects to check that the operator accepts them together");
 
     occ_registries all = table.entries;
     table.entries = (occ_registries){0};

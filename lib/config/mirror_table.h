@@ -10,6 +10,7 @@ typedef struct occ_mirror_table {
     occ_registries entries;
     const char *release_image; /* or NULL */
     occonfig_strings warnings;
+    bool too_many; /* to look for faults between objects */
 } occ_mirror_table;
 
 /* Fails the task as occonfig_mirrors_of() says. The table borrows from the objects. */

@@ -8,6 +8,10 @@
 
 #define DOCKER_HUB "docker.io"
 
+enum {
+    MAX_MIRRORS = 1000,
+};
+
 typedef struct candidate {
     const char *reference;
     const occ_registry_entry *given_by, *blocked_by;
@@ -104,6 +108,11 @@ static void add_mirrors(pull *p)
         return;
     const char *rest = p->reference + occ_scope_match(source->scope, p->image.name);
     occonfig_strings mirrors = occ_registries_merge(entries, sort, source->scope, p->task);
+    if (mirrors.len > MAX_MIRRORS) {
+        occ_task_fail(p->task, OCCONFIG_ELIMIT, NULL, "size limit: %s has more than 1,000 mirrors",
+                      source->scope);
+        return;
+    }
     for (size_t i = 0; i < mirrors.len; i++) {
         const occ_registry_entry *set = set_with(p, sort, source, mirrors.items[i]);
         add_candidate(p, occ_task_format(p->task, "%s%s", mirrors.items[i], rest), set);

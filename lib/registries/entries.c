@@ -40,6 +40,19 @@ bool occ_registries_reads(const occonfig_object *object)
     return false;
 }
 
+size_t occ_registries_count(const occonfig_object *object)
+{
+    const char *kind = occonfig_object_kind(object);
+    size_t count = 0;
+
+    for (size_t i = 0; i < OCC_COUNT(lists); i++) {
+        if (occ_streq(kind, lists[i].kind))
+            count += occonfig_value_len(
+                occonfig_value_find(occonfig_object_value(object), lists[i].pointer));
+    }
+    return count;
+}
+
 static void add_entry(occ_task *task, occ_registries *entries, occ_registry_entry entry)
 {
     const occonfig_value *item = entry.item;

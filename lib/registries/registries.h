@@ -39,6 +39,9 @@ typedef struct occ_registries {
 /* Whether the object is of a kind that has entries. */
 bool occ_registries_reads(const occonfig_object *object);
 
+/* The number of an object's entries, at most, without reading them. */
+size_t occ_registries_count(const occonfig_object *object);
+
 /* Appends an object's entries. An Image that is not named "cluster" has none. */
 void occ_registries_add(occ_task *task, occ_registries *entries, const occonfig_value *object);
 

@@ -117,10 +117,11 @@ bool occ_registries_spare_release(const occ_registries *entries, const occ_regis
 {
     occ_image release;
 
-    if (!release_image || occ_image_parse(&release, release_image, strlen(release_image)))
+    if (blocked->sort != OCC_BLOCKED_SCOPE || !release_image ||
+        occ_image_parse(&release, release_image, strlen(release_image)))
         return false;
     const char *name = occ_task_copy(task, release.name.text, release.name.len);
-    if (blocked->sort != OCC_BLOCKED_SCOPE || !occ_scope_is_inside(name, blocked->scope))
+    if (!occ_scope_is_inside(name, blocked->scope))
         return false;
 
     const occ_registry_entry *row = occ_registries_row(entries, release.name);

@@ -96,3 +96,20 @@ TEST_EACH(signed_scopes, policies)
 {
     check_review("ImagePolicy", &policies[_i]);
 }
+
+TEST(past_the_limit_objects_are_not_compared)
+{
+    review_case wanted = {TAGS(SET("a.example", "m.example", "")), POLICY};
+    occ_buffer siblings = {0};
+
+    for (int i = 0; i < 1000; i++)
+        occ_buffer_printf(&siblings, DIGESTS("n%d", SET("a.example", "", NEVER)) ",", i);
+    wanted.siblings = occ_buffer_text(&siblings);
+    check_review("ImageTagMirrorSet", &wanted);
+
+    occ_buffer_puts(&siblings, DIGESTS("last", ""));
+    wanted.siblings = occ_buffer_text(&siblings);
+    wanted.found = "spec.imageTagMirrors unchecked";
+    check_review("ImageTagMirrorSet", &wanted);
+    occ_buffer_free(&siblings);
+}

@@ -1,5 +1,6 @@
 #include <occonfig/mirrors.h>
 
+#include "base/buffer.h"
 #include "objects.h"
 
 #define HEX "0123456789abcdef"
@@ -153,4 +154,18 @@ TEST(the_image_must_name_its_registry)
                  "\"redis\" must be a registry's");
     ASSERT_FAILS(resolve(&mirrors, "", "https://me:secret@s.io/x"), OCCONFIG_EARGUMENT,
                  "\"https://***@s.io/x\"");
+}
+
+TEST(many_objects_are_resolved_but_not_many_mirrors)
+{
+    const occonfig_mirrors *mirrors;
+    occ_buffer sets = {0};
+
+    for (int i = 0; i <= 1000; i++)
+        occ_buffer_printf(&sets, TAGS("n%d", SET("s.io", "m%d.io")), i, i);
+    ASSERT_OK(resolve(&mirrors, occ_buffer_text(&sets), "o.io/x"));
+    ASSERT_CONTAINS(joined(mirrors->warnings), "too many objects");
+    ASSERT_FAILS(resolve(&mirrors, occ_buffer_text(&sets), "s.io/x"), OCCONFIG_ELIMIT,
+                 "1,000 mirrors");
+    occ_buffer_free(&sets);
 }
