@@ -30,8 +30,9 @@ OCCONFIG_API void occonfig_condition_free(const occonfig_condition *condition);
 
 /* Makes a copy of the object with that condition, which keeps its place or goes last. Its time
  * becomes `now` only if its status changes. Reason and message are always replaced; NULL removes
- * one. OCCONFIG_EARGUMENT for a status other than the three. Release `*changed` with
- * occonfig_object_unref(). */
+ * one. A character that was cut short at the end of the message becomes U+FFFD.
+ * OCCONFIG_EARGUMENT for other text that is not UTF-8, and for a status other than the three.
+ * Release `*changed` with occonfig_object_unref(). */
 OCCONFIG_API occonfig_code occonfig_condition_set(const occonfig_object **changed,
                                                   const occonfig_object *object, const char *type,
                                                   const char *status, const char *reason,

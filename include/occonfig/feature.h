@@ -26,8 +26,9 @@ OCCONFIG_API occonfig_code occonfig_feature_gates_of(const occonfig_features **g
                                                      const char *version, occonfig_error **error);
 
 /* Reads the cluster's gates for `version`, or if that is NULL, for the version that the cluster is
- * heading to. While an object or the entry is missing it looks again each second, for up to
- * `wait_ms`, and then fails with OCCONFIG_ENOTFOUND or OCCONFIG_EABSENT. Needs `get` on
+ * heading to. While an object or the entry is missing, or the server is away or failing, it
+ * looks again each second for up to `wait_ms`, and then fails as the last try did: with
+ * OCCONFIG_ENOTFOUND, OCCONFIG_EABSENT or the server's fault. Needs `get` on
  * featuregates/cluster, and with no version, on clusterversions/version. */
 OCCONFIG_API occonfig_code occonfig_feature_gates_read(const occonfig_features **gates,
                                                        occonfig_reader *reader, const char *version,

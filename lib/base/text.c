@@ -86,3 +86,14 @@ void occ_add_printable(occ_buffer *out, const char *text, size_t len)
         }
     }
 }
+
+void occ_add_repaired(occ_buffer *out, const char *text, size_t len)
+{
+    for (size_t i = 0; i < len; i++) {
+        size_t valid = occ_utf8_prefix(text + i, len - i);
+
+        occ_buffer_add(out, text + i, valid);
+        if ((i += valid) < len)
+            occ_buffer_puts(out, "\xEF\xBF\xBD");
+    }
+}

@@ -78,4 +78,7 @@ size_t occ_utf8_count(const char *text, size_t len);
  * and malformed bytes, become \xNN. */
 void occ_add_printable(occ_buffer *out, const char *text, size_t len);
 
+/* Adds text with U+FFFD for each malformed byte, for a message that must not be lost over one. */
+void occ_add_repaired(occ_buffer *out, const char *text, size_t len);
+
 #endif

@@ -85,6 +85,15 @@ void occonfig_condition_free(const occonfig_condition *condition)
     occ_shared_unref(condition);
 }
 
+/* Whether it is UTF-8, but perhaps for a last character that snprintf() or the like cut short. */
+static bool is_text_cut_anywhere(const char *text)
+{
+    size_t len = strlen(text), valid = occ_utf8_prefix(text, len);
+    unsigned char first = (unsigned char)text[valid];
+
+    return valid == len || (len - valid < 4 && first >= 0xC2 && first <= 0xF4);
+}
+
 occonfig_code occonfig_condition_set(const occonfig_object **changed, const occonfig_object *object,
                                      const char *type, const char *status, const char *reason,
                                      const char *message, int64_t now, occonfig_error **error)
@@ -99,6 +108,8 @@ occonfig_code occonfig_condition_set(const occonfig_object **changed, const occo
     if (!occ_streq(status, "True") && !occ_streq(status, "False") && !occ_streq(status, "Unknown"))
         return occ_fail(error, OCCONFIG_EARGUMENT,
                         "a condition's status is True, False or Unknown, not \"%s\"", status);
+    if (message && !is_text_cut_anywhere(message))
+        return occ_fail(error, OCCONFIG_EARGUMENT, "the message is not valid UTF-8");
 
     occ_revision revision = occ_revision_begin(&task, object);
     occ_revise_condition(&revision, type, status, reason, message, now);

@@ -30,7 +30,8 @@ occ_revision occ_revision_begin(occ_task *task, const occonfig_object *object);
 /* Sets the value at a JSON Pointer, or with NULL removes any. */
 void occ_revise(occ_revision *revision, const char *pointer, const occonfig_value *value);
 
-/* As occonfig_condition_set(), except that a NULL status removes the condition. */
+/* As occonfig_condition_set(), except that a NULL status removes the condition, and that any
+ * malformed bytes of the message become U+FFFD. */
 void occ_revise_condition(occ_revision *revision, const char *type, const char *status,
                           const char *reason, const char *message, int64_t now);
 

@@ -87,6 +87,13 @@ static occonfig_code read_desired_gates(const occonfig_features **gates, occonfi
     return task.code;
 }
 
+/* The gates are missing for a while early in an update, which is also when servers restart. */
+static bool may_pass(occonfig_code code)
+{
+    return code == OCCONFIG_ENOTFOUND || code == OCCONFIG_EABSENT || code == OCCONFIG_ECONNECT ||
+           code == OCCONFIG_ETLS || code == OCCONFIG_ETIMEOUT || code == OCCONFIG_ESERVER;
+}
+
 occonfig_code occonfig_feature_gates_read(const occonfig_features **gates, occonfig_reader *reader,
                                           const char *version, int64_t wait_ms,
                                           occonfig_error **error)
@@ -99,7 +106,7 @@ occonfig_code occonfig_feature_gates_read(const occonfig_features **gates, occon
         occonfig_code code = version ? read_gates(gates, reader, version, &failure)
                                      : read_desired_gates(gates, reader, &failure);
         int64_t waited_ms = occ_monotonic_ms() - start;
-        if ((code != OCCONFIG_ENOTFOUND && code != OCCONFIG_EABSENT) || waited_ms >= wait_ms)
+        if (!may_pass(code) || waited_ms >= wait_ms)
             return occ_error_hand_over(error, code, failure);
         occonfig_error_free(failure);
         int64_t left_ms = wait_ms - waited_ms;

@@ -1,3 +1,4 @@
+#include "base/text.h"
 #include "config/conditions.h"
 #include "formats/time.h"
 #include "object/object.h"
@@ -80,15 +81,20 @@ static void put_condition(occ_builder *builder, occ_cursor old, const condition_
 void occ_revise_condition(occ_revision *revision, const char *type, const char *status,
                           const char *reason, const char *message, int64_t now)
 {
-    condition_change change = {type, status, reason, message, now};
     occ_cursor root = occ_read_any(revision->task, revision->object);
     occ_cursor old = occ_condition(root, type);
     const occonfig_value *conditions;
     occ_arena scratch = {0};
     occ_builder builder = {.arena = &scratch};
+    occ_buffer repaired = {0};
 
     if (!status && !old.value)
         return;
+    occ_add_repaired(&repaired, message, message ? strlen(message) : 0);
+    condition_change change = {type, status, reason, message ? occ_buffer_text(&repaired) : NULL,
+                               now};
+    if (repaired.failed)
+        occ_task_nomem(revision->task);
     occ_open_list(&builder, NULL);
     OCC_EACH_AT (condition, root, "status.conditions") {
         if (status && condition.value == old.value)
@@ -101,5 +107,6 @@ void occ_revise_condition(occ_revision *revision, const char *type, const char *
     occ_close(&builder);
     conditions = occ_task_build(revision->task, &builder);
     occ_revise(revision, "/status/conditions", conditions);
+    occ_buffer_free(&repaired);
     occ_arena_free(&scratch);
 }

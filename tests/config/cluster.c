@@ -216,3 +216,20 @@ TEST(a_failure_that_is_got_over_leaves_the_callers_error_alone)
     occonfig_status_free(status);
     occonfig_error_free(earlier);
 }
+
+static const occonfig_code outages[] = {OCCONFIG_ECONNECT, OCCONFIG_ETLS, OCCONFIG_ETIMEOUT,
+                                        OCCONFIG_ESERVER};
+
+TEST_EACH(the_wait_for_gates_outlasts_an_outage, outages)
+{
+    const occonfig_features *gates;
+
+    start();
+    put("FeatureGate", GATES);
+    inject(outages[_i], "get");
+    ASSERT_FAILS(occonfig_feature_gates_read(&gates, reader, "4.18.5", 0, &test_error), outages[_i],
+                 "");
+    inject(outages[_i], "get");
+    ASSERT_OK(occonfig_feature_gates_read(&gates, reader, "4.18.5", INT64_MAX, &test_error));
+    occonfig_features_free(gates);
+}
