@@ -39,6 +39,18 @@ OCCONFIG_API occonfig_code occonfig_proxy_compute(const occonfig_proxy **proxy,
 
 OCCONFIG_API void occonfig_proxy_free(const occonfig_proxy *proxy);
 
+#if OCCONFIG_ABI_LEVEL >= 2
+
+/* The proxy that a request for `url` goes through, borrowed from `proxy`, or NULL if it goes
+ * direct. The rules are Go's: only http and https have a proxy, localhost and loopback addresses
+ * never do, and `no_proxy` has "*", networks, and addresses and domains with or without a port.
+ * OCCONFIG_ESYNTAX unless the URL has a scheme and a host. */
+OCCONFIG_API_SINCE(2)
+occonfig_code occonfig_proxy_for(const char **through, const occonfig_proxy *proxy, const char *url,
+                                 occonfig_error **error);
+
+#endif
+
 OCCONFIG_END_DECLS
 
 #endif

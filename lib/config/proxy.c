@@ -4,6 +4,7 @@
 #include "config/no_proxy.h"
 #include "config/platform_status.h"
 #include "formats/ip.h"
+#include "formats/proxy_bypass.h"
 #include "formats/url.h"
 
 static void emit_proxy(occ_cursor urls, const char *no_proxy)
@@ -150,6 +151,32 @@ occonfig_code occonfig_proxy_compute(const occonfig_proxy **proxy, const occonfi
     }
     emit_proxy(spec, no_proxy);
     return occ_task_finish(proxy, &task);
+}
+
+occonfig_code occonfig_proxy_for(const char **through, const occonfig_proxy *proxy, const char *url,
+                                 occonfig_error **error)
+{
+    occ_arena scratch = {0};
+    occ_task task = {.error = error, .json.arena = &scratch};
+    occ_url parts;
+
+    OCC_RESULT(through, error);
+    OCC_REQUIRE(proxy, error);
+    OCC_REQUIRE(url, error);
+    if (!occ_url_parse(&parts, url, strlen(url)) || !parts.scheme.len || !parts.hostname.len)
+        return occ_fail(error, OCCONFIG_ESYNTAX,
+                        "the URL is malformed, or has no scheme or no host");
+
+    const char *scheme = occ_task_copy(&task, parts.scheme.text, parts.scheme.len);
+    const char *host = occ_task_copy(&task, parts.hostname.text, parts.hostname.len);
+    const char *port = parts.port.len ? occ_task_copy(&task, parts.port.text, parts.port.len) : "";
+    if (task.code == OCCONFIG_OK && !occ_is_never_proxied(host) &&
+        !occ_no_proxy_covers(proxy->no_proxy, ",", scheme, host, port))
+        *through = occ_streq_nocase(scheme, "https")  ? proxy->https_proxy
+                   : occ_streq_nocase(scheme, "http") ? proxy->http_proxy
+                                                      : NULL;
+    occ_arena_free(&scratch);
+    return task.code;
 }
 
 void occonfig_proxy_free(const occonfig_proxy *proxy)

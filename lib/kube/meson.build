@@ -9,7 +9,6 @@ kube_sources = files(
   'http.c',
   'kubeconfig.c',
   'live.c',
-  'no_proxy.c',
   'open.c',
   'pem.c',
   'pool.c',

@@ -1,6 +1,6 @@
 #include "kube/proxy.h"
 
-#include "kube/no_proxy.h"
+#include "formats/proxy_bypass.h"
 #include "kube/settings.h"
 
 static const char *either_variable(const char *first, const char *second)
@@ -11,7 +11,8 @@ static const char *either_variable(const char *first, const char *second)
 
 static bool is_direct(const occ_address *server, const char *no_proxy)
 {
-    return server->is_loopback || occ_no_proxy_covers(no_proxy, server);
+    return server->is_loopback ||
+           occ_no_proxy_covers(no_proxy, ", \t\r\n", server->scheme, server->host, server->port);
 }
 
 /* In a CGI program, whoever sends the request can set HTTP_PROXY. */
