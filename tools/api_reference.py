@@ -15,8 +15,8 @@ INTRODUCTION = """\
 # C API reference
 
 `<occonfig/occonfig.h>` includes every header but `kube.h`, `operand.h`, `serve.h`, `json-c.h`,
-`openssl.h` and those of the alpha kinds. Start with [base.h](#baseh), whose rules hold for every
-call. The structs of each kind are documented in [their own headers](#kinds)."""
+`openssl.h`, `cleanup.h` and those of the alpha kinds. Start with [base.h](#baseh), whose rules hold
+for every call. The structs of each kind are documented in [their own headers](#kinds)."""
 
 # In reading order. Any other header follows by name.
 FIRST = ["base", "error", "value", "object", "parse", "typed", "edit", "reader", "kube", "watch"]

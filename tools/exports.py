@@ -14,7 +14,7 @@ OWN_LIBRARY = {
     "serve.h": "lib/serve/occonfig-serve.map",
 }
 CORE_MAP = "lib/occonfig.map"
-OPT_IN = {"occonfig.h", "json-c.h", "openssl.h", *OWN_LIBRARY}
+OPT_IN = {"occonfig.h", "cleanup.h", "json-c.h", "openssl.h", *OWN_LIBRARY}
 DECLARATION = re.compile(r"^OCCONFIG_API(?:_SINCE\((\d+)\))?\s[^;(]*?(occonfig_\w+)\s*[(;]", re.M)
 
 

@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 
 import api_reference
+import cleanup_header
 import exports
 import rules
 from schemagen import SchemaError, c_facts, c_headers, c_native, c_tables, go_types, py_classes
@@ -52,6 +53,7 @@ def run(root: Path, check: bool) -> list[str]:
             if not check:
                 path.unlink()
     # These are read off the headers, so they come last.
+    stale += update(root, cleanup_header.outputs(root), check)
     return stale + update(root, exports.outputs(root) | api_reference.outputs(root), check)
 
 

@@ -18,7 +18,7 @@ import cffi
 
 HERE = Path(__file__).resolve().parent
 HEADERS = HERE.parent.parent / "include/occonfig"
-LEFT_OUT = {"json-c.h", "openssl.h"}
+LEFT_OUT = {"cleanup.h", "json-c.h", "openssl.h"}
 
 # What a header holds that cffi cannot read, in the order in which to remove it.
 NOT_DECLARATIONS = [

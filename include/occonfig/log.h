@@ -10,7 +10,7 @@ OCCONFIG_BEGIN_DECLS
 
 /* From the most to the least important. */
 typedef enum occonfig_log_level {
-    OCCONFIG_LOG_WARNING = 1, /* a warning from the server, such as `unknown field "spec.x"` */
+    OCCONFIG_LOG_WARNING = 1, /* a server's, such as `unknown field "spec.x"`, or a loop's */
     OCCONFIG_LOG_INFO = 2,    /* a retry, renewed credentials, a watch that fails or recovers */
     OCCONFIG_LOG_DEBUG = 3,   /* each request, with its status */
 } occonfig_log_level;

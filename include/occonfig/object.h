@@ -40,6 +40,13 @@ OCCONFIG_API const char *occonfig_object_kind(const occonfig_object *object);
 OCCONFIG_API const char *occonfig_object_name(const occonfig_object *object);
 OCCONFIG_API const char *occonfig_object_namespace(const occonfig_object *object);
 
+#if OCCONFIG_ABI_LEVEL >= 2
+/* Whether the value at a JSON Pointer is the string `text`, or a boolean that is written so. With
+ * NULL, whether there is any value but null. */
+OCCONFIG_API_SINCE(2)
+bool occonfig_object_has(const occonfig_object *object, const char *pointer, const char *text);
+#endif
+
 /* The file that the object was read from, or NULL. */
 OCCONFIG_API const char *occonfig_object_file(const occonfig_object *object);
 

@@ -16,7 +16,8 @@ typedef enum occonfig_sync {
  *
  * `wanted` is the ClusterOperator as its manifest has it: a name, and any of status.versions,
  * status.relatedObjects and status.conditions. Its conditions are set as they stand, which is how
- * to report Upgradeable=False. `message` may be NULL, and `now` is in Unix seconds.
+ * to report Upgradeable=False. `message` may be NULL, and any bytes of it that are not UTF-8
+ * become U+FFFD. `now` is in Unix seconds.
  *
  * Nothing is written if nothing changes, and a conflict is retried. Needs `get` and `create` on
  * clusteroperators, and `update` on clusteroperators/status. `stored` may be NULL; otherwise
@@ -26,6 +27,31 @@ OCCONFIG_API occonfig_code occonfig_operator_report(const occonfig_object **stor
                                                     const occonfig_object *wanted,
                                                     occonfig_sync sync, const char *message,
                                                     int64_t now, occonfig_error **error);
+
+#if OCCONFIG_ABI_LEVEL >= 2
+
+typedef struct occonfig_report_options {
+    size_t size;
+    const char *reason; /* such as "QuotaExceeded", for the condition that gets the message */
+
+    /* How long syncs must have failed before the operator is Degraded. Until one is done, the
+     * condition SyncFailing says since when, so the time holds across restarts. */
+    int64_t inertia_ms;
+    const char *field_manager;      /* who the writes are recorded under */
+    const occonfig_strings *remove; /* the types of conditions that are no longer wanted */
+} occonfig_report_options;
+
+/* As occonfig_operator_report(), except that only a sync that is done makes Upgradeable True again.
+ * OCCONFIG_EARGUMENT for a reason that is no CamelCase word, and for the removal of Available,
+ * Progressing, Degraded or a condition of `wanted`. */
+OCCONFIG_API_SINCE(2)
+occonfig_code occonfig_operator_report_with(const occonfig_object **stored, occonfig_reader *reader,
+                                            const occonfig_object *wanted, occonfig_sync sync,
+                                            const char *message, int64_t now,
+                                            const occonfig_report_options *options,
+                                            occonfig_error **error);
+
+#endif
 
 OCCONFIG_END_DECLS
 

@@ -24,6 +24,21 @@ OCCONFIG_API occonfig_code occonfig_duration_parse(int64_t *nanoseconds, const c
 OCCONFIG_API occonfig_code occonfig_quantity_parse(int64_t *value, const char *text, int scale,
                                                    occonfig_error **error);
 
+#if OCCONFIG_ABI_LEVEL >= 2
+
+/* Room for a time as text. */
+typedef struct occonfig_time_text {
+    char text[40];
+} occonfig_time_text;
+
+/* Write a time in UTC as objects have it, "2024-01-02T03:04:05Z", or with the six more digits of a
+ * Lease's, and return `room->text`. NULL for a time outside the years 0 to 9999. */
+OCCONFIG_API_SINCE(2) const char *occonfig_time_format(occonfig_time_text *room, int64_t seconds);
+OCCONFIG_API_SINCE(2)
+const char *occonfig_time_format_micro(occonfig_time_text *room, int64_t microseconds);
+
+#endif
+
 OCCONFIG_END_DECLS
 
 #endif

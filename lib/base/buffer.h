@@ -29,6 +29,15 @@ static inline void occ_buffer_add(occ_buffer *buffer, const void *data, size_t l
     }
 }
 
+/* Adds to an array that outlives a failure, after which it is as it was. False if out of memory. */
+static inline bool occ_array_add(occ_buffer *array, const void *item, size_t size)
+{
+    occ_buffer_add(array, item, size);
+    bool added = !array->failed;
+    array->failed = false;
+    return added;
+}
+
 static inline void occ_buffer_putc(occ_buffer *buffer, char byte)
 {
     occ_buffer_add(buffer, &byte, 1);

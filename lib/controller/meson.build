@@ -1,3 +1,16 @@
 lib_sources += files(
+  'correlator.c',
+  'dispatch.c',
+  'election.c',
+  'events.c',
+  'eviction.c',
+  'follow.c',
+  'lease.c',
+  'loop.c',
+  'metadata.c',
   'operator.c',
+  'queue.c',
+  'reference.c',
+  'settings.c',
+  'source.c',
 )

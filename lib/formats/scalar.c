@@ -47,3 +47,23 @@ occonfig_code occonfig_quantity_parse(int64_t *value, const char *text, int scal
     *value = (int64_t)quantity;
     return OCCONFIG_OK;
 }
+
+_Static_assert(sizeof(occonfig_time_text) >= OCC_TIME_SIZE, "a time must fit its room");
+
+static bool has_four_digit_year(int64_t seconds)
+{
+    return seconds >= occ_days_since_1970(0, 1, 1) * 86400 &&
+           seconds < occ_days_since_1970(10000, 1, 1) * 86400;
+}
+
+const char *occonfig_time_format(occonfig_time_text *room, int64_t seconds)
+{
+    return room && has_four_digit_year(seconds) ? occ_time_format(room->text, seconds) : NULL;
+}
+
+const char *occonfig_time_format_micro(occonfig_time_text *room, int64_t microseconds)
+{
+    if (!room || !has_four_digit_year(microseconds / 1000000 - (microseconds % 1000000 < 0)))
+        return NULL;
+    return occ_time_format_micro(room->text, microseconds);
+}

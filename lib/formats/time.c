@@ -109,6 +109,16 @@ char *occ_time_format(char out[OCC_TIME_SIZE], int64_t seconds)
     return out;
 }
 
+char *occ_time_format_micro(char out[OCC_TIME_SIZE], int64_t microseconds)
+{
+    int fraction = (int)(microseconds % 1000000);
+    size_t len = strlen(occ_time_format(out, microseconds / 1000000 - (fraction < 0))) - 1;
+
+    snprintf(out + len, OCC_TIME_SIZE - len, ".%06dZ",
+             fraction < 0 ? fraction + 1000000 : fraction);
+    return out;
+}
+
 /* The nanoseconds in the unit that comes next, or 0. */
 static uint64_t take_unit(cursor *in)
 {

@@ -23,6 +23,9 @@ enum {
 /* Writes "2024-01-02T03:04:05Z" and returns `out`. */
 char *occ_time_format(char out[OCC_TIME_SIZE], int64_t seconds);
 
+/* Writes "2024-01-02T03:04:05.000006Z", as a Lease has its times, and returns `out`. */
+char *occ_time_format_micro(char out[OCC_TIME_SIZE], int64_t microseconds);
+
 /* Reads a duration as Go's time.ParseDuration does. */
 bool occ_duration_parse(int64_t *nanoseconds, const char *text, size_t len);
 

@@ -1,5 +1,6 @@
 lib_sources += files(
   'build.c',
+  'format.c',
   'generated/kinds.c',
   'generated/layouts.c',
   'generated/levels.c',

@@ -43,6 +43,17 @@ const char *occonfig_object_namespace(const occonfig_object *object)
     return occ_string_at(occonfig_object_value(object), "/metadata/namespace");
 }
 
+bool occonfig_object_has(const occonfig_object *object, const char *pointer, const char *text)
+{
+    const occonfig_value *value = occonfig_value_find(occonfig_object_value(object), pointer);
+
+    if (!text)
+        return !occ_is_nothing(value);
+    if (occ_is(value, OCCONFIG_TYPE_BOOL))
+        return occ_streq(text, value->boolean ? "true" : "false");
+    return occ_is(value, OCCONFIG_TYPE_STRING) && occ_string_is(value, text, strlen(text));
+}
+
 const char *occonfig_object_file(const occonfig_object *object)
 {
     return object ? object->file : NULL;

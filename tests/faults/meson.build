@@ -2,6 +2,7 @@ fault_sources = files(
   'admission.c',
   'arena.c',
   'cluster.c',
+  'controller.c',
   'helpers.c',
   'objects.c',
   'render.c',

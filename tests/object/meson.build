@@ -16,4 +16,4 @@ test(
   ),
   timeout: 300,
 )
-suites += {'object': files('build.c', 'kinds.c', 'objects.c', 'views.c')}
+suites += {'object': files('build.c', 'format.c', 'kinds.c', 'objects.c', 'views.c')}
