@@ -1,160 +1,195 @@
-/* The frame of a machine controller. It checks its rights, keeps its machines' ports in step with
- * the cluster's VIPs, and reports how that goes in a ClusterOperator.
+/* A machine controller. It keeps its machines' ports in step with the cluster's VIPs, drains the
+ * nodes that are marked for it, and reports in a ClusterOperator. Run two: one leads at a time.
  *
  *     machine-controller --roles | oc apply -f -
  *     machine-controller
- *
- * machine-controller-test.c runs the same code against a fake cluster.
+ *     oc annotate node worker-0 example.com/drain=wanted
  */
+#include <signal.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
-#include <occonfig/occonfig.h>
+#include <occonfig/cleanup.h>
+#include <occonfig/kube.h>
 
 #define NAME "example-machines"
+#define CONFIG ":config" /* the key of the cluster's config; every other key is a node's name */
+#define V1 "config.openshift.io/v1"
+#define OPERATOR                                                        \
+    "{apiVersion: " V1 ", kind: ClusterOperator, metadata: {name: %s}," \
+    " status: {versions: [{name: operator, version: %s}]}}"
+#define MARKED "{metadata: {annotations: {example.com/drain: %s}}, spec: {unschedulable: true}}"
 
-/* Declared once, for the preflight and for the role. */
 static const occonfig_need needs[] = {
-    {.verbs = "get,watch", .resource = "infrastructures", .name = "cluster"},
-    {.verbs = "get,create", .resource = "clusteroperators", .name = NAME},
-    {.verbs = "update", .resource = "clusteroperators", .name = NAME, .subresource = "status"},
+    OCCONFIG_NEEDS_OPERATOR_REPORT(NAME),
+    OCCONFIG_NEEDS_EVENTS("default"),
+    OCCONFIG_NEEDS_EVICTION(NULL),
+    {.verbs = "list", .resource = "pods", .group = ""},
+    {.verbs = "patch", .resource = "nodes", .group = ""},
 };
-static const size_t need_count = sizeof needs / sizeof needs[0];
-
-static const char manifest[] = "apiVersion: config.openshift.io/v1\n"
-                               "kind: ClusterOperator\n"
-                               "metadata: {name: " NAME "}\n"
-                               "status: {versions: [{name: operator, version: 1.0.0}]}\n";
 
 typedef struct controller {
-    occonfig_reader *reader;
-    FILE *ports; /* stands in for the cloud's API */
-    const occonfig_object *wanted;
-    occonfig_watch *watch;
-    const occonfig_object *infrastructure;
-    bool settled; /* the last sync was reported */
+    FILE *cloud; /* stands in for the cloud's API */
+    occonfig_clock_fn clock;
+    occonfig_watch *infra, *proxy, *nodes;
 } controller;
 
 static occonfig_code update_ports(const controller *self, occonfig_error **error)
 {
-    const occonfig_vips *vips;
+    OCCONFIG_AUTO(object) infrastructure = NULL;
+    OCCONFIG_AUTO(object) proxy = NULL;
+    OCCONFIG_AUTO(vips) vips = NULL;
+    OCCONFIG_AUTO(proxy) settings = NULL;
+    const char *through;
 
-    if (!self->infrastructure)
-        return occonfig_error_set(error, OCCONFIG_ENOTFOUND, "the cluster has no Infrastructure");
-    occonfig_code code = occonfig_vips_of(&vips, self->infrastructure, error);
-    if (code != OCCONFIG_OK)
-        return code;
+    occonfig_watch_refresh(&proxy, self->proxy);
+    OCCONFIG_TRY(occonfig_proxy_of(&settings, proxy, error));
+    OCCONFIG_TRY(occonfig_proxy_for(&through, settings, "https://cloud.example.com", error));
+    OCCONFIG_TRY(occonfig_watch_get(&infrastructure, self->infra, NULL, "cluster", error));
+    OCCONFIG_TRY(occonfig_vips_of(&vips, infrastructure, error));
 
-    fputs("allowed address pairs:", self->ports);
+    fprintf(self->cloud, "allowed address pairs, sent %s:", through ? "by proxy" : "direct");
     OCCONFIG_EACH (address, vips->address_pairs)
-        fprintf(self->ports, " %s", address);
-    fputs("\n", self->ports);
-    fflush(self->ports);
-    occonfig_vips_free(vips);
+        fprintf(self->cloud, " %s", address);
+    fputs("\n", self->cloud);
+    fflush(self->cloud);
     return OCCONFIG_OK;
 }
 
-/* A sync that fails is reported as Degraded. This fails only if it cannot report. */
-static occonfig_code reconcile(const controller *self, occonfig_error **error)
+static occonfig_code sync_config(const controller *self, const occonfig_work *work,
+                                 occonfig_error **error)
 {
-    occonfig_error *cause = NULL;
-    bool done = update_ports(self, &cause) == OCCONFIG_OK;
-    occonfig_code code = occonfig_operator_report(
-        NULL, self->reader, self->wanted, done ? OCCONFIG_SYNC_DONE : OCCONFIG_SYNC_FAILED,
-        done ? NULL : occonfig_error_message(cause), time(NULL), error);
+    occonfig_report_options options = {.size = sizeof options, .inertia_ms = 120000};
+    OCCONFIG_AUTO(object) wanted = NULL;
+    OCCONFIG_AUTO(error) cause = NULL;
+    occonfig_code code = update_ports(self, &cause);
+    occonfig_sync sync = code == OCCONFIG_OK ? OCCONFIG_SYNC_DONE : OCCONFIG_SYNC_FAILED;
 
-    occonfig_error_free(cause);
+    OCCONFIG_TRY(occonfig_object_format(&wanted, error, OPERATOR, NAME, "1.0.0"));
+    OCCONFIG_TRY(occonfig_operator_report_with(NULL, work->reader, wanted, sync,
+                                               occonfig_error_message(cause), work->now, &options,
+                                               error));
+    *error = OCCONFIG_TAKE(cause);
     return code;
 }
 
-static occonfig_code controller_start(controller *self, occonfig_error **error)
+static occonfig_code drain(const occonfig_work *work, const occonfig_object *node,
+                           occonfig_error **error)
 {
-    occonfig_code code = occonfig_rbac_preflight(self->reader, needs, need_count, error);
+    char selector[300];
+    occonfig_request_options on_node = {.size = sizeof on_node, .field_selector = selector};
+    OCCONFIG_AUTO(object) pods = NULL;
+    OCCONFIG_AUTO(object) patch = NULL;
+    bool cordoned = occonfig_object_has(node, "/spec/unschedulable", "true"), done = cordoned;
 
-    if (code == OCCONFIG_OK)
-        code = occonfig_parse(&self->wanted, manifest, strlen(manifest), NULL, error);
-    if (code == OCCONFIG_OK)
-        code = occonfig_watch_open(&self->watch, self->reader, "config.openshift.io/v1",
-                                   "infrastructures", "cluster", NULL, error);
-    return code;
-}
+    snprintf(selector, sizeof selector, "spec.nodeName=%s", work->name);
+    if (cordoned)
+        OCCONFIG_TRY(occonfig_reader_list(&pods, work->reader, "v1", "pods", &on_node, error));
+    for (size_t i = 0; i < occonfig_object_item_count(pods); i++) {
+        const occonfig_object *pod = occonfig_object_item(pods, i);
+        OCCONFIG_AUTO(error) refusal = NULL;
 
-/* Takes in what has changed, without waiting, and acts on it. */
-static occonfig_code controller_step(controller *self, occonfig_error **error)
-{
-    occonfig_code code = occonfig_watch_dispatch(self->watch, NULL, NULL, error);
-
-    if (code != OCCONFIG_OK)
-        return code;
-    if (occonfig_watch_refresh(&self->infrastructure, self->watch) || !self->settled) {
-        code = reconcile(self, error);
-        self->settled = code == OCCONFIG_OK;
+        if (occonfig_pod_belongs_to_node(pod))
+            continue;
+        done = false;
+        if (occonfig_pod_evict(work->reader, pod, &refusal) != OCCONFIG_OK)
+            occonfig_loop_event(work->loop, node, OCCONFIG_EVENT_WARNING, "DrainBlocked", "%s",
+                                occonfig_error_message(refusal));
     }
-    return code;
+    if (cordoned && !done)
+        return occonfig_loop_enqueue(work->loop, work->key, 5000, error);
+    if (done)
+        occonfig_loop_event(work->loop, node, OCCONFIG_EVENT_NORMAL, "Drained", "No pods are left");
+    OCCONFIG_TRY(occonfig_object_format(&patch, error, MARKED, done ? "done" : "wanted"));
+    return occonfig_reader_patch(NULL, work->reader, "v1", "nodes", work->name, patch, NULL, error);
 }
 
-static void controller_stop(controller *self)
+static occonfig_code reconcile(const occonfig_work *work, void *data, occonfig_error **error)
 {
-    occonfig_object_unref(self->infrastructure);
-    occonfig_watch_close(self->watch);
-    occonfig_object_unref(self->wanted);
-    occonfig_reader_close(self->reader);
+    const controller *self = data;
+    OCCONFIG_AUTO(object) node = NULL;
+
+    if (strcmp(work->key, CONFIG) == 0)
+        return sync_config(self, work, error);
+    occonfig_watch_get(&node, self->nodes, NULL, work->name, NULL);
+    bool wanted = occonfig_object_has(node, "/metadata/annotations/example.com~1drain", "wanted");
+    return wanted ? drain(work, node, error) : OCCONFIG_OK;
+}
+
+static occonfig_code controller_new(occonfig_loop **loop, controller *self, occonfig_reader *reader,
+                                    occonfig_error **error)
+{
+    occonfig_loop_options options = {.size = sizeof options,
+                                     .name = NAME,
+                                     .reconcile = reconcile,
+                                     .data = self,
+                                     .clock = self->clock,
+                                     .needs = needs,
+                                     .need_count = sizeof needs / sizeof needs[0]};
+    occonfig_loop_watch_options config = {.size = sizeof config, .key = CONFIG};
+
+    OCCONFIG_TRY(occonfig_loop_new(loop, reader, &options, error));
+    OCCONFIG_TRY(
+        occonfig_loop_watch(&self->infra, *loop, V1, "infrastructures", "cluster", &config, error));
+    OCCONFIG_TRY(
+        occonfig_loop_watch(&self->proxy, *loop, V1, "proxies", "cluster", &config, error));
+    OCCONFIG_TRY(occonfig_loop_watch(NULL, *loop, V1, "clusteroperators", NAME, &config, error));
+    OCCONFIG_TRY(occonfig_loop_watch(&self->nodes, *loop, "v1", "nodes", NULL, NULL, error));
+    /* A change of either stops the loop, and the pod starts again with the new settings. */
+    OCCONFIG_TRY(occonfig_loop_watch_gates(*loop, getenv("RELEASE_VERSION"), NULL, error));
+    OCCONFIG_TRY(occonfig_loop_watch_tls(*loop, NULL, NULL, error));
+    return occonfig_loop_elect(*loop, NAME, NULL, error);
 }
 
 #ifndef UNDER_TEST
 
-#include <poll.h>
+static occonfig_loop *running;
 
-#include <occonfig/kube.h>
-
-enum {
-    RETRY_MS = 5000,
-};
-
-static int complain(occonfig_error *error)
+static void on_signal(int number __attribute__((unused)))
 {
-    fprintf(stderr, "%s\n", occonfig_error_message(error));
-    occonfig_error_free(error);
-    return 1;
+    occonfig_loop_stop(running);
 }
 
-static int print_roles(void)
+static void print_line(occonfig_log_level level, const char *message, void *stream)
 {
-    occonfig_role_options options = {.size = sizeof options, .service_account = "default/" NAME};
-    const occonfig_object *roles;
-    occonfig_error *error;
-    char *text = NULL;
+    fprintf(stream, "%s: %s\n", level == OCCONFIG_LOG_WARNING ? "warning" : "info", message);
+}
 
-    occonfig_code code = occonfig_rbac_roles(&roles, needs, need_count, &options, &error);
-    if (code == OCCONFIG_OK)
-        code = occonfig_object_serialize(&text, NULL, roles, OCCONFIG_FORMAT_YAML, &error);
-    if (code == OCCONFIG_OK)
-        fputs(text, stdout);
-    occonfig_text_free(text);
-    occonfig_object_unref(roles);
-    return code == OCCONFIG_OK ? 0 : complain(error);
+static occonfig_code run(controller *self, bool print_roles, occonfig_error **error)
+{
+    occonfig_role_options account = {.size = sizeof account, .service_account = "default/" NAME};
+    OCCONFIG_AUTO(reader) reader = NULL;
+    OCCONFIG_AUTO(object) roles = NULL;
+    OCCONFIG_AUTO(text) yaml = NULL;
+    size_t count;
+
+    if (!print_roles)
+        OCCONFIG_TRY(occonfig_kube_open(&reader, NULL, error));
+    occonfig_reader_set_log(reader, OCCONFIG_LOG_INFO, print_line, stderr);
+    OCCONFIG_TRY(controller_new(&running, self, reader, error));
+    const occonfig_need *all = occonfig_loop_needs(&count, running);
+    if (print_roles) {
+        OCCONFIG_TRY(occonfig_rbac_roles(&roles, all, count, &account, error));
+        OCCONFIG_TRY(occonfig_object_serialize(&yaml, NULL, roles, OCCONFIG_FORMAT_YAML, error));
+        fputs(yaml, stdout);
+        return OCCONFIG_OK;
+    }
+    OCCONFIG_TRY(occonfig_rbac_preflight(reader, all, count, error));
+    sigaction(SIGTERM, &(struct sigaction){.sa_handler = on_signal}, NULL);
+    return occonfig_loop_run(running, error);
 }
 
 int main(int argc, char **argv)
 {
-    controller self = {.ports = stdout};
-    occonfig_error *error;
+    OCCONFIG_AUTO(error) error = NULL;
+    controller self = {.cloud = stdout};
 
-    if (argc > 1 && strcmp(argv[1], "--roles") == 0)
-        return print_roles();
-    if (occonfig_kube_open(&self.reader, NULL, &error) != OCCONFIG_OK ||
-        controller_start(&self, &error) != OCCONFIG_OK) {
-        controller_stop(&self);
-        return complain(error);
-    }
-
-    /* The watch is one descriptor in the program's own loop, and recovers from outages itself. */
-    for (struct pollfd ready = {.fd = occonfig_watch_fd(self.watch), .events = POLLIN};;) {
-        if (controller_step(&self, &error) != OCCONFIG_OK)
-            complain(error);
-        poll(&ready, 1, self.settled ? -1 : RETRY_MS);
-    }
+    if (run(&self, argc > 1 && strcmp(argv[1], "--roles") == 0, &error) != OCCONFIG_OK)
+        fprintf(stderr, "%s\n", occonfig_error_message(error));
+    signal(SIGTERM, SIG_IGN);
+    occonfig_loop_free(running);
+    return error != NULL;
 }
 
 #endif

@@ -86,20 +86,31 @@ def test_the_demo_shows_a_denial_its_rule_and_the_read(build_dir):
 
 def test_the_controller_runs_on_the_role_that_it_prints(seeded, build_dir):
     controller = build_dir / "examples/machine-controller"
+    lease = "/apis/coordination.k8s.io/v1/namespaces/default/leases/example-machines"
     account = seeded.service_account(name="example-machines")
     env = seeded.pod_environment(account)
-    assert "lacks 5 rights" in run(controller, env=env, status=1).stderr
+    assert "rights" in run(controller, env=env, status=1).stderr
 
     seeded.kubectl("apply", "-f", "-", stdin=run(controller, "--roles").stdout)
+    wait_for("the roles", lambda: seeded.request("GET", lease, token=account.token)[0] == 404)
     seeded.grant(account.user, [])
     with running(controller, env=env) as process:
-        assert process.stdout.readline().split()[3:] == PAIRS
+        assert process.stdout.readline().split()[5:] == PAIRS
         set_openstack_status(seeded, ingressIPs=["192.0.2.8"], ingressIP="192.0.2.8")
-        assert process.stdout.readline().split()[3:] == [*PAIRS[:2], "192.0.2.8"]
+        assert any(line.split()[5:] == [*PAIRS[:2], "192.0.2.8"] for line in process.stdout)
+        assert seeded.call("GET", lease)["spec"]["holderIdentity"]
+        process.terminate()
+        assert process.wait(60) == 0
+    assert seeded.call("GET", lease)["spec"]["holderIdentity"] == ""
 
-    reported = seeded.call("GET", "/apis/config.openshift.io/v1/clusteroperators/example-machines")
-    conditions = {c["type"]: c["status"] for c in reported["status"]["conditions"]}
-    assert (conditions["Available"], conditions["Degraded"]) == ("True", "False")
+
+def test_the_controllers_own_test_passes_on_a_server(seeded, build_dir):
+    try:
+        env = {"KUBECONFIG": str(seeded.kubeconfig)}
+        run(build_dir / "examples/machine-controller-test", "--live", env=env)
+    finally:
+        made = ["node/worker-0", "pod/agent", "serviceaccount/default"]
+        seeded.kubectl("delete", "--ignore-not-found", "--wait=false", *made)
 
 
 def test_the_shipped_role_reads_and_does_not_write(seeded, occonfig):
