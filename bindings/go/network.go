@@ -60,6 +60,20 @@ func ProxyOf(proxy any) (_ *ProxySettings, err error) {
 	return c.proxy(settings), nil
 }
 
+// For returns the proxy that a request for the URL goes through, as net/http would choose it, or ""
+// if it goes direct.
+func (p ProxySettings) For(url string) (_ string, err error) {
+	c := begin()
+	defer c.end(&err)
+	var through *C.char
+	c.check(C.occonfig_proxy_for(&through, pin(c, C.occonfig_proxy{
+		http_proxy:  c.optional(p.HTTPProxy),
+		https_proxy: c.optional(p.HTTPSProxy),
+		no_proxy:    c.optional(p.NoProxy),
+	}), c.text(url), c.error))
+	return C.GoString(through), nil
+}
+
 type ProxyOptions struct {
 	Hypershift       bool // the control plane is hosted
 	ProxyInternalAPI bool // the internal API host goes through the proxy too

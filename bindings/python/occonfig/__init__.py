@@ -78,6 +78,9 @@ __all__ = [
     "proxy_settings", "read_feature_gates", "read_status", "releases", "remove_condition", "render",
     "report_operator", "request_upgrade", "review", "roles", "roll_up_conditions", "set_condition",
     "status", "table", "tls_settings", "topology", "update_path", "updates", "validate", "vips",
+    "AsyncReader", "Cache", "Loop", "Needs", "ReportOptions", "Work", "read_cloud_config",
+    "read_secret", "read_trusted_ca", "add_finalizer", "add_owner", "belongs_to_node", "evict",
+    "has_finalizer", "has_owner", "is_deleting", "remove_finalizer", "remove_owner",
 ]
 # fmt: on
 
@@ -89,8 +92,10 @@ if TYPE_CHECKING:
     from . import v1 as v1
     from . import v1alpha1 as v1alpha1
     from . import v1alpha2 as v1alpha2
+    from ._aio import AsyncReader
     from ._conditions import (
         Condition,
+        ReportOptions,
         condition_is,
         diff_conditions,
         get_condition,
@@ -151,7 +156,20 @@ if TYPE_CHECKING:
         update_path,
         updates,
     )
+    from ._loop import Cache, Loop
+    from ._metadata import (
+        add_finalizer,
+        add_owner,
+        belongs_to_node,
+        evict,
+        has_finalizer,
+        has_owner,
+        is_deleting,
+        remove_finalizer,
+        remove_owner,
+    )
     from ._mirrors import MirrorCandidate, MirrorEntry, Mirrors, mirrors, read_mirrors
+    from ._needs import Needs
     from ._operand import (
         OperandManifest,
         OperandPlan,
@@ -175,16 +193,17 @@ if TYPE_CHECKING:
         fetch,
         open_archive,
     )
+    from ._references import read_cloud_config, read_secret, read_trusted_ca
     from ._scalars import compare_versions, parse_duration, parse_quantity, parse_time
     from ._server import Server
     from ._validation import Cause, Schema, Verdict, validate
     from ._watch import Change, Watch
+    from ._work import Work
 else:
     # Parsing needs only what is imported above. The rest, and the types, wait for their first use.
     _LATER = """
         kinds scalars watch reader validation rbac fake helpers conditions lifecycle install operand
-        server
-        mirrors
+        server mirrors metadata needs work references aio loop
     """
 
     def __getattr__(name):

@@ -2,11 +2,23 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Literal, TypeVar
 
 from ._compat import TypeAlias
 from ._errors import AbsentError
-from ._native import Moment, choice, lib, milliseconds, options, result, text_result, unix_time
+from ._native import (
+    Moment,
+    Pointer,
+    choice,
+    lib,
+    milliseconds,
+    options,
+    result,
+    text_result,
+    unix_time,
+)
 from ._objects import Object, ObjectLike, object_result
 from ._reader import Reader
 from ._struct import Struct, decoded
@@ -69,6 +81,26 @@ def diff_conditions(before: ObjectLike | None, after: ObjectLike | None) -> str:
     return text_result(lib.occonfig_condition_diff, before, after)
 
 
+@dataclass(frozen=True)
+class ReportOptions:
+    """With these, even if empty, only a sync that is done makes Upgradeable True again."""
+
+    reason: str | None = None  # for the condition that gets the message
+    inertia: float = 0  # the seconds for which syncs must have failed before it is Degraded
+    field_manager: str | None = None
+    remove: Sequence[str] = ()  # the types of conditions that are no longer wanted
+
+
+def c_report_options(given: ReportOptions) -> Pointer:
+    return options(
+        "report",
+        reason=given.reason,
+        inertia_ms=milliseconds(given.inertia or None),
+        field_manager=given.field_manager,
+        remove=given.remove,
+    )
+
+
 def report_operator(
     reader: Reader,
     wanted: T,
@@ -76,6 +108,7 @@ def report_operator(
     message: str | None = None,
     *,
     now: Moment | None = None,
+    options: ReportOptions | None = None,
 ) -> T:
     """Writes the status of a ClusterOperator, which is created if there is none.
 
@@ -83,4 +116,7 @@ def report_operator(
     status.relatedObjects and status.conditions.
     """
     arguments = wanted, choice(sync, ("started", "done", "failed")), message, unix_time(now)
-    return Reader._request(reader, lib.occonfig_operator_report, *arguments)
+    if options is None:
+        return Reader._request(reader, lib.occonfig_operator_report, *arguments)
+    function = lib.occonfig_operator_report_with
+    return Reader._request(reader, function, *arguments, c_report_options(options))

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Sequence
 from typing import Literal
 
 from ._blocking import blocking
-from ._native import lib, milliseconds, options, result, text_result, wrong_argument
+from ._native import lib, milliseconds, options, result, string, text_result, wrong_argument
 from ._objects import ObjectLike
 from ._reader import Reader
 from ._struct import Struct, decoded, original
@@ -53,6 +53,17 @@ class ProxySettings(Struct):
     def environ(self) -> dict[str, str]:
         """For os.environ.update(), or the `env` of a subprocess."""
         return dict(variable.split("=", 1) for variable in self.environment)
+
+    def proxy_for(self, url: str) -> str | None:
+        """The proxy that a request goes through by Go's rules, or None if it goes direct."""
+        status = {
+            "httpProxy": self.http_proxy,
+            "httpsProxy": self.https_proxy,
+            "noProxy": self.no_proxy,
+        }
+        kind = {"apiVersion": "config.openshift.io/v1", "kind": "Proxy"}
+        settings = original(proxy_settings({**kind, "status": status}))
+        return string(result(lib.occonfig_proxy_for, settings, url))
 
     def __repr__(self) -> str:
         return f"<ProxySettings: {', '.join(self.environ) or 'none'}>"

@@ -35,6 +35,9 @@ from ._packed import pack_of
 from ._struct import Struct
 from ._watch import Watch
 
+if TYPE_CHECKING:
+    from ._aio import AsyncReader
+
 T = TypeVar("T", bound=Object)
 
 
@@ -124,6 +127,13 @@ class Reader(Closing, ctype="occonfig_reader"):
         """The URL of the API server, if this reads a live cluster."""
         reader = self._use()
         return string(lib.occonfig_reader_server(reader))
+
+    @property
+    def aio(self) -> AsyncReader:
+        """The same calls, to await."""
+        from ._aio import AsyncReader  # asyncio is slow to import
+
+        return AsyncReader(self)
 
     def derive(self, timeout: float | None = None) -> Reader:
         """A reader on the same connections that can be canceled on its own.

@@ -73,6 +73,20 @@ class Watch(Closing, Generic[T]):
         assert change is not None
         return change
 
+    def __aiter__(self) -> Self:
+        return self
+
+    async def __anext__(self) -> Change[T]:
+        from ._aio import readable  # asyncio is slow to import
+
+        try:
+            watch = self._use()  # so that its descriptor stays open
+            while not (change := self.next(0)):
+                await readable(lib.occonfig_watch_fd(watch))
+        except ClosedError:
+            raise StopAsyncIteration from None
+        return change
+
     def next(self, timeout: float | None = None) -> Change[T] | None:
         """The next change, or None if none comes in time. With 0 it does not wait."""
         left = math.inf if timeout is None else milliseconds(timeout) if timeout else 0
