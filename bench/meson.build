@@ -5,3 +5,7 @@ executable('speed', 'speed.c', bench_support, dependencies: [occonfig_dep, json_
 if get_option('b_sanitize') == 'none' and cc.has_function('__libc_malloc')
   executable('footprint', 'footprint.c', bench_support, dependencies: [occonfig_dep, threads])
 endif
+
+if curl.found()
+  executable('watches', 'watches.c', bench_support, dependencies: [occonfig_dep, occonfig_kube_dep])
+endif

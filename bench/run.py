@@ -15,6 +15,7 @@ from pathlib import Path
 from typing import Any
 
 import chart
+import controllers
 import harness
 import inputs
 import packed
@@ -322,6 +323,7 @@ def main() -> None:
                 *bench.start_up(first),
                 *bench.python(first),
                 *packed.rows(bench.build / "cli/occonfig", bench.scratch, bench.rounds),
+                *controllers.rows(bench.build, bench.rounds),
                 *bench.size(),
                 *serving.rows(bench.build, first.value, bench.rounds),
             ]

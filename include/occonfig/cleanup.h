@@ -56,6 +56,9 @@ OCCONFIG_OWNED_(error, occonfig_error, occonfig_error_free)
 OCCONFIG_OWNED_(fake, occonfig_fake, occonfig_fake_free)
 OCCONFIG_OWNED_(calls, const occonfig_calls, occonfig_calls_free)
 OCCONFIG_OWNED_(features, const occonfig_features, occonfig_features_free)
+#if OCCONFIG_ABI_LEVEL >= 2
+OCCONFIG_OWNED_(http_response, occonfig_http_response, occonfig_http_response_free)
+#endif
 OCCONFIG_OWNED_(field, const occonfig_field, occonfig_field_free)
 #if OCCONFIG_ABI_LEVEL >= 2
 OCCONFIG_OWNED_(loop, occonfig_loop, occonfig_loop_free)
@@ -97,6 +100,13 @@ OCCONFIG_OWNED_(watch, occonfig_watch, occonfig_watch_close)
 #include <occonfig/operand.h>
 OCCONFIG_OWNED_(operand_plan, const occonfig_operand_plan, occonfig_operand_plan_free)
 OCCONFIG_OWNED_(operand_status, const occonfig_operand_status, occonfig_operand_status_free)
+#endif
+
+#if __has_include(<occonfig/serve.h>)
+#include <occonfig/serve.h>
+#if OCCONFIG_ABI_LEVEL >= 2
+OCCONFIG_OWNED_(server, occonfig_server, occonfig_server_close)
+#endif
 #endif
 
 #endif
