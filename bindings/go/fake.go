@@ -1,9 +1,13 @@
 package occonfig
 
+// #include <occonfig/archive.h>
 // #include <occonfig/fake.h>
 import "C"
 
-import "time"
+import (
+	"time"
+	"unsafe"
+)
 
 // Fake is a cluster in memory, whose readers validate, default, version, watch and authorize as a
 // server does. Package occonfigtest makes one for a test.
@@ -79,8 +83,29 @@ func (f *Fake) Put(objects ...any) (err error) {
 func (f *Fake) Load(path string) (err error) {
 	c := begin()
 	defer c.end(&err)
-	c.check(C.occonfig_fake_load(f.use(c), c.text(path), c.error))
+	fake, groups := f.use(c), c.texts([]string{"*"})
+	if packs := c.packs([]string{path}, groups); packs.len > 0 {
+		c.loadPacked(fake, path, &C.occonfig_archive_options{
+			size: C.sizeof_occonfig_archive_options, groups: groups, packs: packs,
+		})
+	} else {
+		c.check(C.occonfig_fake_load(fake, c.text(path), c.error))
+	}
 	return nil
+}
+
+func (c *call) loadPacked(fake *C.occonfig_fake, path string, options *C.occonfig_archive_options) {
+	var reader *C.occonfig_reader
+	c.check(C.occonfig_archive_open(&reader, c.text(path), options, c.error))
+	defer C.occonfig_reader_close(reader)
+
+	found := C.occonfig_archive_describe(reader)
+	if found.partial {
+		fail(copyError(*found.faults.items))
+	}
+	for _, object := range unsafe.Slice(found.contents.items, found.contents.len) {
+		c.check(C.occonfig_fake_put(fake, object, c.error))
+	}
 }
 
 // Grant gives a user these rights, in place of those from an earlier call.

@@ -103,3 +103,23 @@ func TestCutAndUnreadableArchives(t *testing.T) {
 	ok(tar.NewWriter(&huge).WriteHeader(&tar.Header{Name: "config/proxy.json", Size: 1 << 30}))
 	fails(t, errOf(openBytes(t, huge.Bytes())), oc.ErrLimit, "64 MiB")
 }
+
+func TestAFakeLoadsAPackedArchive(t *testing.T) {
+	var packed bytes.Buffer
+	writer := zip.NewWriter(&packed)
+	ok(writer.AddFS(os.DirFS(sample)))
+	ok(writer.Close())
+	path := filepath.Join(t.TempDir(), "sample.zip")
+	fake := must(oc.NewFake(nil))
+	defer fake.Close()
+
+	ok(os.WriteFile(path, packed.Bytes(), 0o600))
+	ok(fake.Load(path))
+	reader := must(fake.Open("", nil))
+	defer reader.Close()
+	infrastructureOf(reader)
+
+	_, withABadFile, _ := packedForms()
+	ok(os.WriteFile(path, withABadFile, 0o600))
+	fails(t, fake.Load(path), oc.ErrSyntax, "c.yaml")
+}

@@ -71,3 +71,11 @@ def test_refusals(tmp_path):
         oc.open_archive(tmp_path / "cut")
     with pytest.raises(oc.UnsupportedError, match="unpack it"):
         through_a_pipe(tmp_path, packed({"a": ""}, "zip"))
+
+
+def test_a_fake_loads_a_packed_archive(tmp_path):
+    fake = oc.FakeCluster()
+    fake.load(pack(tmp_path / "a", packing.insights(), "tar.gz"))
+    assert oc.vips(fake.open().get(v1.Infrastructure)).api == API_VIPS
+    with pytest.raises(oc.ParseError, match="b.yaml"):
+        fake.load(pack(tmp_path / "b", must_gather(), "zip"))

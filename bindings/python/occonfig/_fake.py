@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterable
 
 from ._blocking import Task
@@ -13,6 +14,7 @@ from ._native import (
     StrPath,
     c_path,
     call,
+    copy_error,
     ffi,
     lib,
     options,
@@ -22,6 +24,7 @@ from ._native import (
     wrong_argument,
 )
 from ._objects import Object, ObjectLike, ObjectList, object_result
+from ._packed import open_paths, pack_of
 from ._rbac import Need, c_needs
 from ._reader import Reader
 from ._struct import Struct
@@ -83,8 +86,16 @@ class FakeCluster(Closing, ctype="occonfig_fake"):
             call(lib.occonfig_fake_put, self, obj)
 
     def load(self, path: StrPath) -> None:
-        """Likewise for the objects in a file or below a directory."""
-        Task().run(lambda: call(lib.occonfig_fake_load, self, c_path(path)))
+        """Likewise for the objects in a file, below a directory or in a packed archive."""
+        name = c_path(os.fspath(path))
+        if not (pack := pack_of(os.fsdecode(path), ["*"])):
+            return Task().run(lambda: call(lib.occonfig_fake_load, self, name))
+        reader = open_paths([name], [pack], groups=["*"])
+        found = lib.occonfig_archive_describe(reader)
+        if found.partial:
+            raise copy_error(lib.occonfig_error_code(found.faults.items[0]), found.faults.items[0])
+        for index in range(found.contents.len):
+            call(lib.occonfig_fake_put, self, found.contents.items[index])
 
     def grant(self, user: str, needs: Iterable[Need]) -> None:
         """Gives a user these rights, in place of those from an earlier call."""

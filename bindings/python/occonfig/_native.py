@@ -79,17 +79,21 @@ def strings(array: Pointer) -> list[str]:
     return [ffi.string(array.items[i]).decode() for i in range(array.len)]
 
 
+def copy_error(code: int, error: Pointer) -> Error:
+    made = BY_CODE.get(code, Error)(string(lib.occonfig_error_message(error)))
+    made.code = code
+    made.file = string(lib.occonfig_error_file(error))
+    made.field = string(lib.occonfig_error_field(error))
+    made.line = lib.occonfig_error_line(error) or None
+    made.column = lib.occonfig_error_column(error) or None
+    made.http_status = lib.occonfig_error_http_status(error) or None
+    return made
+
+
 def take_error(code: int, error: Pointer) -> Error:
     """The exception for a failed call. Releases `error`."""
     try:
-        made = BY_CODE.get(code, Error)(string(lib.occonfig_error_message(error)))
-        made.code = code
-        made.file = string(lib.occonfig_error_file(error))
-        made.field = string(lib.occonfig_error_field(error))
-        made.line = lib.occonfig_error_line(error) or None
-        made.column = lib.occonfig_error_column(error) or None
-        made.http_status = lib.occonfig_error_http_status(error) or None
-        return made
+        return copy_error(code, error)
     finally:
         lib.occonfig_error_free(error)
 

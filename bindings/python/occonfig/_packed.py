@@ -8,8 +8,9 @@ import stat
 from collections.abc import Callable, Iterable
 from typing import IO, Any
 
+from ._blocking import Task
 from ._errors import UnsupportedError
-from ._native import Pointer, c_path, call, ffi, lib, owned, result, string
+from ._native import Pointer, c_array, c_path, call, ffi, lib, options, owned, result, string
 
 HEAD_BYTES = 512
 NOT_REGULAR = "in a packed archive, only regular files are read, and no links"
@@ -118,3 +119,10 @@ def pack_of(path: str, groups: Iterable[str] | None) -> Pointer | None:
         else:
             fill_from_tar(pack, whole, form)
         return pack
+
+
+def open_paths(paths: list[Pointer], packs: list[Pointer], **members: Any) -> Pointer:
+    """The reader of an archive."""
+    held = c_array("occonfig_packs", "occonfig_pack *", packs)
+    settings = options("archive", paths=paths, packs=held, **members)
+    return Task().run(lambda: owned(lib.occonfig_archive_open, None, settings))

@@ -17,7 +17,6 @@ from ._native import (
     Closing,
     Pointer,
     StrPath,
-    c_array,
     c_path,
     call,
     choice,
@@ -31,7 +30,7 @@ from ._native import (
     string,
 )
 from ._objects import Object, ObjectLike, ObjectList, c_object, encode, object_result, parse, share
-from ._packed import pack_of
+from ._packed import open_paths, pack_of
 from ._struct import Struct
 from ._watch import Watch
 
@@ -453,9 +452,7 @@ def open_archive(
     if groups is not None and not isinstance(groups, (str, bytes, dict)):
         groups = list(groups)
     packs = [pack for path in paths if (pack := pack_of(os.fsdecode(path), groups))]
-    held = c_array("occonfig_packs", "occonfig_pack *", packs)
-    settings = options("archive", paths=names, objects=objects, groups=groups, packs=held)
-    return Reader._wrap(Task().run(lambda: owned(lib.occonfig_archive_open, None, settings)))
+    return Reader._wrap(open_paths(names, packs, objects=objects, groups=groups))
 
 
 def fetch(
