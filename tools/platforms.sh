@@ -13,7 +13,9 @@ FLOOR_CC=$FLOOR/bin/x86_64-conda-linux-gnu-gcc
 
 # What a wheel carries: current releases, unlike the floor's, built for an old glibc. Later builds
 # of libcurl bring 35 MB of ICU, and need a newer libstdc++ than RHEL 9 has.
-WHEEL_PACKAGES=(json-c yaml libcurl=8.21.0=hcf29cc6_1 openssl zlib patchelf python=3.12 pip)
+WHEEL_PACKAGES=(
+    json-c yaml libcurl=8.21.0=hcf29cc6_1 openssl zlib libmicrohttpd gnutls patchelf python=3.12 pip
+)
 WHEEL_MODULES=(auditwheel cffi hatchling wheel)
 WHEEL=$CACHE/wheel
 
@@ -72,7 +74,9 @@ floor() { # [PYTEST ARGUMENT...]
     rm -rf build-floor/dist
     OCCONFIG_MESON_ARGS=-Doptimization=0 wheel build-floor/dist >/dev/null
     [ $# -gt 0 ] || set -- tests/platform tests/python tests/kube/test_{kubeconfig,pem,pool,transport,trust}.py
-    OCCONFIG_BUILD=build-floor "$FLOOR/bin/python" -m pytest -m 'not toolchain' "$@"
+    # Some tests count on libcurl to take *.localhost for loopback. This one would ask the DNS.
+    OCCONFIG_BUILD=build-floor "$FLOOR/bin/python" -m pytest -m 'not toolchain' \
+        -k 'not a.localhost' "$@"
 }
 
 rpms() { # [RPMBUILD ARGUMENT...]

@@ -9,7 +9,7 @@ from pathlib import Path
 import _cffi_backend
 import cffi
 import pytest
-from platform_support import VIPS, run
+from platform_support import SAMPLE, VIPS, run
 
 READ_VIPS = """
 import occonfig
@@ -19,6 +19,16 @@ with occonfig.connect() as cluster:
     found = occonfig.vips(cluster.get(v1.Infrastructure))
 print(*found.api, *found.ingress)
 print(*{line.split()[-1] for line in open("/proc/self/maps") if ".so" in line})
+"""
+SERVE = """
+import sys
+import occonfig
+
+fake = occonfig.FakeCluster()
+fake.load(sys.argv[1])
+with occonfig.Server(fake) as server:
+    cluster = occonfig.connect(server.write_kubeconfig(sys.argv[2]))
+    print(*occonfig.vips(cluster.get(occonfig.v1.Infrastructure)).api)
 """
 
 
@@ -55,12 +65,16 @@ def test_it_reads_a_server_with_its_own_libraries(wheel, python, seeded):
     assert len(ours) == 6 and all("/site-packages/occonfig" in path for path in ours)
 
 
+def test_it_serves_a_fake(python, tmp_path):
+    assert python("-c", SERVE, SAMPLE, tmp_path / "kubeconfig").split() == VIPS[:2]
+
+
 def test_it_carries_the_licence_of_each_library(wheel):
     with zipfile.ZipFile(wheel) as archive:
         names = archive.namelist()
         (listing,) = (name for name in names if name.endswith("/licenses/BUNDLED.txt"))
         packages = re.findall(r"^(\S+) \S+: ", archive.read(listing).decode(), re.M)
-    assert {"json-c", "libcurl", "openssl", "yaml"} <= set(packages)
+    assert {"gnutls", "json-c", "libcurl", "openssl", "yaml"} <= set(packages)
     for package in packages:
         assert any(f"/licenses/{package}/" in name for name in names)
     assert any(name.endswith(".dist-info/licenses/LICENSE") for name in names)

@@ -284,4 +284,6 @@ def test_only_the_public_modules_look_public():
     modules = {module.name for module in pkgutil.iter_modules(oc.__path__)}
     public = {name for name in modules if not re.fullmatch(r"_.*|(\w+_)?v\d\w*", name)}
     assert public == {"pytest_plugin"}
-    assert traceback.format_exception_only(oc.ClosedError("a")) == ["occonfig.ClosedError: a\n"]
+    assert traceback.format_exception_only(oc.ClosedError, oc.ClosedError("a")) == [
+        "occonfig.ClosedError: a\n"
+    ]
