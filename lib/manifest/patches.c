@@ -120,7 +120,7 @@ static bool read_kustomize_target(occ_target *target, occ_graft *graft, const oc
 static occonfig_code load_patched(const occonfig_object **object, occ_search *search,
                                   const char *path)
 {
-    const char *slash = search->file && *path != '/' ? strrchr(search->file, '/') : NULL;
+    const char *slash = *path != '/' ? strrchr(search->file, '/') : NULL;
     struct stat status;
     if (slash)
         path = occ_graft_format(&search->graft, "%.*s/%s", (int)(slash - search->file),
@@ -138,7 +138,7 @@ static occonfig_code search_generator_entry(bool *is_patch, occ_search *search,
 {
     const occonfig_value *patches = occonfig_value_get(entry, "patches");
     const occonfig_object *patched = NULL;
-    if (!occ_is(patches, OCCONFIG_TYPE_LIST) || !text_at(entry, "path"))
+    if (!occ_is(patches, OCCONFIG_TYPE_LIST) || !text_at(entry, "path") || !search->file)
         return OCCONFIG_OK;
     OCC_TRY(load_patched(&patched, search, text_at(entry, "path")));
 
