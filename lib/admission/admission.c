@@ -92,6 +92,17 @@ static void ask_operators(const occ_spot *root, const occonfig_kind *kind, occ_k
         check(root);
 }
 
+static void count_unlisted(const occ_inquiry *inquiry)
+{
+    for (size_t outcome = 0; outcome < OCC_COUNT(inquiry->counts); outcome++) {
+        if (inquiry->counts[outcome] <= OCC_MAX_OBJECTIONS)
+            continue;
+        occ_objection rest = {inquiry->judge, (occ_outcome)outcome,
+                              .unlisted = inquiry->counts[outcome] - OCC_MAX_OBJECTIONS};
+        occ_buffer_add(inquiry->objections, &rest, sizeof rest);
+    }
+}
+
 occonfig_code occ_review_run(occ_buffer *objections, occ_arena *arena, const occ_review *review)
 {
     const char *api_version = member_text(review->object, "apiVersion");
@@ -111,6 +122,7 @@ occonfig_code occ_review_run(occ_buffer *objections, occ_arena *arena, const occ
         if (review->operators && !inquiry.refused && review->operation != OCC_OPERATION_STATUS)
             ask_operators(&root, occonfig_kind_get(api_version, kind), ours->reconcile);
     }
+    count_unlisted(&inquiry);
     return objections->failed ? OCCONFIG_ENOMEM : inquiry.task.code;
 }
 

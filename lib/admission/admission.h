@@ -45,6 +45,10 @@ typedef enum occ_outcome {
     OCC_OUTCOME_NOT_CHECKED, /* such as for want of state */
 } occ_outcome;
 
+enum {
+    OCC_MAX_OBJECTIONS = 1000, /* of each outcome */
+};
+
 typedef struct occ_objection {
     occ_judge judge;
     occ_outcome outcome;
@@ -53,6 +57,7 @@ typedef struct occ_objection {
     const char *message; /* without the hint */
     const char *hint;    /* or NULL */
     size_t line, column; /* of the real place in the object's input; 0 if unknown */
+    size_t unlisted;     /* if not 0, this has no text, and only counts those past the limit */
 } occ_objection;
 
 /* Adds to `objections`, an array of occ_objection whose text lives in `arena`. Fails only with

@@ -100,6 +100,8 @@ void occ_object_to(const occ_spot *spot, occ_objection objection, const char *fo
     occ_buffer text = {0};
     va_list arguments;
 
+    if (inquiry->counts[objection.outcome]++ >= OCC_MAX_OBJECTIONS)
+        return;
     va_start(arguments, format);
     occ_buffer_vprintf(&text, format, arguments);
     va_end(arguments);

@@ -19,6 +19,7 @@ typedef struct occ_inquiry {
     occ_judge judge;
     const char *consequence; /* of an operator's refusal, added to its message; or NULL */
     bool refused;
+    size_t counts[OCC_OUTCOME_NOT_CHECKED + 1]; /* of objections, listed or not */
 } occ_inquiry;
 
 static inline bool occ_is_placeholder(const occ_review *review, const occonfig_value *value)

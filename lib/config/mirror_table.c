@@ -91,6 +91,8 @@ static void ask_operator(occ_task *task, occ_mirror_table *table, const occonfig
         const occ_objection *objection = (const occ_objection *)found.data + i;
         occ_place place = {occonfig_object_file(object), objection->line, objection->column,
                            objection->field};
+        if (objection->unlisted)
+            continue;
         if (objection->outcome == OCC_OUTCOME_REFUSED)
             occ_task_fail(task, OCCONFIG_EINVALID, &place, "%s", objection->message);
         else if (occ_streq(objection->reason, "TooMany"))

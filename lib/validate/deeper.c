@@ -65,13 +65,15 @@ static void add_objection(occ_run *run, const occ_objection *objection)
                                                          : OCCONFIG_DEPTH_OPERATOR,
         .refused = objection->outcome == OCC_OUTCOME_REFUSED,
     };
+    occ_findings *list = objection->outcome == OCC_OUTCOME_WARNING ? &run->warnings : &run->not_checked;
+    if (cause.refused)
+        list = list_for_refusals(run, cause.depth);
     if (cause.hint)
         cause.message = occ_run_format(run, "%s; %s", cause.message, cause.hint);
-    if (cause.refused)
-        occ_add_finding(list_for_refusals(run, cause.depth), cause);
+    if (objection->unlisted)
+        list->count += objection->unlisted;
     else
-        occ_add_finding(
-            objection->outcome == OCC_OUTCOME_WARNING ? &run->warnings : &run->not_checked, cause);
+        occ_add_finding(list, cause);
 }
 
 void occ_check_deeper(occ_run *run, const occonfig_value *object, const occonfig_value *old)

@@ -275,3 +275,17 @@ def test_the_deepest_check_in_the_deepest_schema_fits_the_stack(confined, tmp_pa
     line = widgets(tmp_path, f'{{"type":"{kind}","{holder}":' * 244 + leaf + "}" * 244)
     printed = confined(f"{line} -o sarif", widget(start * 244 + '"a"' + end * 244), status=1)
     assert "FieldValueInvalid" in printed and "limit" not in printed
+
+
+TYPED = '{"apiVersion":"config.openshift.io/v1","metadata":{"name":"cluster"},"kind":'
+
+
+def test_8_mib_of_wrong_types_are_counted(confined):
+    text = TYPED + '"Proxy","spec":{"readinessEndpoints":[' + "1," * 4 * MIB + "1]}}"
+    assert f"{4 * MIB - 999} more errors are not listed" in confined("validate FILE", text, status=1)
+
+
+def test_what_openshift_refuses_is_counted_too(confined):
+    text = TYPED + '"OAuth","spec":{"identityProviders":[' + "{}," * 599 + "{}]}}"
+    printed = confined("validate --fail-on admission FILE", text, status=1)
+    assert "200 more errors are not listed" in printed
