@@ -95,7 +95,12 @@ func (o *Object) Equal(other *Object) bool {
 	})
 }
 
-// Mismatches has an ErrType for each field that holds another type than the schema's.
+// UnlistedMismatches counts those that Mismatches leaves out.
+func (o *Object) UnlistedMismatches() int {
+	return inspect(o, func(t *C.occonfig_object) int { return int(C.occonfig_object_unlisted_mismatches(t)) })
+}
+
+// Mismatches has an ErrType for each field that holds another type than the schema's, up to 1,000.
 func (o *Object) Mismatches() []*Error {
 	return inspect(o, func(tree *C.occonfig_object) (found []*Error) {
 		for i := range C.occonfig_object_mismatch_count(tree) {

@@ -77,6 +77,15 @@ func (r *Reader) Schema(ctx context.Context) (*Schema, error) {
 	})
 }
 
+// DetectSchema returns the built-in schema of a cluster or an archive, but for the names that are given.
+func (r *Reader) DetectSchema(ctx context.Context, options *SchemaOptions) (*Schema, error) {
+	return newSchema(func(c *call, schema **C.occonfig_schema) C.occonfig_code {
+		chosen := c.schemaOptions(options)
+		c.check(C.occonfig_schema_options_detect(chosen, c.reader(ctx, r), c.error))
+		return C.occonfig_schema_builtin(schema, chosen, c.error)
+	})
+}
+
 // CRDs returns those that install the schema in an API server.
 func (s *Schema) CRDs() (_ []*Object, err error) {
 	c := begin()

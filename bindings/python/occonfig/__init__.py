@@ -81,6 +81,7 @@ __all__ = [
     "AsyncReader", "Cache", "Loop", "Needs", "ReportOptions", "Work", "read_cloud_config",
     "read_secret", "read_trusted_ca", "add_finalizer", "add_owner", "belongs_to_node", "evict",
     "has_finalizer", "has_owner", "is_deleting", "remove_finalizer", "remove_owner",
+    "Manifest", "Manifests", "find_manifests",
 ]
 # fmt: on
 
@@ -157,6 +158,7 @@ if TYPE_CHECKING:
         updates,
     )
     from ._loop import Cache, Loop
+    from ._manifests import Manifest, Manifests, find_manifests
     from ._metadata import (
         add_finalizer,
         add_owner,
@@ -204,6 +206,7 @@ else:
     _LATER = """
         kinds scalars watch reader validation rbac fake helpers conditions lifecycle install operand
         server mirrors metadata needs work references aio loop
+        manifests
     """
 
     def __getattr__(name):

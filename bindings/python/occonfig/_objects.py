@@ -114,7 +114,7 @@ class Object(Struct):
 
     @property
     def mismatches(self) -> list[Mismatch]:
-        """The fields that hold a wrong type. Reading one raises FieldTypeError."""
+        """The first 1,000 fields that hold a wrong type. Reading one raises FieldTypeError."""
         count = lib.occonfig_object_mismatch_count(self._origin)
         return [
             Mismatch(
@@ -126,6 +126,11 @@ class Object(Struct):
             )
             for found in (lib.occonfig_object_mismatch(self._origin, i) for i in range(count))
         ]
+
+    @property
+    def unlisted_mismatches(self) -> int:
+        """How many more there are."""
+        return int(lib.occonfig_object_unlisted_mismatches(self._origin))
 
     def check_types(self, field: str | None = None) -> None:
         """Raises FieldTypeError if the object, or a field such as "spec.tls", has a mismatch."""

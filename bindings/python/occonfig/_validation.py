@@ -1,18 +1,30 @@
-"""Schemas, and kube-apiserver's answer to an object without a server."""
+"""Schemas, and a cluster's answer to an object without a server."""
 
 from __future__ import annotations
 
 import functools
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Literal, TypeVar
 
 from ._blocking import Task, blocking
-from ._native import Handle, Pointer, StrPath, c_objects, c_path, choice, lib, options, owned
+from ._native import (
+    Handle,
+    Pointer,
+    StrPath,
+    c_objects,
+    c_path,
+    call,
+    choice,
+    lib,
+    options,
+    owned,
+)
 from ._objects import Object, ObjectLike, ObjectList, object_result
 from ._reader import Reader
 from ._struct import Struct, decoded
 
 T = TypeVar("T", bound=Object)
+REQUESTS = ("stored", "create", "update", "status", "apply", "delete", "nested")
 
 
 def selection(release: str | None, feature_set: str | None, profile: str | None) -> Pointer:
@@ -62,6 +74,21 @@ class Schema(Handle, ctype="occonfig_schema"):
         fetch = functools.partial(owned, lib.occonfig_schema_from_reader)
         return cls._wrap(blocking(Reader._unwrap(reader), fetch))
 
+    @classmethod
+    def detect(
+        cls,
+        reader: Reader,
+        release: str | None = None,
+        *,
+        feature_set: str | None = None,
+        profile: str | None = None,
+    ) -> Schema:
+        """The built-in schema of a cluster or an archive, but for the names that are given."""
+        settings = selection(release, feature_set, profile)
+        fill = functools.partial(call, lib.occonfig_schema_options_detect, settings)
+        blocking(Reader._unwrap(reader), fill)
+        return cls._wrap(owned(lib.occonfig_schema_builtin, settings))
+
     def crds(self) -> ObjectList[Object]:
         """CRDs that install the schema in an API server."""
         return object_result(lib.occonfig_schema_crds, self)
@@ -83,6 +110,8 @@ class Cause(Struct):
     hint: str | None
     line: int
     column: int
+    depth: str  # of the check that found it: "schema", "admission" or "operator"
+    refused: bool  # of a warning: at that depth it would be a cause
 
 
 class Verdict(Struct):
@@ -98,6 +127,7 @@ class Verdict(Struct):
     warnings: Sequence[Cause]
     not_checked: Sequence[Cause]
     object: Object | None  # what the server would store
+    unlisted: Mapping[str, int] | None  # how many findings each list has past its 1,000
 
     def __bool__(self) -> bool:
         return self.valid
@@ -112,23 +142,47 @@ def validate(
     obj: ObjectLike,
     schema: Schema | None = None,
     *,
-    request: Literal["stored", "create", "update", "status"] = "stored",
+    request: Literal["stored", "create", "update", "status", "apply", "delete", "nested"] = "stored",
     old: ObjectLike | None = None,
     item: str | None = None,
     part: Literal["all", "spec", "status"] = "all",
     allow_unknown_fields: bool = False,
+    depth: Literal["schema", "admission", "operator"] = "schema",
+    warn_deeper: bool = False,
+    against: Reader | None = None,
+    state: Iterable[ObjectLike] | None = None,
+    together: Iterable[ObjectLike] | None = None,
+    field_manager: str | None = None,
+    force: bool = False,
+    allow_templates: bool = False,
+    allow_masked: bool = False,
 ) -> Verdict:
     """Judges one object. An invalid one raises nothing. An update or status request needs `old`.
 
     Judge a list item by item, with `item` as each one's place, such as "items[2]".
+
+    What is refused up to `depth` is a cause, and with `warn_deeper` the rest is a warning. Those
+    checks look up the cluster's `state`, and the objects that go in `together` with this one.
+    `against` supplies the old object and the state; Schema.detect() gives its schema.
     """
     settings = options(
         "validate",
         old=old,
         item=item,
-        request=choice(request, ("stored", "create", "update", "status")),
+        request=choice(request, REQUESTS),
         part=choice(part, ("all", "spec", "status")),
         allow_unknown_fields=allow_unknown_fields,
+        depth=choice(depth, ("schema", "admission", "operator")),
+        warn_deeper=warn_deeper,
+        state=state,
+        together=together,
+        field_manager=field_manager,
+        force=force,
+        allow_templates=allow_templates,
+        allow_masked=allow_masked,
     )
     schema = default_schema() if schema is None else schema
-    return decoded(Verdict, lib.occonfig_validate, schema, obj, settings)
+    if against is None:
+        return decoded(Verdict, lib.occonfig_validate, schema, obj, settings)
+    judge = functools.partial(decoded, Verdict, lib.occonfig_validate_against, schema, obj)
+    return blocking(Reader._unwrap(against), lambda reader: judge(reader, settings))
