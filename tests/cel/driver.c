@@ -108,13 +108,14 @@ static void check_types(const occonfig_value *question, const char *subject)
     occ_arena arena = {0};
     occonfig_error *error = NULL;
     occ_cel_facts facts = {.is_bool = true};
-    const char *rule = occ_string_at(question, "/rule");
+    occ_span rule;
+    rule.text = occonfig_value_bytes(occonfig_value_get(question, "rule"), &rule.len);
     bool optional = occonfig_value_bool(occonfig_value_get(question, "optionalOldSelf")).value;
     if (occ_streq(subject, "rule"))
-        occ_cel_check_rule(rule, type_of(&arena, occonfig_value_get(question, "schema")), optional,
+        occ_cel_check_rule(rule.text, type_of(&arena, occonfig_value_get(question, "schema")), optional,
                            &error);
     else
-        occ_cel_check_claims(&facts, &arena, (occ_span){rule, strlen(rule)},
+        occ_cel_check_claims(&facts, &arena, rule,
                              occ_streq(subject, "user") ? OCC_CEL_USER : OCC_CEL_CLAIMS, &error);
     if (error)
         print_string(occonfig_error_message(error));

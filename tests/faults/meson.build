@@ -4,6 +4,7 @@ fault_sources = files(
   'cluster.c',
   'controller.c',
   'helpers.c',
+  'manifest.c',
   'objects.c',
   'render.c',
   'trial.c',

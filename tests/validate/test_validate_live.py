@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 import yaml
-from cluster import CRDS, wait_for
+from cluster import CRDS, rule, wait_for
 
 FIXTURES = Path(__file__).parent.parent / "fixtures/validate"
 CASES = yaml.safe_load((FIXTURES / "cases.yaml").read_text())["cases"]
@@ -191,3 +191,66 @@ def test_random_objects(occonfig, cluster, config_crds, plain_user, tmp_path, ve
             got = places(answer["causes"])
             assert got >= causes if partial else got == causes, (json.dumps(new), got, causes)
             assert causes or content(answer["object"]) == stored
+
+
+def owners(obj):
+    entries = obj["metadata"].get("managedFields", [])
+    return {(e["manager"], e["operation"], e.get("subresource")): e["fieldsV1"] for e in entries}
+
+
+def apply(cluster, obj, query):
+    path = f"{cluster.path(obj)}?fieldManager=occonfig{query}"
+    return cluster.request("PATCH", path, obj, content_type="application/apply-patch+yaml")
+
+
+@pytest.mark.parametrize("has_owners", [True, False])
+def test_random_applies(occonfig, cluster, config_crds, tmp_path, has_owners):
+    rng = random.Random(f"{SEED} apply {has_owners}")
+    cluster.clear()
+    olds, news = [], []
+    for crd in config_crds:
+        if not (old := store_one(cluster, rng, crd)):
+            continue
+        apply(cluster, invent_object(rng, crd, 0), "&force=true")  # what it drops must then go
+        if not has_owners:
+            cluster.call("PATCH", cluster.path(old), {"metadata": {"managedFields": [{}]}})
+        olds.append(cluster.call("GET", cluster.path(old)))
+        news += [invent_object(rng, crd, rng.choice([0, 0, 0.1])) for _ in range(6)]
+    assert all(bool(owners(old)) == has_owners for old in olds if old["spec"])
+    (tmp_path / "old.json").write_text("\n".join(map(json.dumps, olds)))
+
+    for conflicts, query in [("warn", "&force=true"), ("error", "")]:
+        flags = ["--request=apply", "--old", tmp_path / "old.json", "--conflicts", conflicts]
+        text = "\n".join(map(json.dumps, news))
+        answers = occonfig("validate", *flags, "-o", "json", "-", stdin=text, status=1).json_stream()
+        assert len(answers) == len(news) and sum(a["valid"] for a in answers) > len(news) / 5
+        for new, answer in zip(news, answers):
+            status, reply = apply(cluster, new, query + "&dryRun=All")
+            assert answer["valid"] == (status < 300), (json.dumps(new), reply, answer["causes"])
+            if status == 409:
+                assert places(reply["details"]["causes"]) <= places(answer["causes"])
+            if answer["valid"]:
+                assert content(answer["object"]) == content(reply), json.dumps(new)
+                assert owners(answer["object"]) == owners(reply), json.dumps(new)
+
+
+def test_against_a_cluster_that_may_only_be_read(occonfig, cluster):
+    cluster.clear()
+    for obj in yaml.safe_load_all((FIXTURES.parent / "validate-cluster/objects.yaml").read_text()):
+        if obj["kind"] in ("ClusterVersion", "Network"):
+            cluster.seed(obj)
+    reader = cluster.service_account([rule("get list", "*")])
+    flags = ["--against-cluster", "--kubeconfig", reader.kubeconfig, "--fail-on=operator"]
+
+    def change(kind, spec, status):
+        head = {"apiVersion": "config.openshift.io/v1", "metadata": {"name": "cluster"}}
+        text = json.dumps({**head, "kind": kind, "spec": spec})
+        run = occonfig("validate", *flags, "--request=apply", "-", stdin=text, status=status)
+        return run.stdout
+
+    change("Network", {"serviceNodePortRange": "20000-32767"}, 0)
+    change("Network", {"serviceNodePortRange": "30000-31000"}, 1)
+    assert "needs release 4.2" in change("Image", {"imageStreamImportMode": "Legacy"}, 1)
+    # It may not list ConfigMaps.
+    spec = {"httpProxy": "http://proxy.example", "trustedCA": {"name": "bundle"}}
+    assert "not checked without the cluster: spec.trustedCA.name" in change("Proxy", spec, 0)
