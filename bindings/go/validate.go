@@ -80,9 +80,9 @@ type Cause struct {
 	Reason       string // the server's, "FieldValueInvalid"; or "UnknownField", "DuplicateKey"
 	Message      string
 	Hint         string
-	Line, Column int // of an Object that was read from text
-	Depth Depth // of the check that found it
-	Refused bool // of a warning: at that depth it would be a cause
+	Line, Column int   // of an Object that was read from text
+	Depth        Depth // of the check that found it
+	Refused      bool  // of a warning: at that depth it would be a cause
 }
 
 // Verdict is a cluster's answer to an object.
@@ -123,14 +123,14 @@ func (c *call) validateOptions(options *ValidateOptions) *C.occonfig_validate_op
 		request:              C.occonfig_request(options.Request),
 		part:                 C.occonfig_part(options.Part),
 		allow_unknown_fields: C.bool(options.AllowUnknownFields),
-		state: c.optionalObjects(options.State),
-		together: c.optionalObjects(options.Together),
-		field_manager: c.optional(options.FieldManager),
-		depth: options.Depth.number(),
-		warn_deeper: C.bool(options.WarnDeeper),
-		force: C.bool(options.Force),
-		allow_templates: C.bool(options.AllowTemplates),
-		allow_masked: C.bool(options.AllowMasked),
+		state:                c.optionalObjects(options.State),
+		together:             c.optionalObjects(options.Together),
+		field_manager:        c.optional(options.FieldManager),
+		depth:                options.Depth.number(),
+		warn_deeper:          C.bool(options.WarnDeeper),
+		force:                C.bool(options.Force),
+		allow_templates:      C.bool(options.AllowTemplates),
+		allow_masked:         C.bool(options.AllowMasked),
 	}
 }
 

@@ -19,7 +19,8 @@ static void judge(const occonfig_manifest *manifest, const occonfig_object *old)
 
     if (!schema)
         CHECK_OK(occonfig_schema_builtin(&schema, NULL, &fuzz_error));
-    if (!fuzz_succeeds(occonfig_validate(&verdict, schema, manifest->object, &options, &fuzz_error)))
+    if (!fuzz_succeeds(
+            occonfig_validate(&verdict, schema, manifest->object, &options, &fuzz_error)))
         return;
     CHECK(verdict->valid == (verdict->causes->len == 0));
     for (size_t i = 0; i < verdict->causes->len; i++)
@@ -32,7 +33,8 @@ void fuzz_target(fuzz_text input)
     occonfig_manifest_options options = {.size = sizeof options, .nested = true};
     const occonfig_manifests *manifests;
 
-    if (!fuzz_succeeds(occonfig_manifests_parse(&manifests, input.bytes, input.len, &options, &fuzz_error)))
+    if (!fuzz_succeeds(
+            occonfig_manifests_parse(&manifests, input.bytes, input.len, &options, &fuzz_error)))
         return;
     for (size_t i = 0; i < manifests->len && i < 8; i++) {
         CHECK(!occonfig_object_is_list(manifests->items[i]->object));

@@ -26,7 +26,9 @@ void fuzz_target(fuzz_text input)
         int plain = check(&arena, (occ_span){input.bytes, input.len}, subject, &is_too_large);
         const char *wrapped = occ_sprintf(&arena, "!(%s\n)", text);
         if (plain == true)
-            CHECK(check(&arena, (occ_span){wrapped, strlen(wrapped)}, subject, &is_too_large) == true || is_too_large);
+            CHECK(check(&arena, (occ_span){wrapped, strlen(wrapped)}, subject, &is_too_large) ==
+                      true ||
+                  is_too_large);
     }
     fuzz_succeeds(occ_cel_check_rule(text, &list, true, &fuzz_error));
     occ_arena_free(&arena);

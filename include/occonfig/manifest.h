@@ -55,8 +55,8 @@ typedef struct occonfig_manifest_options {
      * apiVersion and no kind is skipped, as is text that does not parse and mentions no group. */
     bool found;
 
-    /* Also gives the objects and patches of config.openshift.io inside other documents. With `file`,
-     * this reads the files that a PolicyGenerator patches, for their kinds. */
+    /* Also gives the objects and patches of config.openshift.io inside other documents. With
+     * `file`, this reads the files that a PolicyGenerator patches, for their kinds. */
     bool nested;
 } occonfig_manifest_options;
 

@@ -65,7 +65,8 @@ static void add_objection(occ_run *run, const occ_objection *objection)
                                                          : OCCONFIG_DEPTH_OPERATOR,
         .refused = objection->outcome == OCC_OUTCOME_REFUSED,
     };
-    occ_findings *list = objection->outcome == OCC_OUTCOME_WARNING ? &run->warnings : &run->not_checked;
+    occ_findings *list =
+        objection->outcome == OCC_OUTCOME_WARNING ? &run->warnings : &run->not_checked;
     if (cause.refused)
         list = list_for_refusals(run, cause.depth);
     if (cause.hint)

@@ -112,8 +112,8 @@ static void check_types(const occonfig_value *question, const char *subject)
     rule.text = occonfig_value_bytes(occonfig_value_get(question, "rule"), &rule.len);
     bool optional = occonfig_value_bool(occonfig_value_get(question, "optionalOldSelf")).value;
     if (occ_streq(subject, "rule"))
-        occ_cel_check_rule(rule.text, type_of(&arena, occonfig_value_get(question, "schema")), optional,
-                           &error);
+        occ_cel_check_rule(rule.text, type_of(&arena, occonfig_value_get(question, "schema")),
+                           optional, &error);
     else
         occ_cel_check_claims(&facts, &arena, rule,
                              occ_streq(subject, "user") ? OCC_CEL_USER : OCC_CEL_CLAIMS, &error);

@@ -146,7 +146,9 @@ def test_conflicts_are_warnings_unless_told_otherwise(judge, tmp_path):
 def test_takes_the_release_the_feature_set_and_the_state(judge):
     def node(version, *flags, status):
         text = config("Node", {"minimumKubeletVersion": version})
-        return found(judge(text, "--against", CLUSTER, "--fail-on=admission", *flags, status=status))
+        return found(
+            judge(text, "--against", CLUSTER, "--fail-on=admission", *flags, status=status)
+        )
 
     assert node("1.31.0", status=0) == []
     assert node("1.32.0", status=1) == [("spec.minimumKubeletVersion", "Forbidden")]
@@ -168,14 +170,18 @@ def test_an_object_that_is_there_is_updated_and_any_other_created(judge):
 def test_a_fault_that_the_old_object_brings_has_no_line_of_the_other_file(judge, tmp_path):
     (old := tmp_path / "old.yaml").write_text("\n" * 50 + PROXY)
     text = config("Proxy", {"noProxy": "a.example"})
-    (cause,) = judge(text, "--request=apply", "--old", old, "--fail-on=operator", status=1)["causes"]
+    (cause,) = judge(text, "--request=apply", "--old", old, "--fail-on=operator", status=1)[
+        "causes"
+    ]
     assert cause["field"] == "spec.httpProxy" and cause["line"] <= 6
 
 
 def test_a_release_that_is_not_built_in_must_be_replaced(occonfig, tmp_path):
     status = {"desired": {"version": "4.12.1"}}
     (tmp_path / "v.yaml").write_text(config("ClusterVersion", {}, "version", status=status))
-    assert "4.12.1" in occonfig("validate", "--against", tmp_path, "-", stdin=PROXY, status=2).stderr
+    assert (
+        "4.12.1" in occonfig("validate", "--against", tmp_path, "-", stdin=PROXY, status=2).stderr
+    )
     occonfig("validate", "--against", tmp_path, "--release=4.23", "-", stdin=PROXY)
 
 
@@ -198,7 +204,9 @@ def test_finds_each_nested_fault_on_its_line(occonfig):
 @pytest.mark.parametrize("encode", [lambda t: t.replace("\n", "\r\n"), lambda t: "\ufeff" + t])
 def test_nested_lines_hold_in_a_file_from_windows(occonfig, encode):
     text = encode((FIXTURES / "manifest/kustomization.yaml").read_text())
-    answers = occonfig("validate", "--nested", "-o", "json", "-", stdin=text, status=1).json_stream()
+    answers = occonfig(
+        "validate", "--nested", "-o", "json", "-", stdin=text, status=1
+    ).json_stream()
     assert [(c["line"], c["column"]) for a in answers for c in a["causes"]] == [(10, 22), (23, 20)]
 
 
@@ -208,7 +216,9 @@ def test_a_patch_that_is_not_yaml_is_an_error(occonfig):
 
 
 def test_a_chart_is_checked_but_for_its_templates(occonfig, judge):
-    text = "{{- if .Values.on }}\n" + config("Scheduler", {"profile": "P", "policy": 1}) + "{{- end }}"
+    text = (
+        "{{- if .Values.on }}\n" + config("Scheduler", {"profile": "P", "policy": 1}) + "{{- end }}"
+    )
     text = text.replace(": P", ": {{ .Values.profile | quote }}")
     occonfig("validate", "-", stdin=text, status=2)
     assert [c["line"] for c in judge(text, "--nested", status=1)["causes"]] == [8]

@@ -30,7 +30,8 @@ static void search_directory(void)
     ck_assert_uint_eq(files->paths->len, 5);
 
     for (size_t n = 0; n < files->paths->len; n++) {
-        occonfig_manifest_options options = {sizeof options, files->paths->items[n], .found = true, .nested = true};
+        occonfig_manifest_options options = {sizeof options, files->paths->items[n], .found = true,
+                                             .nested = true};
         const occonfig_manifests *found;
         occ_buffer text = {0};
         ASSERT_OK(occ_file_read(&text, options.file, OCC_MAX_BYTES, &test_error));
@@ -53,8 +54,9 @@ TEST(nested_objects)
 static void judge_change(void)
 {
     occonfig_schema_options variant = {sizeof variant};
-    occonfig_validate_options options = {
-        .size = sizeof options, .request = OCCONFIG_REQUEST_APPLY, .depth = OCCONFIG_DEPTH_OPERATOR};
+    occonfig_validate_options options = {.size = sizeof options,
+                                         .request = OCCONFIG_REQUEST_APPLY,
+                                         .depth = OCCONFIG_DEPTH_OPERATOR};
     const occonfig_verdict *verdict;
 
     STEP(occonfig_schema_options_detect(&variant, archive, &test_error));
@@ -68,8 +70,9 @@ static void judge_change(void)
 
 TEST(a_change_against_an_archive)
 {
-    change = test_parse("{apiVersion: config.openshift.io/v1, kind: ImageDigestMirrorSet,"
-                        " metadata: {name: releases}, spec: {imageDigestMirrors: [{source: 'a:b'}]}}");
+    change =
+        test_parse("{apiVersion: config.openshift.io/v1, kind: ImageDigestMirrorSet,"
+                   " metadata: {name: releases}, spec: {imageDigestMirrors: [{source: 'a:b'}]}}");
     ASSERT_OK(occonfig_archive_open(&archive, test_fixture("validate-cluster"), NULL, &test_error));
     trial_exhaust_new_chains(judge_change, "judge_change");
     occonfig_reader_close(archive);
@@ -83,9 +86,12 @@ static void check_types(void)
     occ_arena arena = {0};
     occ_cel_facts facts;
 
-    STEP(occ_cel_check_claims(&facts, &arena, (occ_span){right, sizeof right - 1}, OCC_CEL_CLAIMS, &test_error));
+    STEP(occ_cel_check_claims(&facts, &arena, (occ_span){right, sizeof right - 1}, OCC_CEL_CLAIMS,
+                              &test_error));
     ck_assert(facts.is_bool);
-    STEP_FAILS(occ_cel_check_claims(&facts, &arena, (occ_span){wrong, sizeof wrong - 1}, OCC_CEL_CLAIMS, &test_error), OCCONFIG_ESYNTAX);
+    STEP_FAILS(occ_cel_check_claims(&facts, &arena, (occ_span){wrong, sizeof wrong - 1},
+                                    OCC_CEL_CLAIMS, &test_error),
+               OCCONFIG_ESYNTAX);
     occ_arena_free(&arena);
 }
 

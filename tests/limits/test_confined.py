@@ -282,7 +282,9 @@ TYPED = '{"apiVersion":"config.openshift.io/v1","metadata":{"name":"cluster"},"k
 
 def test_8_mib_of_wrong_types_are_counted(confined):
     text = TYPED + '"Proxy","spec":{"readinessEndpoints":[' + "1," * 4 * MIB + "1]}}"
-    assert f"{4 * MIB - 999} more errors are not listed" in confined("validate FILE", text, status=1)
+    assert f"{4 * MIB - 999} more errors are not listed" in confined(
+        "validate FILE", text, status=1
+    )
 
 
 def test_what_openshift_refuses_is_counted_too(confined):

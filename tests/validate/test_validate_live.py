@@ -222,7 +222,9 @@ def test_random_applies(occonfig, cluster, config_crds, tmp_path, has_owners):
     for conflicts, query in [("warn", "&force=true"), ("error", "")]:
         flags = ["--request=apply", "--old", tmp_path / "old.json", "--conflicts", conflicts]
         text = "\n".join(map(json.dumps, news))
-        answers = occonfig("validate", *flags, "-o", "json", "-", stdin=text, status=1).json_stream()
+        answers = occonfig(
+            "validate", *flags, "-o", "json", "-", stdin=text, status=1
+        ).json_stream()
         assert len(answers) == len(news) and sum(a["valid"] for a in answers) > len(news) / 5
         for new, answer in zip(news, answers):
             status, reply = apply(cluster, new, query + "&dryRun=All")

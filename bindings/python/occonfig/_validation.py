@@ -142,7 +142,9 @@ def validate(
     obj: ObjectLike,
     schema: Schema | None = None,
     *,
-    request: Literal["stored", "create", "update", "status", "apply", "delete", "nested"] = "stored",
+    request: Literal[
+        "stored", "create", "update", "status", "apply", "delete", "nested"
+    ] = "stored",
     old: ObjectLike | None = None,
     item: str | None = None,
     part: Literal["all", "spec", "status"] = "all",
