@@ -18,7 +18,7 @@ typedef struct exchange {
     occonfig_error *refusal;
 } exchange;
 
-void *occ_exchange_begin(void *data, const char *target, struct MHD_Connection *connection)
+void *occ_served_begin(void *data, const char *target, struct MHD_Connection *connection)
 {
     const occonfig_server *server = data;
     exchange *self = occ_shared_new(sizeof *self);
@@ -33,7 +33,7 @@ void *occ_exchange_begin(void *data, const char *target, struct MHD_Connection *
     return self;
 }
 
-void occ_exchange_end(void *server, struct MHD_Connection *connection, void **state,
+void occ_served_end(void *server, struct MHD_Connection *connection, void **state,
                       enum MHD_RequestTerminationCode reason)
 {
     exchange *self = *state;
@@ -149,7 +149,7 @@ static occonfig_code respond(occonfig_http_response **response, exchange *self,
     return occonfig_fake_respond(response, server->fake, &request, error);
 }
 
-enum MHD_Result occ_exchange_advance(void *server, struct MHD_Connection *connection,
+enum MHD_Result occ_served_advance(void *server, struct MHD_Connection *connection,
                                      const char *path, const char *method, const char *version,
                                      const char *part, size_t *part_len, void **state)
 {

@@ -51,7 +51,7 @@ static struct MHD_Daemon *start_daemon(occonfig_server *server, int listener)
     /* clang-format off */
     struct MHD_Daemon *daemon = MHD_start_daemon(
         MHD_USE_TLS | MHD_USE_THREAD_PER_CONNECTION | MHD_USE_POLL_INTERNAL_THREAD | MHD_USE_ITC,
-        0, NULL, NULL, occ_exchange_advance, server,
+        0, NULL, NULL, occ_served_advance, server,
         MHD_OPTION_LISTEN_SOCKET, listener,
         MHD_OPTION_HTTPS_MEM_CERT, server->tls.certificate,
         MHD_OPTION_HTTPS_MEM_KEY, server->tls.key,
@@ -59,8 +59,8 @@ static struct MHD_Daemon *start_daemon(occonfig_server *server, int listener)
         MHD_OPTION_CONNECTION_MEMORY_LIMIT, (size_t)CONNECTION_BYTES,
         MHD_OPTION_CONNECTION_TIMEOUT, (unsigned)OCC_IDLE_SECONDS,
         MHD_OPTION_NOTIFY_CONNECTION, occ_count_connection, server,
-        MHD_OPTION_URI_LOG_CALLBACK, occ_exchange_begin, server,
-        MHD_OPTION_NOTIFY_COMPLETED, occ_exchange_end, server,
+        MHD_OPTION_URI_LOG_CALLBACK, occ_served_begin, server,
+        MHD_OPTION_NOTIFY_COMPLETED, occ_served_end, server,
         MHD_OPTION_END);
     /* clang-format on */
     pthread_sigmask(SIG_SETMASK, &before, NULL);
