@@ -5,7 +5,7 @@
 # RHEL 9's versions, or the nearest that conda-forge has. docs/install.md lists them.
 FLOOR_PACKAGES=(
     gcc_impl_linux-64=11 binutils_impl_linux-64=2.40 sysroot_linux-64=2.34 pkg-config check
-    json-c=0.13.1 yaml libcurl=7.76.1 libarchive libmicrohttpd gnutls python=3.9 cffi=1.14.5 pip
+    json-c=0.13.1 yaml libcurl=7.76.1 libarchive libmicrohttpd gnutls gmp python=3.9 cffi=1.14.5 pip
 )
 FLOOR_MODULES=(meson==0.63.3 kubernetes pytest pyyaml)
 FLOOR=$CACHE/floor

@@ -34,7 +34,7 @@ void *occ_served_begin(void *data, const char *target, struct MHD_Connection *co
 }
 
 void occ_served_end(void *server, struct MHD_Connection *connection, void **state,
-                      enum MHD_RequestTerminationCode reason)
+                    enum MHD_RequestTerminationCode reason)
 {
     exchange *self = *state;
 
@@ -150,8 +150,8 @@ static occonfig_code respond(occonfig_http_response **response, exchange *self,
 }
 
 enum MHD_Result occ_served_advance(void *server, struct MHD_Connection *connection,
-                                     const char *path, const char *method, const char *version,
-                                     const char *part, size_t *part_len, void **state)
+                                   const char *path, const char *method, const char *version,
+                                   const char *part, size_t *part_len, void **state)
 {
     exchange *self = *state;
     occonfig_http_response *response;

@@ -50,10 +50,10 @@ occonfig_code occ_authenticate(occonfig_http_request *request, occ_arena *arena,
 /* exchange.c: libmicrohttpd's callbacks for the start, the parts and the end of a request. */
 void *occ_served_begin(void *server, const char *target, struct MHD_Connection *connection);
 enum MHD_Result occ_served_advance(void *server, struct MHD_Connection *connection,
-                                     const char *path, const char *method, const char *version,
-                                     const char *part, size_t *part_len, void **exchange);
+                                   const char *path, const char *method, const char *version,
+                                   const char *part, size_t *part_len, void **exchange);
 void occ_served_end(void *server, struct MHD_Connection *connection, void **exchange,
-                      enum MHD_RequestTerminationCode reason);
+                    enum MHD_RequestTerminationCode reason);
 
 /* connection.c */
 
