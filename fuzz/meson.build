@@ -12,6 +12,7 @@ fuzz_support = static_library(
 fuzz_targets = {'block': [], 'cel': [], 'crd': [], 'graph': [], 'install': [], 'json': [], 'regex': [], 'yaml': []}
 fuzz_targets += {'ldap_filter': [], 'ldap_url': [], 'request': []}
 fuzz_targets += {'nested': [], 'types': []}
+fuzz_targets += {'protobuf': []}
 if curl.found()
   # An archive, so that a target gets only the files that it calls.
   kube_parsers = declare_dependency(
