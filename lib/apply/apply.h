@@ -35,7 +35,7 @@ typedef struct occ_applied {
      *   422  the result has a null that the schema does not take
      *   500  an unknown field, a wrong type, or a list item whose key is missing or repeated */
     int status;
-    size_t fault_count;
+    size_t fault_count; /* at most a thousand */
     const occ_apply_fault *faults;
 
     /* The whole object, with its managedFields, to be validated as an update or a creation. NULL

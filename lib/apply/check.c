@@ -17,6 +17,8 @@ void occ_add_fault(occ_merger *merger, occ_apply_fault fault)
 static void refuse(occ_merger *merger, const occ_trail *trail, const occonfig_value *at,
                    const char *reason, const char *message)
 {
+    if (occ_has_enough_faults(merger))
+        return;
     occ_add_trail(&merger->graft.text, trail);
     occ_add_fault(merger,
                   (occ_apply_fault){reason, occ_graft_text(&merger->graft)->string, message, at});

@@ -7,6 +7,7 @@
 enum {
     SPARE_ENTRIES = 3, /* the writer's, before-first-apply and ancient-changes */
     MAX_UPDATERS = 10,
+    MAX_LEVELS = OCC_MAX_DEPTH - 6, /* of a set, in an entry of an object in a list */
 };
 
 static const char *text_of(const occonfig_value *entry, const char *key)
@@ -125,6 +126,15 @@ static const occonfig_value *write_entry(occ_graft *graft, const occ_manager *ma
     return occ_pop_map(graft, mark, NULL);
 }
 
+static bool fits_in(const occ_fields *set, unsigned levels)
+{
+    OCC_EACH_MEMBER (below, set) {
+        if (levels == 1 || !fits_in(&below->value, levels - 1))
+            return false;
+    }
+    return true;
+}
+
 const occonfig_value *occ_managers_write(occ_merger *merger, const occonfig_value *object,
                                          occ_managers managers)
 {
@@ -134,7 +144,7 @@ const occonfig_value *occ_managers_write(occ_merger *merger, const occonfig_valu
     if (managers.len)
         qsort(managers.items, managers.len, sizeof *managers.items, compare_managers);
     for (size_t i = 0; i < managers.len; i++)
-        if (managers.items[i].fields)
+        if (managers.items[i].fields && fits_in(managers.items[i].fields, MAX_LEVELS))
             occ_push_item(graft, write_entry(graft, &managers.items[i]));
 
     const occonfig_value *entries = occ_pop_list(graft, mark, NULL);
@@ -171,7 +181,7 @@ static void add_conflicts(occ_merger *merger, const char *message, const char *p
     if (occ_fields_has_self(fields))
         occ_add_fault(merger, (occ_apply_fault){"FieldManagerConflict", path, message});
     OCC_EACH_MEMBER (below, fields) {
-        if (occ_is_self_step(&below->key))
+        if (occ_is_self_step(&below->key) || occ_has_enough_faults(merger))
             continue;
         occ_buffer_puts(&merger->graft.text, path);
         add_step(&merger->graft, &below->key);

@@ -25,7 +25,7 @@ occ_manager *occ_manager_entry(occ_managers *managers, occ_manager like);
 /* Folds the oldest updaters into one entry, if there are more than a server keeps. */
 void occ_managers_cap(occ_merger *merger, occ_managers *managers);
 
-/* `object` with those entries. */
+/* `object` with those entries, but for any that would take it past the depth limit. */
 const occonfig_value *occ_managers_write(occ_merger *merger, const occonfig_value *object,
                                          occ_managers managers);
 

@@ -51,6 +51,12 @@ const occ_known_item *occ_find_item(const occ_known_items *known, const occonfig
 
 /* check.c */
 
+/* Once a write has that many faults, no more are looked for. */
+static inline bool occ_has_enough_faults(const occ_merger *merger)
+{
+    return merger->faults.len >= 1000 * sizeof(occ_apply_fault);
+}
+
 void occ_add_fault(occ_merger *merger, occ_apply_fault fault);
 
 /* Adds a fault for each unknown field, wrong type and item with no key. */

@@ -2,14 +2,12 @@
 #include "fake/write.h"
 #include "value/trail.h"
 
-enum {
-    MAX_COMPLAINTS = 100,
-};
-
 static void complain(occ_graft *graft, occ_buffer *complaints, const char *what, const char *field)
 {
-    const char *text = occ_graft_format(graft, "%s field \"%s\"", what, field);
+    if (occ_has_enough_complaints(complaints))
+        return;
 
+    const char *text = occ_graft_format(graft, "%s field \"%s\"", what, field);
     occ_buffer_add(complaints, &text, sizeof text);
     graft->failed |= complaints->failed;
 }
@@ -20,6 +18,8 @@ static void find_repeats(occ_graft *graft, occ_buffer *complaints, const occonfi
     const occonfig_value *repeated = occ_map_duplicates(value);
 
     OCC_EACH_ITEM (key, repeated) {
+        if (occ_has_enough_complaints(complaints))
+            return;
         occ_add_trail(&graft->text, &(occ_trail){trail, key->string, key->len});
         complain(graft, complaints, "duplicate", occ_graft_text(graft)->string);
     }
@@ -53,7 +53,7 @@ static occonfig_code heed_complaints(occ_write *write, const char *kind, occ_buf
 
     const char *const *texts = (void *)complaints->data;
     size_t count = complaints->len / sizeof *texts;
-    for (size_t i = 0; i < count && i < MAX_COMPLAINTS; i++) {
+    for (size_t i = 0; i < count; i++) {
         if (request->field_validation == OCC_FIELDS_WARN)
             occ_request_warn(request, "%s", texts[i]);
         else

@@ -114,6 +114,12 @@ bool occ_words_have(const char *words, const char *word, size_t len);
 
 /* decode.c */
 
+/* Whether a list of complaints has as many as a server reports. */
+static inline bool occ_has_enough_complaints(const occ_buffer *complaints)
+{
+    return complaints->len >= 100 * sizeof(const char *);
+}
+
 typedef struct occ_decoding {
     occ_graft *graft;
     bool fills_defaults;
