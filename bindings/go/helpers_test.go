@@ -287,3 +287,17 @@ func TestOperand(t *testing.T) {
 	ok(reader.ApplyOperand(ctx, plan, nil))
 	fails(t, errOf(reader.OperandStatus(ctx, shop)), oc.ErrNotFound, "")
 }
+
+func TestFakeAdmissionAndAimedFaults(t *testing.T) {
+	ctx := t.Context()
+	cluster := occonfigtest.NewWithOptions(t, &oc.FakeOptions{Admission: true}, config("Proxy", "metadata: {name: cluster}, spec: {}"))
+	reader := cluster.As("ann", oc.Need{Verbs: "get,delete", Resource: "proxies"})
+
+	ok(cluster.Inject(oc.ErrServer, &oc.InjectOptions{Group: oc.CoreGroup}))
+	ok(cluster.Inject(oc.ErrServer, &oc.InjectOptions{Namespace: "web"}))
+	ok(cluster.Inject(oc.ErrServer, &oc.InjectOptions{User: "bob"}))
+	ok(cluster.Inject(oc.ErrServer, &oc.InjectOptions{UserGroup: "others"}))
+	ok(cluster.Inject(oc.ErrTimeout, &oc.InjectOptions{User: "ann", Group: oc.Group}))
+	fails(t, errOf(oc.Get[v1.Proxy](ctx, reader, "", nil)), oc.ErrTimeout, "injected")
+	fails(t, oc.Delete[v1.Proxy](ctx, reader, "cluster", nil), oc.ErrForbidden, "is forbidden")
+}

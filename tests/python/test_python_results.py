@@ -348,6 +348,18 @@ def test_rbac(occonfig, fake):
         assert len(whole(policy.review("other", needs, groups=["g"]))["missing"]) == 2
 
 
+def test_a_fakes_admission_and_aimed_faults():
+    with oc.FakeCluster(admission=True) as fake:
+        fake.put({"apiVersion": "config.openshift.io/v1", "kind": "Proxy", "metadata": {"name": "cluster"}, "spec": {}})
+        for elsewhere in {"group": ""}, {"namespace": "a"}, {"user": "a"}, {"user_group": "a"}:
+            fake.inject(oc.ServerError, **elsewhere)
+        fake.inject(oc.ConflictError, user="system:admin", user_group="system:masters")
+        with pytest.raises(oc.ConflictError):
+            fake.open().get(v1.Proxy)
+        with pytest.raises(oc.ForbiddenError, match="is forbidden"):
+            fake.open().delete(v1.Proxy, "cluster")
+
+
 def test_a_fakes_faults_and_log(fake):
     needs = [Need("get", "proxies", "cluster")]
     fake.grant("me", [*needs, Need("list", "builds")])
