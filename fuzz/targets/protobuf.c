@@ -18,7 +18,8 @@ static void add_field(occ_buffer *out, unsigned number, const char *bytes, size_
 
 static void wrap(occ_buffer *body, fuzz_text input)
 {
-    const occ_native_kind *kind = &occ_native_kinds[(unsigned char)*input.bytes % occ_native_kind_count];
+    const occ_native_kind *kind =
+        &occ_native_kinds[(unsigned char)*input.bytes % occ_native_kind_count];
     occ_buffer type = {0};
 
     add_field(&type, 1, kind->api_version, strlen(kind->api_version));

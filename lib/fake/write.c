@@ -40,7 +40,7 @@ static occ_writer writer_of(occ_write *write)
         .model = write->shelf->model,
         .manager = request->field_manager ? request->field_manager : "unknown",
         .subresource = request->subresource,
-        .time = write->now,
+        .time = occ_streq(request->subresource, "scale") ? NULL : write->now, /* as a server */
         .force = request->force,
         .blank = type != OCC_NATIVE_JSON && may_need_blank
                      ? occ_native_decode(&decoding, type, NULL)

@@ -121,7 +121,8 @@ static const occonfig_value *decode_struct(occ_decoding *job, occ_native_type ty
     OCC_EACH_MEMBER (member, map) {
         if (has_type && is_type_field(&member->key))
             occ_push_member(job->graft, &member->key, &member->value);
-        else if (job->complaints && !occ_has_enough_complaints(job->complaints) && !occ_native_field_named(type, &member->key))
+        else if (job->complaints && !occ_has_enough_complaints(job->complaints) &&
+                 !occ_native_field_named(type, &member->key))
             complain_of_unknown(job, trail, &member->key);
     }
     push_fields(job, type, map, trail);

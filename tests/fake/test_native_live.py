@@ -96,8 +96,16 @@ CREATIONS = [
     (422, f"{CORE}/services", named("c", spec={})),
     (422, f"{CORE}/services", named("c", spec={"ports": [{"port": 80}, {"port": 81}]})),
     (201, f"{CORE}/pods", {**pod("a", volumes=VOLUMES), "status": {"phase": "Running"}}),
-    (201, f"{CORE}/pods", pod("b", containers=sized("0.5", 2048, "1024Mi", "1.5Gi", "12e3", "0Ki"))),
-    (201, f"{CORE}/pods", pod("c", containers=[{"name": "c", "image": "c", "startupProbe": PROBE}])),
+    (
+        201,
+        f"{CORE}/pods",
+        pod("b", containers=sized("0.5", 2048, "1024Mi", "1.5Gi", "12e3", "0Ki")),
+    ),
+    (
+        201,
+        f"{CORE}/pods",
+        pod("c", containers=[{"name": "c", "image": "c", "startupProbe": PROBE}]),
+    ),
     (400, f"{CORE}/pods", pod("d", containers=sized("lots"))),
     (400, f"{CORE}/pods", pod("d", priority=2**31)),
     (422, f"{CORE}/pods", pod("d", containers=[])),
@@ -183,7 +191,11 @@ def test_json_patches(twins):
     at = "/spec/template/spec/containers/0/args"
     twins.send("POST", f"{APPS}/deployments", deployment("json"), status=201)
     for status, *patch in [
-        (200, {"op": "add", "path": at, "value": ["a"]}, {"op": "add", "path": f"{at}/-", "value": "b"}),
+        (
+            200,
+            {"op": "add", "path": at, "value": ["a"]},
+            {"op": "add", "path": f"{at}/-", "value": "b"},
+        ),
         (200, {"op": "copy", "from": f"{at}/-1", "path": f"{at}/0"}),
         (200, {"op": "move", "from": f"{at}/0", "path": f"{at}/2"}),
         (200, {"op": "replace", "path": "/metadata/labels", "value": {"a/b": "c"}}),
@@ -239,7 +251,10 @@ def test_random_writes_of_a_deployment(twins):
     for story in range(12):
         path = f"{APPS}/deployments/story-{story}"
         for _ in range(12):
-            body, roll = deployment(f"story-{story}", containers=invent_containers(rng)), rng.random()
+            body, roll = (
+                deployment(f"story-{story}", containers=invent_containers(rng)),
+                rng.random(),
+            )
             if roll < 0.5:
                 query = f"?fieldManager={rng.choice('ab')}" + "&force=true" * (roll < 0.25)
                 status, _ = twins.send("PATCH", path + query, body, APPLY)
@@ -339,9 +354,15 @@ def test_tokens_and_reviews(twins):
 
         wait_for("the binding", lambda may=may: may("get"))
         assert not may("list")
-        groups = {"system:serviceaccounts", f"system:serviceaccounts:{SPACE}", "system:authenticated"}
+        groups = {
+            "system:serviceaccounts",
+            f"system:serviceaccounts:{SPACE}",
+            "system:authenticated",
+        }
         own = review("selfsubject", None, token=token)["userInfo"]
         for info in own, review("token", {"token": token})["user"]:
             assert (info["username"], set(info["groups"])) == (user, groups)
         assert "authenticated" not in review("token", {"token": "another"})
-        assert rule in review("selfsubjectrules", {"namespace": SPACE}, token=token)["resourceRules"]
+        assert (
+            rule in review("selfsubjectrules", {"namespace": SPACE}, token=token)["resourceRules"]
+        )

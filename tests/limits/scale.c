@@ -87,7 +87,8 @@ TEST(the_fake_and_a_watch_take_very_many_objects)
 
     occ_buffer_puts(&text, "{\"apiVersion\":\"v1\",\"kind\":\"NodeList\",\"items\":[");
     for (int i = 1; i <= MANY; i++)
-        occ_buffer_printf(&text, "{\"metadata\":{\"name\":\"n%06d\"}}%s", MANY - i, i < MANY ? "," : "]}");
+        occ_buffer_printf(&text, "{\"metadata\":{\"name\":\"n%06d\"}}%s", MANY - i,
+                          i < MANY ? "," : "]}");
     open_fake();
     ASSERT_OK(
         occonfig_fake_put(fake, test_parse(test_defer(free, occ_buffer_take(&text))), &test_error));
@@ -97,7 +98,9 @@ TEST(the_fake_and_a_watch_take_very_many_objects)
     ck_assert_uint_eq(occonfig_object_item_count(test_keep(list)), MANY);
     occonfig_watch_close(watch);
     for (size_t i = 0; i < MANY; i++)
-        ASSERT_OK(occonfig_reader_delete(reader, "v1", "nodes", occonfig_object_name(occonfig_object_item(list, i)), NULL, &test_error));
+        ASSERT_OK(occonfig_reader_delete(reader, "v1", "nodes",
+                                         occonfig_object_name(occonfig_object_item(list, i)), NULL,
+                                         &test_error));
 }
 
 static const occonfig_object *deepest(const char *leaf)
@@ -107,7 +110,8 @@ static const occonfig_object *deepest(const char *leaf)
     for (int level = 1; level < 256; level++)
         text = test_format("{\"a\":%s}", text);
     return test_parse(test_format(
-        "{\"apiVersion\":\"a.test/v1\",\"kind\":\"A\",\"metadata\":{\"name\":\"n\"},\"a\":%s}", text));
+        "{\"apiVersion\":\"a.test/v1\",\"kind\":\"A\",\"metadata\":{\"name\":\"n\"},\"a\":%s}",
+        text));
 }
 
 static void *change_the_deepest(void *unused)

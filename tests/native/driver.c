@@ -18,7 +18,8 @@ static void convert(occ_buffer *out, const occ_buffer *body)
     if (occ_protobuf_read(&object, &arena, body->data, body->len, &error) == OCCONFIG_OK) {
         const occ_native_kind *kind =
             occ_native_find(occ_string_at(object, "/apiVersion"), occ_string_at(object, "/kind"));
-        occ_encode(out, occ_native_decode(&(occ_decoding){&graft}, kind->type, object), OCCONFIG_FORMAT_JSON);
+        occ_encode(out, occ_native_decode(&(occ_decoding){&graft}, kind->type, object),
+                   OCCONFIG_FORMAT_JSON);
     } else {
         occ_buffer_puts(out, occonfig_error_message(error));
     }

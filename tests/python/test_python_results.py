@@ -350,7 +350,14 @@ def test_rbac(occonfig, fake):
 
 def test_a_fakes_admission_and_aimed_faults():
     with oc.FakeCluster(admission=True) as fake:
-        fake.put({"apiVersion": "config.openshift.io/v1", "kind": "Proxy", "metadata": {"name": "cluster"}, "spec": {}})
+        fake.put(
+            {
+                "apiVersion": "config.openshift.io/v1",
+                "kind": "Proxy",
+                "metadata": {"name": "cluster"},
+                "spec": {},
+            }
+        )
         for elsewhere in {"group": ""}, {"namespace": "a"}, {"user": "a"}, {"user_group": "a"}:
             fake.inject(oc.ServerError, **elsewhere)
         fake.inject(oc.ConflictError, user="system:admin", user_group="system:masters")
