@@ -5,7 +5,7 @@
 #define NAME "spec.servingCerts[1].names[0]"
 #define INFRASTRUCTURE                  \
     OBJECT("Infrastructure", "cluster", \
-           "status: {apiServerInternalURL: 'https://api-int.c.example:6443'}")
+           "status: {apiServerInternalURI: 'https://api-int.c.example:6443'}")
 #define TLS(members) "tlsSecurityProfile: {" members "}"
 #define CUSTOM(version, ciphers) \
     TLS("type: Custom, custom: {minTLSVersion: VersionTLS" version ", ciphers: [" ciphers "]}")
@@ -23,6 +23,8 @@ static const review_case cases[] = {
     {NAMES("api.c.example"), "spec.servingCerts.namedCertificates unchecked"},
     {NAMES("'.*'"), "spec.servingCerts.namedCertificates unchecked; " NAME},
     {NAMES("'https://api-int.c.example:6443'"), NAME, .state = INFRASTRUCTURE},
+    {NAMES("'https://a'"), NAME,
+     .state = OBJECT("Infrastructure", "cluster", "status: {apiServerInternalURL: 'https://a'}")},
     {NAMES("'https://api-int.*'"), NAME, .siblings = INFRASTRUCTURE},
     {NAMES("'https://api.c.*'"), "", .state = INFRASTRUCTURE,
      .siblings = OBJECT("Infrastructure", "cluster", "spec: {}")},
