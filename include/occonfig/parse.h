@@ -43,6 +43,14 @@ OCCONFIG_API occonfig_code occonfig_load_all(const occonfig_objects **objects, c
                                              const occonfig_parse_options *options,
                                              occonfig_error **error);
 
+#if OCCONFIG_ABI_LEVEL >= 2
+/* A `List` of copies of the objects, as kubectl prints several. Release `*list` with
+ * occonfig_object_unref(). */
+OCCONFIG_API_SINCE(2)
+occonfig_code occonfig_objects_to_list(const occonfig_object **list,
+                                       const occonfig_objects *objects, occonfig_error **error);
+#endif
+
 /* Releases the array, and its hold on the objects. */
 OCCONFIG_API void occonfig_objects_free(const occonfig_objects *objects);
 

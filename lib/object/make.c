@@ -1,4 +1,6 @@
 /* From a tree to an object, and to its items if it is a list. */
+#include <occonfig/parse.h>
+
 #include "object/object.h"
 #include "object/view.h"
 
@@ -137,4 +139,26 @@ occonfig_code occonfig_object_from_value(const occonfig_object **object,
     OCC_REQUIRE(value, error);
     occ_put_value(occ_draft_begin(&draft), NULL, value);
     return occ_draft_finish(object, &draft, error);
+}
+
+occonfig_code occonfig_objects_to_list(const occonfig_object **list,
+                                       const occonfig_objects *objects, occonfig_error **error)
+{
+    occ_draft draft;
+
+    OCC_RESULT(list, error);
+    OCC_REQUIRE(objects, error);
+    occ_builder *out = occ_draft_begin(&draft);
+    occ_open_map(out, NULL);
+    occ_put_string(out, "apiVersion", "v1");
+    occ_open_list(out, "items");
+    for (size_t i = 0; i < objects->len; i++)
+        occ_put_value(out, NULL, occonfig_object_value(objects->items[i]));
+    occ_close(out);
+    occ_put_string(out, "kind", "List");
+    occ_open_map(out, "metadata");
+    occ_put_string(out, "resourceVersion", "");
+    occ_close(out);
+    occ_close(out);
+    return occ_draft_finish(list, &draft, error);
 }

@@ -1,8 +1,8 @@
 /* Cells that are more than one field's value. */
 #include "base/text.h"
 #include "formats/time.h"
+#include "jsonpath/jsonpath.h"
 #include "table/columns.h"
-#include "value/jsonpath.h"
 
 enum {
     MINUTE = 60,
@@ -99,9 +99,9 @@ void occ_cell_role(occ_buffer *out, const occonfig_value *reference, int64_t now
 
 void occ_cell_node_status(occ_buffer *out, const occonfig_value *node, int64_t now)
 {
-    const occonfig_value *ready =
-        occ_jsonpath_first(node, ".status.conditions[?(@.type==\"Ready\")]");
+    const occonfig_value *ready;
 
+    out->failed |= !occ_jsonpath_first(&ready, node, ".status.conditions[?(@.type==\"Ready\")]");
     if (ready)
         add_item(out, occ_streq(occ_string_at(ready, "/status"), "True") ? "Ready" : "NotReady");
     else

@@ -6,8 +6,8 @@
 #include <occonfig/table.h>
 
 #include "codec/codec.h"
+#include "jsonpath/jsonpath.h"
 #include "table/columns.h"
-#include "value/jsonpath.h"
 
 static const occ_column name_column = {"Name", "string", ".metadata.name"};
 static const occ_column age_column = {"Age", "date", ".metadata.creationTimestamp"};
@@ -67,8 +67,10 @@ static bool fits_as_it_is(const occ_column *column, const occonfig_value *value)
 static void put_cell(occ_builder *builder, occ_buffer *text, const occ_column *column,
                      const occonfig_value *root, int64_t now)
 {
-    const occonfig_value *value = occ_jsonpath_first(root, column->path);
+    const occonfig_value *value;
 
+    if (!occ_jsonpath_first(&value, root, column->path))
+        builder->code = OCCONFIG_ENOMEM;
     text->len = 0;
     if (column->describe) {
         column->describe(text, value, now);

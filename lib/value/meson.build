@@ -2,7 +2,6 @@ lib_sources += files(
   'builder.c',
   'compare.c',
   'graft.c',
-  'jsonpath.c',
   'json_patch.c',
   'map.c',
   'patch.c',
