@@ -13,11 +13,16 @@ typedef enum cli_exit {
     CLI_TROUBLE = 2, /* could not answer: usage, unreadable input, no connection */
 } cli_exit;
 
+static inline cli_exit cli_worse(cli_exit a, cli_exit b)
+{
+    return a > b ? a : b;
+}
+
 /* Tables of flags end with a zeroed entry. Help, completion and the manual come from them. */
 typedef struct cli_flag {
     const char *name;  /* without dashes */
     char letter;       /* the short form, or 0 */
-    const char *value; /* "FILE", or choices that are enforced, "a|b"; NULL for a switch */
+    const char *value; /* "FILE", or choices that are enforced, "a|b=MORE"; NULL for a switch */
     const char *help;
     const char *words; /* what a switch takes after "=", if more than "true|false" */
 } cli_flag;
@@ -98,6 +103,9 @@ void cli_print(FILE *stream, const char *format, ...) OCCONFIG_PRINTF(2, 3);
 
 /* Likewise puts(), for a message that may have several lines. */
 void cli_print_lines(FILE *stream, const char *text);
+
+/* Writes what a script asked for to standard output: as it is, unless that is a terminal. */
+void cli_print_data(const char *text, size_t len);
 
 /* Prints one result of a stream. YAML documents after the first get their `---`. */
 cli_exit cli_print_value(const occonfig_value *value, occonfig_format format);

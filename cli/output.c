@@ -25,14 +25,14 @@ static size_t read_control(unsigned *code, const unsigned char *at)
 }
 
 /* Only the first `leading` line breaks and the last `trailing` are kept as they are. */
-static void write_escaped(FILE *stream, const char *text, size_t leading, size_t trailing)
+static void write_escaped(FILE *stream, const char *text, size_t leading, size_t trailing, bool keeps_tabs)
 {
     const unsigned char *run = (const unsigned char *)text, *at = run;
 
     for (const unsigned char *end = run + strlen(text) - trailing; at < end;) {
         unsigned code;
         size_t len = read_control(&code, at);
-        if (!len || (code == '\n' && leading && leading--)) {
+        if (!len || (code == '\t' && keeps_tabs) || (code == '\n' && leading && leading--)) {
             at++;
             continue;
         }
@@ -53,7 +53,7 @@ static void print_escaped(FILE *stream, size_t leading, size_t trailing, const c
         fputs("(out of memory)", stream);
         return;
     }
-    write_escaped(stream, text, leading, trailing);
+    write_escaped(stream, text, leading, trailing, false);
     free(text);
 }
 
@@ -73,8 +73,17 @@ void cli_print(FILE *stream, const char *format, ...)
 
 void cli_print_lines(FILE *stream, const char *text)
 {
-    write_escaped(stream, text, SIZE_MAX, 0);
+    write_escaped(stream, text, SIZE_MAX, 0, false);
     fputc('\n', stream);
+}
+
+void cli_print_data(const char *text, size_t len)
+{
+    if (!isatty(STDOUT_FILENO)) {
+        fwrite(text, 1, len, stdout);
+        return;
+    }
+    write_escaped(stdout, text, SIZE_MAX, 0, true);
 }
 
 void cli_set_style(FILE *stream, cli_style style)

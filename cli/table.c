@@ -7,6 +7,7 @@
 enum {
     MOST_COLUMNS = 32, /* later ones are not aligned */
     GAP = 3,
+    NARROWEST = 3,
 };
 
 /* Takes `cell`, which is NULL for the end of a row. */
@@ -62,6 +63,8 @@ static void print_rows(const cli_table *table)
 {
     size_t widths[MOST_COLUMNS] = {0}, column = 0, padding = 0;
 
+    for (size_t i = 0; i < MOST_COLUMNS; i++)
+        widths[i] = NARROWEST;
     for (size_t i = 0; i < table->len; i++) {
         const char *cell = table->cells[i];
         if (cell && column < MOST_COLUMNS && widths[column] < width_of(cell))

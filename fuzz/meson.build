@@ -13,6 +13,7 @@ fuzz_targets = {'block': [], 'cel': [], 'crd': [], 'graph': [], 'install': [], '
 fuzz_targets += {'ldap_filter': [], 'ldap_url': [], 'request': []}
 fuzz_targets += {'nested': [], 'types': []}
 fuzz_targets += {'protobuf': []}
+fuzz_targets += {'jsonpath': []}
 if curl.found()
   # An archive, so that a target gets only the files that it calls.
   kube_parsers = declare_dependency(

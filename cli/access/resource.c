@@ -4,6 +4,7 @@
 #include <occonfig/kind.h>
 
 #include "commands.h"
+#include "cluster/namesakes.h"
 
 /* Resources that need no group after their name. The other names are separated by spaces. */
 static const struct familiar {
@@ -37,17 +38,6 @@ static const struct familiar {
     {"rbac.authorization.k8s.io", "clusterroles", "clusterrole", false},
     {"rbac.authorization.k8s.io", "rolebindings", "rolebinding", true},
     {"rbac.authorization.k8s.io", "roles", "role", true},
-};
-
-/* Our resources whose bare name means another to kubectl. */
-static const struct namesake {
-    const char *plural, *group, *what;
-} namesakes[] = {
-    {"builds", "build.openshift.io", "the builds of a project"},
-    {"images", "image.openshift.io", "container images"},
-    {"ingresses", "networking.k8s.io", "the ingresses of a namespace"},
-    {"nodes", "", "the cluster's machines"},
-    {"projects", "project.openshift.io", "users' projects"},
 };
 
 static bool has_word(const char *words, const char *word, size_t len)
@@ -138,19 +128,6 @@ static void drop_version(char *text)
         memmove(dot, dot + 1 + len, strlen(dot + 1 + len) + 1);
 }
 
-static void warn_of_namesake(const occonfig_kind *kind, const char *name)
-{
-    if (name && kind->singleton && strcmp(name, kind->singleton) == 0)
-        return;
-    for (size_t i = 0; i < sizeof namesakes / sizeof *namesakes; i++) {
-        const struct namesake *other = &namesakes[i];
-
-        if (strcmp(kind->plural, other->plural) == 0)
-            cli_warn("%s is taken as %s." OCCONFIG_GROUP "; for %s, write \"%s.%s\"", kind->plural,
-                     kind->plural, other->what, other->plural, other->group);
-    }
-}
-
 cli_exit cli_read_resource(occonfig_need *need, char *text, const cli_args *args)
 {
     need->resource = text;
@@ -166,8 +143,10 @@ cli_exit cli_read_resource(occonfig_need *need, char *text, const cli_args *args
     if (kind) {
         need->resource = kind->plural;
         need->namespace_ = kind->namespaced ? need->namespace_ : NULL;
-        if (!dot)
-            warn_of_namesake(kind, need->name);
+        const cli_namesake *other = dot ? NULL : cli_namesake_of(kind, need->name);
+        if (other)
+            cli_warn("%s is taken as %s." OCCONFIG_GROUP "; for %s, write \"%s.%s\"", kind->plural,
+                     kind->plural, other->what, other->plural, other->group);
         return CLI_YES;
     }
     need->group = cli_cut(text, '.');

@@ -1,14 +1,16 @@
 #include "columns.h"
 
+#include <stdlib.h>
 #include <string.h>
 
+#include <occonfig/kind.h>
 #include <occonfig/table.h>
 
 enum {
     TEXT_SIZE = 64,
 };
 
-static void add_cell(cli_listing *listing, const char *text, bool is_last)
+void cli_listing_add_cell(cli_listing *listing, const char *text, bool is_last)
 {
     size_t column = listing->column++, len = text ? strlen(text) : 0;
     int width = 0;
@@ -34,6 +36,18 @@ static const char *heading(char text[TEXT_SIZE], const char *name)
     return text;
 }
 
+static void add_full_name(cli_listing *listing, const char *name, bool is_last)
+{
+    char *text;
+
+    if (asprintf(&text, "%s." OCCONFIG_GROUP "/%s", listing->named_kind, name ? name : "") < 0) {
+        listing->table.failed = true;
+        return;
+    }
+    cli_listing_add_cell(listing, text, is_last);
+    free(text);
+}
+
 /* `items` is a Table's column definitions, or the cells of one row. */
 static void add_row(cli_listing *listing, const occonfig_value *items, bool is_header)
 {
@@ -43,7 +57,11 @@ static void add_row(cli_listing *listing, const occonfig_value *items, bool is_h
         const occonfig_value *item = occonfig_value_at(items, i);
         char text[TEXT_SIZE];
 
-        add_cell(listing,
+        if (i == 0 && !is_header && listing->named_kind) {
+            add_full_name(listing, occonfig_value_string(item), count == 1);
+            continue;
+        }
+        cli_listing_add_cell(listing,
                  is_header ? heading(text, occonfig_value_string(occonfig_value_get(item, "name")))
                            : occonfig_value_string(item),
                  i + 1 == count);
@@ -61,12 +79,12 @@ void cli_listing_add(cli_listing *listing, const occonfig_object *object)
     }
     const occonfig_value *root = occonfig_object_value(table);
     if (listing->headers_due && listing->with_namespace)
-        add_cell(listing, "NAMESPACE", false);
+        cli_listing_add_cell(listing, "NAMESPACE", false);
     if (listing->headers_due)
         add_row(listing, occonfig_value_get(root, "columnDefinitions"), true);
     listing->headers_due = false;
     if (listing->with_namespace)
-        add_cell(listing, occonfig_object_namespace(object), false);
+        cli_listing_add_cell(listing, occonfig_object_namespace(object), false);
     add_row(listing, occonfig_value_find(root, "/rows/0/cells"), false);
     occonfig_object_unref(table);
 }

@@ -8,8 +8,9 @@ enum {
     CLI_MOST_COLUMNS = 16,
 };
 
-/* Set the first four members, and zero the rest. */
+/* Set the first five members, and zero the rest. */
 typedef struct cli_listing {
+    const char *named_kind; /* to put before each name, or NULL */
     bool with_namespace;
     bool headers_due;
     bool streams; /* is printed in parts, which are to line up */
@@ -22,5 +23,7 @@ typedef struct cli_listing {
 
 /* Adds an object's row to `listing->table`, after the headers if they are due. */
 void cli_listing_add(cli_listing *listing, const occonfig_object *object);
+
+void cli_listing_add_cell(cli_listing *listing, const char *text, bool is_last);
 
 #endif

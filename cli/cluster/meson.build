@@ -1,1 +1,12 @@
-cli_sources += files('columns.c', 'get.c', 'group.c', 'source.c')
+cli_sources += files(
+  'columns.c',
+  'custom_columns.c',
+  'follow.c',
+  'found.c',
+  'get.c',
+  'group.c',
+  'namesakes.c',
+  'printer.c',
+  'query.c',
+  'source.c',
+)
