@@ -77,7 +77,8 @@ static bool is_choice(const char *value, const char *choices)
     for (size_t len; *choices; choices += len + (choices[len] == '|')) {
         len = strcspn(choices, "|");
         size_t name_len = strcspn(choices, "|=");
-        if (name_len < len ? strncmp(choices, value, name_len + 1) == 0 : len == strlen(value) && strncmp(choices, value, len) == 0)
+        if (name_len < len ? strncmp(choices, value, name_len + 1) == 0
+                           : len == strlen(value) && strncmp(choices, value, len) == 0)
             return true;
     }
     return false;

@@ -25,7 +25,8 @@ static size_t read_control(unsigned *code, const unsigned char *at)
 }
 
 /* Only the first `leading` line breaks and the last `trailing` are kept as they are. */
-static void write_escaped(FILE *stream, const char *text, size_t leading, size_t trailing, bool keeps_tabs)
+static void write_escaped(FILE *stream, const char *text, size_t leading, size_t trailing,
+                          bool keeps_tabs)
 {
     const unsigned char *run = (const unsigned char *)text, *at = run;
 

@@ -38,6 +38,7 @@ subdir('manifest')
 subdir('fake')
 subdir('config')
 subdir('lifecycle')
+subdir('compare')
 subdir('controller')
 subdir('render')
 

@@ -63,3 +63,11 @@ func (r *Reader) ArchiveSummary() (_ *ArchiveSummary, err error) {
 	summary.Faults = each(unsafe.Slice(found.faults.items, found.faults.len), copyError)
 	return summary, nil
 }
+
+// CheckArchive returns the fault of a file that could not be read and may hold such objects.
+func (r *Reader) CheckArchive(apiVersion, resource string) (err error) {
+	c := begin()
+	defer c.end(&err)
+	c.check(C.occonfig_archive_check(orZero(r).handle.use(c), c.text(apiVersion), c.text(resource), c.error))
+	return nil
+}

@@ -48,6 +48,15 @@ func (o *Object) Patch(patch any, options *EditOptions) (_ *Object, err error) {
 	return decode[Object](c, c.patch(c.object(o), c.object(patch), options))
 }
 
+// Redact returns a copy for a log, with the user and password of each URL replaced by stars.
+func Redact(object any) (_ *Object, err error) {
+	c := begin()
+	defer c.end(&err)
+	return decode[Object](c, c.made(func(copy **C.occonfig_object) C.occonfig_code {
+		return C.occonfig_object_redact(copy, c.object(object), c.error)
+	}))
+}
+
 // Diff returns the least merge patch that turns one object into the other.
 func Diff(from, to any) (_ *Object, err error) {
 	c := begin()

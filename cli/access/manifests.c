@@ -60,12 +60,5 @@ occonfig_code cli_review_manifests(const occonfig_access **access, occonfig_read
 
 bool cli_may_lack_manifests(const occonfig_reader *reader)
 {
-    const occonfig_archive_faults *faults = occonfig_archive_describe(reader)->faults;
-
-    /* OCCONFIG_EABSENT is a document with no metadata, which no cluster would take. */
-    for (size_t i = 0; i < faults->len; i++) {
-        if (occonfig_error_code(faults->items[i]) != OCCONFIG_EABSENT)
-            return true;
-    }
-    return false;
+    return occonfig_archive_check(reader, RBAC_V1, "clusterroles", NULL) != OCCONFIG_OK;
 }

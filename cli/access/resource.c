@@ -3,8 +3,8 @@
 
 #include <occonfig/kind.h>
 
-#include "commands.h"
 #include "cluster/namesakes.h"
+#include "commands.h"
 
 /* Resources that need no group after their name. The other names are separated by spaces. */
 static const struct familiar {

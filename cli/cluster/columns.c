@@ -61,10 +61,11 @@ static void add_row(cli_listing *listing, const occonfig_value *items, bool is_h
             add_full_name(listing, occonfig_value_string(item), count == 1);
             continue;
         }
-        cli_listing_add_cell(listing,
-                 is_header ? heading(text, occonfig_value_string(occonfig_value_get(item, "name")))
-                           : occonfig_value_string(item),
-                 i + 1 == count);
+        cli_listing_add_cell(
+            listing,
+            is_header ? heading(text, occonfig_value_string(occonfig_value_get(item, "name")))
+                      : occonfig_value_string(item),
+            i + 1 == count);
     }
 }
 

@@ -3,6 +3,6 @@
 
 #include "cli.h"
 
-extern const cli_command cli_get;
+extern const cli_command cli_get, cli_diff;
 
 #endif

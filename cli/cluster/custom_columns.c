@@ -17,7 +17,8 @@ static bool write_as_go_does(FILE *out, const occonfig_value *value)
         for (size_t i = 0; written && i < occonfig_value_len(value); i++) {
             fputs(i ? " " : "", out);
             if (type == OCCONFIG_TYPE_MAP)
-                written = write_as_go_does(out, occonfig_value_key(value, i)) && fputc(':', out) != EOF;
+                written =
+                    write_as_go_does(out, occonfig_value_key(value, i)) && fputc(':', out) != EOF;
             written = written && write_as_go_does(out, occonfig_value_at(value, i));
         }
         return written && fputc(']', out) != EOF;
@@ -27,11 +28,13 @@ static bool write_as_go_does(FILE *out, const occonfig_value *value)
     if (text) {
         for (size_t len; written && *text; text += len + (text[len] != '\0')) {
             len = strcspn(text, "\n\r\f");
-            written = fprintf(out, text[len] ? "%.*s\\x%02x" : "%.*s", (int)len, text, text[len]) >= 0;
+            written =
+                fprintf(out, text[len] ? "%.*s\\x%02x" : "%.*s", (int)len, text, text[len]) >= 0;
         }
         return written;
     }
-    written = !occonfig_value_serialize(&json, NULL, value, OCCONFIG_FORMAT_JSON, NULL) && fputs(json, out) >= 0;
+    written = !occonfig_value_serialize(&json, NULL, value, OCCONFIG_FORMAT_JSON, NULL) &&
+              fputs(json, out) >= 0;
     occonfig_text_free(json);
     return written;
 }
@@ -44,7 +47,8 @@ static void add_matches(cli_listing *listing, const occonfig_value *matches, boo
     bool written = out;
 
     for (size_t i = 0; written && i < occonfig_value_len(matches); i++)
-        written = fputs(i ? "," : "", out) >= 0 && write_as_go_does(out, occonfig_value_at(matches, i));
+        written =
+            fputs(i ? "," : "", out) >= 0 && write_as_go_does(out, occonfig_value_at(matches, i));
     if ((out && fclose(out) != 0) || !written || !text)
         listing->table.failed = true;
     else
@@ -60,7 +64,8 @@ static const char *next_column(const char *column)
 
 void cli_custom_headers(cli_listing *listing, const char *columns)
 {
-    for (const char *column = columns; column && listing->headers_due; column = next_column(column)) {
+    for (const char *column = columns; column && listing->headers_due;
+         column = next_column(column)) {
         char *name = strndup(column, strcspn(column, ":"));
 
         listing->table.failed |= !name;

@@ -55,7 +55,8 @@ static cli_exit print_changes(const cli_query *query, cli_printer *printer, occo
 }
 
 /* Moves on to the kind's next version if the cluster lacks this one. */
-static cli_exit open_watch(occonfig_watch **watch, cli_query *query, const char *name, const char *namespace_)
+static cli_exit open_watch(occonfig_watch **watch, cli_query *query, const char *name,
+                           const char *namespace_)
 {
     occonfig_watch_options options = {
         .size = sizeof options,
@@ -68,7 +69,8 @@ static cli_exit open_watch(occonfig_watch **watch, cli_query *query, const char 
     if (cli_duration(&options.poll_interval_ms, query->args, "poll-interval") != CLI_YES)
         return CLI_TROUBLE;
     for (;; query->kind = query->kind->next_version) {
-        occonfig_code code = occonfig_watch_open(watch, query->reader, query->kind->api_version, query->kind->plural, name, &options, &error);
+        occonfig_code code = occonfig_watch_open(watch, query->reader, query->kind->api_version,
+                                                 query->kind->plural, name, &options, &error);
         if (code != OCCONFIG_ENOTSERVED || !query->any_version || !query->kind->next_version)
             return code == OCCONFIG_OK ? CLI_YES : cli_fail(error);
         occonfig_error_free(error);

@@ -55,11 +55,13 @@ static int compare_keys(const void *left, const void *right, void *are_quantitie
 {
     const sort_key *a = left, *b = right;
     occonfig_type type = occonfig_value_type(a->value), other = occonfig_value_type(b->value);
-    const char *text = occonfig_value_string(a->value), *other_text = occonfig_value_string(b->value);
+    const char *text = occonfig_value_string(a->value),
+               *other_text = occonfig_value_string(b->value);
     double difference = (double)type - (double)other;
 
     if (text && other_text)
-        difference = *(bool *)are_quantities ? (double)a->millis - (double)b->millis : strcmp(text, other_text);
+        difference = *(bool *)are_quantities ? (double)a->millis - (double)b->millis
+                                             : strcmp(text, other_text);
     else if (type == other && type == OCCONFIG_TYPE_BOOL)
         difference = occonfig_value_bool(a->value).value - occonfig_value_bool(b->value).value;
     else if (type == other && (type == OCCONFIG_TYPE_INT || type == OCCONFIG_TYPE_FLOAT))
@@ -82,10 +84,12 @@ static cli_exit sort_by_keys(cli_found *found, sort_key *keys, const char *path)
             return cli_fail(error);
         key->value = occonfig_value_at(occonfig_object_value(key->matches), 0);
         any |= key->value != NULL;
-        if (occonfig_value_type(key->value) == OCCONFIG_TYPE_LIST || occonfig_value_type(key->value) == OCCONFIG_TYPE_MAP)
+        if (occonfig_value_type(key->value) == OCCONFIG_TYPE_LIST ||
+            occonfig_value_type(key->value) == OCCONFIG_TYPE_MAP)
             return cli_error("cannot sort by %s, which is a list or an object", path);
         if (occonfig_value_string(key->value))
-            are_quantities &= !occonfig_quantity_parse(&key->millis, occonfig_value_string(key->value), -3, NULL);
+            are_quantities &=
+                !occonfig_quantity_parse(&key->millis, occonfig_value_string(key->value), -3, NULL);
     }
     if (!any)
         return cli_error("cannot sort by %s, which none of the objects has", path);

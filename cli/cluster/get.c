@@ -25,13 +25,17 @@ static cli_exit add_query(plan *self, const char *resource, size_t len, occonfig
     const occonfig_kind *kind = occonfig_kind_find(word);
     const char *dot = strchr(word, '.');
     if (!kind)
-        return cli_usage_error(self->args, "\"%s\" is no resource of %s: `occonfig api-resources` lists them", word, OCCONFIG_GROUP);
+        return cli_usage_error(self->args,
+                               "\"%s\" is no resource of %s: `occonfig api-resources` lists them",
+                               word, OCCONFIG_GROUP);
     if (names.len && kind->namespaced && cli_switch(self->args, "all-namespaces"))
         return cli_usage_error(self->args, "a name cannot go with --all-namespaces");
 
-    const cli_namesake *other = dot ? NULL : cli_namesake_of(kind, names.len ? names.items[0] : NULL);
+    const cli_namesake *other =
+        dot ? NULL : cli_namesake_of(kind, names.len ? names.items[0] : NULL);
     if (other)
-        cli_warn("this is %s." OCCONFIG_GROUP ", the cluster's %s settings, and not %s", kind->plural, kind->kind, other->what);
+        cli_warn("this is %s." OCCONFIG_GROUP ", the cluster's %s settings, and not %s",
+                 kind->plural, kind->kind, other->what);
     self->queries[self->count++] = (cli_query){
         .args = self->args,
         .kind = kind,
@@ -48,7 +52,8 @@ static cli_exit add_all(plan *self)
     for (size_t i = 0; i < occonfig_kind_count(); i++) {
         const occonfig_kind *kind = occonfig_kind_at(i);
         if (kind == occonfig_kind_find(kind->kind))
-            self->queries[self->count++] = (cli_query){self->args, .kind = kind, .any_version = true, .is_optional = true};
+            self->queries[self->count++] =
+                (cli_query){self->args, .kind = kind, .any_version = true, .is_optional = true};
     }
     return CLI_YES;
 }
@@ -79,7 +84,8 @@ static cli_exit read_pairs(plan *self)
         size_t len = strcspn(pair, "/");
 
         self->names[self->name_count] = pair + len + 1;
-        if (add_query(self, pair, len, (occonfig_strings){1, &self->names[self->name_count]}) != CLI_YES)
+        if (add_query(self, pair, len, (occonfig_strings){1, &self->names[self->name_count]}) !=
+            CLI_YES)
             return CLI_TROUBLE;
         cli_query *last = &self->queries[self->count - 1];
         if (self->count > 1 && last[-1].kind == last->kind) {
@@ -127,9 +133,12 @@ static cli_exit run_queries(const plan *self, cli_printer *printer, occonfig_rea
 
 static cli_exit run(const cli_args *args)
 {
-    size_t most_queries = occonfig_kind_count() + cli_operand_count(args) + strlen(cli_operand(args, 0));
-    plan self = {args, calloc(most_queries, sizeof *self.queries), .names = calloc(cli_operand_count(args), sizeof *self.names)};
-    cli_exit status = self.queries && self.names ? read_operands(&self) : cli_error("out of memory");
+    size_t most_queries =
+        occonfig_kind_count() + cli_operand_count(args) + strlen(cli_operand(args, 0));
+    plan self = {args, calloc(most_queries, sizeof *self.queries),
+                 .names = calloc(cli_operand_count(args), sizeof *self.names)};
+    cli_exit status =
+        self.queries && self.names ? read_operands(&self) : cli_error("out of memory");
     cli_printer printer = {args, self.count > 1, self.count == 1 && self.name_count == 1};
     occonfig_reader *reader = NULL;
 
@@ -164,13 +173,12 @@ const cli_command cli_get = {
     .min_operands = 1,
     .max_operands = CLI_UNLIMITED,
     .summary = "Show config objects by name, or all of a kind",
-    .description =
-        "Print the table that oc prints, or with -o the objects, their names or chosen\n"
-        "fields. RESOURCE is a kind, a plural or a short name; several, separated by\n"
-        "commas; or `all` for every kind of config.openshift.io.\n"
-        "\n"
-        "With --watch and -o json, each change is one line:\n"
-        "{\"type\": \"ADDED\", \"MODIFIED\" or \"DELETED\", \"object\": ...}.",
+    .description = "Print the table that oc prints, or with -o the objects, their names or chosen\n"
+                   "fields. RESOURCE is a kind, a plural or a short name; several, separated by\n"
+                   "commas; or `all` for every kind of config.openshift.io.\n"
+                   "\n"
+                   "With --watch and -o json, each change is one line:\n"
+                   "{\"type\": \"ADDED\", \"MODIFIED\" or \"DELETED\", \"object\": ...}.",
     .examples = "occonfig get co\n"
                 "occonfig get co dns etcd\n"
                 "occonfig get infrastructure cluster -o yaml\n"

@@ -1,6 +1,7 @@
 cli_sources += files(
   'columns.c',
   'custom_columns.c',
+  'diff.c',
   'follow.c',
   'found.c',
   'get.c',
@@ -8,5 +9,6 @@ cli_sources += files(
   'namesakes.c',
   'printer.c',
   'query.c',
+  'sides.c',
   'source.c',
 )

@@ -50,11 +50,13 @@ cli_exit cli_printer_check(const cli_printer *printer)
     const char *template = template_of(printer), *columns = columns_of(printer);
 
     if ((template && !*template) || (columns && !*columns))
-        return cli_usage_error(printer->args, "-o %s needs more after the =", cli_value(printer->args, "output"));
+        return cli_usage_error(printer->args,
+                               "-o %s needs more after the =", cli_value(printer->args, "output"));
     for (const char *column = columns; column; column = strchr(column + 1, ',')) {
         const char *name = column + (column != columns);
         if (name[strcspn(name, ":,")] != ':')
-            return cli_usage_error(printer->args, "a column is NAME:PATH, not \"%.*s\"", (int)strcspn(name, ","), name);
+            return cli_usage_error(printer->args, "a column is NAME:PATH, not \"%.*s\"",
+                                   (int)strcspn(name, ","), name);
     }
     return CLI_YES;
 }
@@ -121,10 +123,12 @@ static cli_exit print_event(const char *type, const occonfig_object *object, occ
 {
     const occonfig_object *empty, *typed = NULL, *event = NULL;
     occonfig_error *error;
-    bool failed = occonfig_parse(&empty, "{}", 2, NULL, &error) ||
-                  occonfig_object_set_string(&typed, empty, "/type", type, NULL, &error) ||
-                  occonfig_object_set(&event, typed, "/object", occonfig_object_value(object), NULL, &error);
-    cli_exit status = failed ? cli_fail(error) : cli_print_value(occonfig_object_value(event), format);
+    bool failed =
+        occonfig_parse(&empty, "{}", 2, NULL, &error) ||
+        occonfig_object_set_string(&typed, empty, "/type", type, NULL, &error) ||
+        occonfig_object_set(&event, typed, "/object", occonfig_object_value(object), NULL, &error);
+    cli_exit status =
+        failed ? cli_fail(error) : cli_print_value(occonfig_object_value(event), format);
 
     occonfig_object_unref(event);
     occonfig_object_unref(typed);
@@ -132,13 +136,15 @@ static cli_exit print_event(const char *type, const occonfig_object *object, occ
     return status;
 }
 
-cli_exit cli_printer_add_change(cli_printer *printer, const char *type, const occonfig_object *object)
+cli_exit cli_printer_add_change(cli_printer *printer, const char *type,
+                                const occonfig_object *object)
 {
     bool is_yaml = cli_output_is(printer->args, "yaml");
 
     if (prints_documents(printer))
         return print_event(type, object, is_yaml ? OCCONFIG_FORMAT_YAML : OCCONFIG_FORMAT_JSON);
-    return template_of(printer) ? print_template(object, template_of(printer)) : add_line(printer, object);
+    return template_of(printer) ? print_template(object, template_of(printer))
+                                : add_line(printer, object);
 }
 
 static cli_exit print_kept(cli_printer *printer)
@@ -154,11 +160,14 @@ static cli_exit print_kept(cli_printer *printer)
     }
     if (printer->one_name)
         whole = occonfig_object_ref(printer->kept.items[0]);
-    else if (occonfig_objects_to_list(&whole, &(occonfig_objects){printer->kept.len, printer->kept.items}, &error))
+    else if (occonfig_objects_to_list(
+                 &whole, &(occonfig_objects){printer->kept.len, printer->kept.items}, &error))
         return cli_fail(error);
 
-    cli_exit status = template_of(printer) ? print_template(whole, template_of(printer))
-        : cli_print_value(occonfig_object_value(whole), cli_format(printer->args, OCCONFIG_FORMAT_JSON));
+    cli_exit status = template_of(printer)
+                          ? print_template(whole, template_of(printer))
+                          : cli_print_value(occonfig_object_value(whole),
+                                            cli_format(printer->args, OCCONFIG_FORMAT_JSON));
     occonfig_object_unref(whole);
     return status;
 }
@@ -170,8 +179,10 @@ cli_exit cli_printer_finish(cli_printer *printer)
 
     if (keeps && (printer->kept.len || printer->kept.failed || printer->has_listed))
         status = print_kept(printer);
-    if (prints_table(printer) && printer->has_listed && !printer->printed && !cli_switch(printer->args, "ignore-not-found"))
-        cli_print(stderr, "No resources found%s%s\n", printer->namespace_ ? " in namespace " : "", printer->namespace_ ? printer->namespace_ : "");
+    if (prints_table(printer) && printer->has_listed && !printer->printed &&
+        !cli_switch(printer->args, "ignore-not-found"))
+        cli_print(stderr, "No resources found%s%s\n", printer->namespace_ ? " in namespace " : "",
+                  printer->namespace_ ? printer->namespace_ : "");
     cli_found_free(&printer->kept);
     return status;
 }

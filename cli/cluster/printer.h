@@ -28,7 +28,8 @@ void cli_printer_set_kind(cli_printer *printer, const occonfig_kind *kind, bool 
 cli_exit cli_printer_add(cli_printer *printer, cli_found *found);
 
 /* Rows stay in `listing.table`, for the caller to print. */
-cli_exit cli_printer_add_change(cli_printer *printer, const char *type, const occonfig_object *object);
+cli_exit cli_printer_add_change(cli_printer *printer, const char *type,
+                                const occonfig_object *object);
 
 /* Prints and releases what was kept. */
 cli_exit cli_printer_finish(cli_printer *printer);

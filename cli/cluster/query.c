@@ -23,10 +23,10 @@ static occonfig_code read_version(const occonfig_object **result, const request 
     };
 
     if (!get->name)
-        return occonfig_reader_list(result, get->query->reader, kind->api_version, kind->plural, &options,
-                                    error);
-    return occonfig_reader_get(result, get->query->reader, kind->api_version, kind->plural, get->name,
-                               &options, error);
+        return occonfig_reader_list(result, get->query->reader, kind->api_version, kind->plural,
+                                    &options, error);
+    return occonfig_reader_get(result, get->query->reader, kind->api_version, kind->plural,
+                               get->name, &options, error);
 }
 
 /* A cluster shows every object in any version that it serves. Files hold each in only one, so
@@ -41,7 +41,8 @@ static occonfig_error *read_versions(const occonfig_object **results, size_t *co
     for (const occonfig_kind *kind = get->query->kind; kind && goes_on; kind = kind->next_version) {
         occonfig_error *error = NULL;
         occonfig_code code = read_version(&results[*count], get, kind, &error);
-        bool is_partial = code == (get->name ? OCCONFIG_ENOTFOUND : OCCONFIG_OK) && cli_query_is_of_files(get->query);
+        bool is_partial = code == (get->name ? OCCONFIG_ENOTFOUND : OCCONFIG_OK) &&
+                          cli_query_is_of_files(get->query);
 
         *count += code == OCCONFIG_OK;
         goes_on = get->query->any_version && *count < MOST_VERSIONS &&
@@ -57,7 +58,8 @@ static occonfig_error *read_versions(const occonfig_object **results, size_t *co
 }
 
 /* The namespace of the only object of that name, which lives as long as `*list`; or NULL. */
-static const char *only_namespace(const occonfig_object **list, const cli_query *query, const char *name)
+static const char *only_namespace(const occonfig_object **list, const cli_query *query,
+                                  const char *name)
 {
     const char *found = NULL;
 
@@ -76,7 +78,8 @@ static const char *only_namespace(const occonfig_object **list, const cli_query 
 }
 
 /* Files have no current namespace, so all of them are looked in. */
-const char *cli_query_namespace(const occonfig_object **owner, const cli_query *query, const char *name)
+const char *cli_query_namespace(const occonfig_object **owner, const cli_query *query,
+                                const char *name)
 {
     const char *given = cli_value(query->args, "namespace");
 
@@ -96,7 +99,8 @@ static cli_exit read_all(cli_found *found, const request *get)
     size_t count = 0;
     occonfig_error *error = read_versions(lists, &count, get);
     occonfig_code code = occonfig_error_code(error);
-    bool is_whole = code == OCCONFIG_OK || (code == OCCONFIG_ENOTSERVED && (count || get->query->is_optional));
+    bool is_whole =
+        code == OCCONFIG_OK || (code == OCCONFIG_ENOTSERVED && (count || get->query->is_optional));
 
     for (size_t i = 0; i < count; i++) {
         for (size_t j = 0; is_whole && j < occonfig_object_item_count(lists[i]); j++)
@@ -117,7 +121,8 @@ static cli_exit read_named(cli_found *found, const cli_query *query, const char 
     occonfig_error *error = read_versions(&object, &count, &get);
 
     occonfig_object_unref(owner);
-    if (!count && (occonfig_error_code(error) != OCCONFIG_ENOTFOUND || !cli_switch(query->args, "ignore-not-found")))
+    if (!count && (occonfig_error_code(error) != OCCONFIG_ENOTFOUND ||
+                   !cli_switch(query->args, "ignore-not-found")))
         return cli_fail(error);
     if (count)
         cli_found_add(found, object);
@@ -142,7 +147,8 @@ cli_exit cli_query_run(const cli_query *query, cli_printer *printer)
         printer->namespace_ = get.namespace_ ? get.namespace_ : printer->namespace_;
     }
     /* A cluster that does not answer would keep each name waiting as long. */
-    for (size_t i = 0; i < query->names.len && (status != CLI_TROUBLE || cli_query_is_of_files(query)); i++)
+    for (size_t i = 0;
+         i < query->names.len && (status != CLI_TROUBLE || cli_query_is_of_files(query)); i++)
         status = cli_worse(status, read_named(&found, query, query->names.items[i]));
     status = cli_worse(status, cli_printer_add(printer, &found));
     cli_found_free(&found);

@@ -1,22 +1,6 @@
+#include "cluster/sides.h"
 #include "cluster/source.h"
 #include "commands.h"
-
-static cli_exit print_side(const char *label, const occonfig_value *value, cli_style style)
-{
-    occonfig_error *error;
-    char *text = NULL;
-
-    if (value &&
-        occonfig_value_serialize(&text, NULL, value, OCCONFIG_FORMAT_JSON, &error) != OCCONFIG_OK)
-        return cli_fail(error);
-    printf("  %-16s", label);
-    cli_set_style(stdout, style);
-    cli_print(stdout, "%s", text ? text : "(not set)");
-    cli_set_style(stdout, CLI_PLAIN);
-    putchar('\n');
-    occonfig_text_free(text);
-    return CLI_YES;
-}
 
 static cli_exit print_difference(const occonfig_difference *difference)
 {
@@ -27,12 +11,7 @@ static cli_exit print_difference(const occonfig_difference *difference)
     putchar('\n');
     if (!*difference->field)
         return CLI_YES;
-    if (occonfig_value_equal(difference->expected, difference->actual)) {
-        puts("  the credentials differ");
-        return CLI_YES;
-    }
-    cli_exit status = print_side("install-config:", difference->expected, CLI_RED);
-    return status == CLI_YES ? print_side("cluster:", difference->actual, CLI_GREEN) : status;
+    return cli_print_sides("install-config:", difference->expected, "cluster:", difference->actual);
 }
 
 static cli_exit print_drift(const cli_args *args, const occonfig_drift *drift)

@@ -10,8 +10,8 @@
 
 #define CLI_CONFIG_V1 "config.openshift.io/v1"
 
-extern const cli_command cli_vips, cli_status, cli_updates, cli_upgrade, cli_mirrors,
-    cli_owned_apis;
+extern const cli_command cli_vips, cli_tls, cli_feature_gates, cli_proxy, cli_status, cli_updates,
+    cli_upgrade, cli_mirrors, cli_owned_apis;
 
 /* Prints a result's `raw` in the format of -o. */
 static inline cli_exit cli_print_raw(const cli_args *args, const occonfig_value *raw)

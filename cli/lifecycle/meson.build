@@ -2,6 +2,7 @@ cli_sources += files(
   'group.c',
   'mirrors.c',
   'owned_apis.c',
+  'settings.c',
   'status.c',
   'updates.c',
   'upgrade.c',

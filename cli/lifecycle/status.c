@@ -162,24 +162,6 @@ static bool is_fault(occonfig_code code)
     return code != OCCONFIG_OK && code != OCCONFIG_ENOTFOUND && code != OCCONFIG_ENOTSERVED;
 }
 
-/* Whether a bad file may hold an operator. If so, an archive fails a list that is empty. */
-static bool may_lack_operators(occonfig_reader *archive)
-{
-    const occonfig_archive_faults *faults = occonfig_archive_describe(archive)->faults;
-    occonfig_request_options none = {.size = sizeof none, .label_selector = "a,!a"};
-    const occonfig_object *list;
-
-    /* What could not be opened has no text to judge it by. */
-    for (size_t i = 0; i < faults->len; i++) {
-        if (occonfig_error_code(faults->items[i]) == OCCONFIG_EIO)
-            return true;
-    }
-    occonfig_code code =
-        occonfig_reader_list(&list, archive, CLI_CONFIG_V1, "clusteroperators", &none, NULL);
-    occonfig_object_unref(list);
-    return is_fault(code);
-}
-
 /* As occonfig_status_read(), but uses the readable part of an archive that has bad files. */
 static occonfig_code read_status(const occonfig_status **status, bool *partial,
                                  occonfig_reader *reader, occonfig_error **error)
@@ -193,7 +175,7 @@ static occonfig_code read_status(const occonfig_status **status, bool *partial,
                                                 "version", NULL, NULL));
         *partial |= is_fault(occonfig_reader_list(&operators, reader, CLI_CONFIG_V1,
                                                   "clusteroperators", NULL, NULL)) ||
-                    may_lack_operators(reader);
+                    occonfig_archive_check(reader, CLI_CONFIG_V1, "clusteroperators", NULL);
     }
     occonfig_code code = version || occonfig_object_item_count(operators)
                              ? occonfig_status_of(status, version, operators, error)

@@ -36,6 +36,8 @@ static void offer_choices(const char *typed, const char *choices)
     for (size_t len; *choices; choices += len + (choices[len] == '|')) {
         len = strcspn(choices, "|");
         snprintf(choice, sizeof choice, "%.*s", (int)len, choices);
+        if (strchr(choice, '=')) /* the rest is the user's to write */
+            strchr(choice, '=')[1] = '\0';
         offer(typed, choice, NULL);
     }
 }

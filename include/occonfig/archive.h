@@ -68,6 +68,14 @@ typedef struct occonfig_archive_summary {
 OCCONFIG_API const occonfig_archive_summary *
 occonfig_archive_describe(const occonfig_reader *reader);
 
+#if OCCONFIG_ABI_LEVEL >= 2
+/* Fails with the fault of a file that could not be read and may hold objects of the resource, so
+ * that a list of them may be incomplete. Succeeds for a reader that is not an archive. */
+OCCONFIG_API_SINCE(2)
+occonfig_code occonfig_archive_check(const occonfig_reader *reader, const char *api_version,
+                                     const char *resource, occonfig_error **error);
+#endif
+
 OCCONFIG_END_DECLS
 
 #endif

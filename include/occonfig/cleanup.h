@@ -51,6 +51,9 @@ static inline void occonfig_release_view_(void *variable)
     static inline void occonfig_release_##name##_(type **variable) { release(*variable); }
 
 OCCONFIG_OWNED_(text, char, occonfig_text_free)
+#if OCCONFIG_ABI_LEVEL >= 2
+OCCONFIG_OWNED_(comparison, const occonfig_comparison, occonfig_comparison_free)
+#endif
 OCCONFIG_OWNED_(condition, const occonfig_condition, occonfig_condition_free)
 OCCONFIG_OWNED_(error, occonfig_error, occonfig_error_free)
 OCCONFIG_OWNED_(fake, occonfig_fake, occonfig_fake_free)

@@ -76,6 +76,14 @@ OCCONFIG_API_SINCE(2) size_t occonfig_object_unlisted_mismatches(const occonfig_
 OCCONFIG_API occonfig_code occonfig_object_check_types(const occonfig_object *object,
                                                        const char *field, occonfig_error **error);
 
+#if OCCONFIG_ABI_LEVEL >= 2
+/* A copy for a log, with the user and password of each URL replaced by stars. Nothing else is
+ * hidden. Release `*copy` with occonfig_object_unref(). */
+OCCONFIG_API_SINCE(2)
+occonfig_code occonfig_object_redact(const occonfig_object **copy, const occonfig_object *object,
+                                     occonfig_error **error);
+#endif
+
 /* occonfig_value_equal() and occonfig_value_serialize() on whole objects. */
 OCCONFIG_API bool occonfig_object_equal(const occonfig_object *a, const occonfig_object *b);
 OCCONFIG_API occonfig_code occonfig_object_serialize(char **text, size_t *len,

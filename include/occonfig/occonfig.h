@@ -7,6 +7,7 @@
 #include <occonfig/abi.h>
 #include <occonfig/archive.h>
 #include <occonfig/base.h>
+#include <occonfig/compare.h>
 #include <occonfig/condition.h>
 #include <occonfig/edit.h>
 #include <occonfig/election.h>
@@ -17,6 +18,7 @@
 #include <occonfig/feature.h>
 #include <occonfig/format.h>
 #include <occonfig/http.h>
+#include <occonfig/jsonpath.h>
 #include <occonfig/kind.h>
 #include <occonfig/log.h>
 #include <occonfig/loop.h>

@@ -10,6 +10,7 @@ lib_sources += files(
   'mismatch.c',
   'object.c',
   'parse.c',
+  'redact.c',
   'typed.c',
   'view.c',
 )

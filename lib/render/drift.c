@@ -1,7 +1,7 @@
 /* Compares a cluster with its install-config. Servers and operators add fields, so the walk is of
  * what was rendered, and then of the few fields whose absence from it means something. */
-#include "formats/url.h"
 #include "helper/cursor.h"
+#include "object/redact.h"
 #include "reader/archive/layout.h"
 #include "render/install.h"
 #include "render/mask.h"
@@ -60,32 +60,6 @@ static bool is_unset(const occonfig_value *value)
            (value->type == OCCONFIG_TYPE_BOOL && !value->boolean);
 }
 
-static void put_redacted(occ_builder *out, const char *key, const occonfig_value *value,
-                         bool is_proxy)
-{
-    if (occ_is(value, OCCONFIG_TYPE_STRING) && (is_proxy || strstr(value->string, "://"))) {
-        occ_buffer text = {0};
-        occ_add_redacted(&text, value->string, value->len);
-        occ_put_bytes(out, key, occ_buffer_text(&text), text.failed ? 0 : text.len);
-        out->code = text.failed ? OCCONFIG_ENOMEM : out->code;
-        occ_buffer_free(&text);
-    } else if (occ_is(value, OCCONFIG_TYPE_LIST)) {
-        occ_open_list(out, key);
-        OCC_EACH_ITEM (item, value)
-            put_redacted(out, NULL, item, is_proxy);
-        occ_close(out);
-    } else if (occ_is(value, OCCONFIG_TYPE_MAP)) {
-        occ_open_map(out, key);
-        OCC_EACH_MEMBER (member, value) {
-            occ_put_key(out, member);
-            put_redacted(out, NULL, &member->value, is_proxy);
-        }
-        occ_close(out);
-    } else {
-        occ_put_value(out, key, value);
-    }
-}
-
 static const occonfig_value *emit_side(comparison *of, const char *key, const occonfig_value *value)
 {
     occ_builder copy = {.arena = of->task->json.arena};
@@ -94,7 +68,7 @@ static const occonfig_value *emit_side(comparison *of, const char *key, const oc
         occ_put_null(&of->task->json, key);
         return NULL;
     }
-    put_redacted(&copy, NULL, value, occ_streq(of->kind, "Proxy"));
+    occ_put_redacted(&copy, NULL, value, occ_streq(of->kind, "Proxy"));
     of->task->code = occ_builder_finish(&value, &copy, of->task->error);
     occ_put_value(&of->task->json, key, value);
     return value;

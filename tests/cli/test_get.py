@@ -83,7 +83,7 @@ def test_operators_are_as_in_kubectl_with_a_message(get, cluster):
     assert [row[-1] for row in ours[-4:]] == ["down...", "NoMessage", "moving \\x1b[2J", ""]
     assert get("co", "-o", "name").stdout == cluster.kubectl("get", "co", "-o", "name")
     assert get("co", "-o", "json").json() == get_json(cluster, "co")
-    assert get("co/m3", "--no-headers").stdout.startswith("m3   4.20.1")
+    assert get("co/m3", "--no-headers").stdout.startswith("m3    4.20.1")
 
 
 def get_json(cluster, *args):
@@ -170,7 +170,7 @@ def test_several_names_are_as_in_kubectl(get, cluster):
     run = get("co", "gone", "dns", "-o", "json", status=1)
     assert len(run.json()["items"]) == 1 and '"gone" not found' in run.stderr
     assert not get("co", "gone", "dns", "--ignore-not-found").stderr
-    for usage in [["co", "dns", "etcd", "-w"], ["co/dns", "proxy/cluster"], ["co", "a", "co/b"]]:
+    for usage in [["co", "dns", "etcd", "-w"], ["co", "a", "co/b"]]:
         assert get(*usage, status=2).stdout == ""
 
 

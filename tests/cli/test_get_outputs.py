@@ -133,7 +133,9 @@ def test_all_is_every_kind_that_is_served(occonfig, seeded):
     everything = occonfig("get", "all", "-ojson", "--kubeconfig", seeded.kubeconfig).json()
     kinds = [item["kind"] for item in everything["items"]]
     assert kinds == [*["ClusterOperator"] * 3, "Proxy", "Scheduler"]
-    assert "infrastructure.config.openshift.io/cluster" in occonfig("get", "all", "-f", SAMPLE).stdout
+    assert (
+        "infrastructure.config.openshift.io/cluster" in occonfig("get", "all", "-f", SAMPLE).stdout
+    )
 
 
 def test_nodes_are_said_to_be_this_groups(occonfig):
@@ -163,4 +165,6 @@ def test_a_bad_expression_is_explained(occonfig, flag, status, message):
 
 def test_a_list_keeps_keys_that_c_strings_cannot_hold(occonfig):
     odd = operator("a", 1, "1", "w", [], labels={"a\0b": "c"})
-    assert occonfig("get", "co", "-f", "-", "-ojson", stdin=json.dumps(odd)).json()["items"] == [odd]
+    assert occonfig("get", "co", "-f", "-", "-ojson", stdin=json.dumps(odd)).json()["items"] == [
+        odd
+    ]

@@ -2,6 +2,7 @@ fault_sources = files(
   'admission.c',
   'arena.c',
   'cluster.c',
+  'compare.c',
   'controller.c',
   'helpers.c',
   'manifest.c',

@@ -38,6 +38,10 @@ def test_the_man_page_is_sound():
     [
         (["vips", "-f", CLUSTER], None),
         (["status", "-f", CLUSTER], None),
+        (["tls", "-f", CLUSTER], None),
+        (["feature-gates", "-f", CLUSTER], None),
+        (["proxy", "-f", CLUSTER], None),
+        (["diff", CLUSTER, CLUSTER / "proxy.yaml"], None),
         (["upgrade", "--to-latest", "--dry-run", "-f", CLUSTER], None),
         (["updates", "--graph", "-", "--from", "4.18.1"], GRAPH),
         (["owned-apis", "-"], CSV),

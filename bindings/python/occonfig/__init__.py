@@ -53,6 +53,7 @@ from ._struct import Struct
 
 # fmt: off
 __all__ = [
+    "Comparison", "Delta", "compare",
     "ABIError", "AbsentError", "Access", "ArchiveSummary", "ArgumentError", "BlockedError", "Call",
     "CanceledError", "Cause", "Change", "ClosedError", "Column", "Condition", "ConfigError",
     "ConflictError", "ConnectError", "Difference", "Drift", "Error", "ExistsError", "FakeCluster",
@@ -94,6 +95,7 @@ if TYPE_CHECKING:
     from . import v1alpha1 as v1alpha1
     from . import v1alpha2 as v1alpha2
     from ._aio import AsyncReader
+    from ._compare import Comparison, Delta, compare
     from ._conditions import (
         Condition,
         ReportOptions,
@@ -206,7 +208,7 @@ else:
     _LATER = """
         kinds scalars watch reader validation rbac fake helpers conditions lifecycle install operand
         server mirrors metadata needs work references aio loop
-        manifests
+        manifests compare
     """
 
     def __getattr__(name):

@@ -112,6 +112,18 @@ class Object(Struct):
         root = lib.occonfig_object_value(self._origin)
         return plain(lib.occonfig_value_find(root, c_text(pointer)))
 
+    def jsonpath(self, template: str) -> str:
+        """What `kubectl get -o jsonpath=TEMPLATE` prints."""
+        return text_result(lib.occonfig_jsonpath_format, None, self, template)
+
+    def jsonpath_values(self, template: str) -> list[Any]:
+        """A copy of each value that the template would print."""
+        return object_result(lib.occonfig_jsonpath_find, self, template).find("")
+
+    def redacted(self) -> Self:
+        """A copy for a log, with the user and password of each URL replaced by stars."""
+        return expect(type(self), object_result(lib.occonfig_object_redact, self))
+
     @property
     def mismatches(self) -> list[Mismatch]:
         """The first 1,000 fields that hold a wrong type. Reading one raises FieldTypeError."""

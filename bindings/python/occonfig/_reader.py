@@ -161,6 +161,10 @@ class Reader(Closing, ctype="occonfig_reader"):
         summary = lib.occonfig_archive_describe(reader)
         return ArchiveSummary._view(plain(summary.raw), None) if summary else None
 
+    def check_archive(self, api_version: str, resource: str) -> None:
+        """Raises the fault of a file that could not be read and may hold such objects."""
+        call(lib.occonfig_archive_check, self, api_version, resource)
+
     # Reads
 
     def get(

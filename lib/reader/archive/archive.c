@@ -247,3 +247,25 @@ const occonfig_archive_summary *occonfig_archive_describe(const occonfig_reader 
     const archive *self = reader ? occ_reader_self(reader, &archive_backend) : NULL;
     return self ? &self->summary : NULL;
 }
+
+occonfig_code occonfig_archive_check(const occonfig_reader *reader, const char *api_version,
+                                     const char *resource, occonfig_error **error)
+{
+    OCC_REQUIRE(reader, error);
+    OCC_REQUIRE(api_version, error);
+    OCC_REQUIRE(resource, error);
+
+    const archive *self = occ_reader_self(reader, &archive_backend);
+    bool is_ours = occ_in_group(api_version, OCCONFIG_GROUP);
+    occ_request list = {.group = OCCONFIG_GROUP, .resource = resource};
+    const occonfig_error *fault = self && is_ours ? fault_behind(self, &list) : NULL;
+
+    /* Only our kinds are looked for in a bad file's text, and one that could not be opened has
+     * none. OCCONFIG_EABSENT is a document with no metadata, which no cluster would take. */
+    for (size_t i = 0; self && !fault && i < self->faults.len; i++) {
+        occonfig_code code = occonfig_error_code(self->faults.items[i]);
+        if (is_ours ? code == OCCONFIG_EIO : code != OCCONFIG_EABSENT)
+            fault = self->faults.items[i];
+    }
+    return fault ? occ_error_copy(error, fault) : OCCONFIG_OK;
+}

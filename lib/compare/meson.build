@@ -1,0 +1,1 @@
+lib_sources += files('compare.c', 'fields.c')

@@ -1,0 +1,74 @@
+/* Comparing, JSONPath and the copies made for printing. */
+#include <occonfig/occonfig.h>
+
+#include "trial.h"
+
+#define OAUTH(providers)                                                                  \
+    "{apiVersion: config.openshift.io/v1, kind: OAuth, metadata: {name: cluster}, spec: " \
+    "{identityProviders: [" providers "]}}"
+
+static const occonfig_object *before, *after;
+static occonfig_reader *from, *to;
+
+static void close_reader(void *reader)
+{
+    occonfig_reader_close(reader);
+}
+
+static occonfig_reader *reader_of(const occonfig_object *object)
+{
+    occonfig_archive_options options = {.size = sizeof options,
+                                        .objects = &(occonfig_objects){1, &object}};
+    occonfig_reader *reader;
+
+    ASSERT_OK(occonfig_archive_open(&reader, NULL, &options, &test_error));
+    return test_defer(close_reader, reader);
+}
+
+static void compare(void)
+{
+    const occonfig_comparison *comparison;
+
+    STEP(occonfig_compare(&comparison, from, to, NULL, &test_error));
+    SEE(comparison, occonfig_comparison_free);
+}
+
+static void query(void)
+{
+    const char *template =
+        "{range .spec.identityProviders[?(@.name!='x')]}{['name','ldap']} {..url}{end}";
+    const occonfig_object *result;
+    char *text;
+
+    STEP(occonfig_jsonpath_format(&text, NULL, before, template, &test_error));
+    see_text(text);
+    STEP(occonfig_jsonpath_find(&result, before, template, &test_error));
+    see_object(result);
+    STEP(occonfig_object_redact(&result, before, &test_error));
+    see_object(result);
+    STEP(occonfig_objects_to_list(&result, &(occonfig_objects){1, &after}, &test_error));
+    see_object(result);
+}
+
+static void read_yaml_corners(void)
+{
+    const char *texts[] = {"a: |\n  one\nb: 'two\n  three'\nc:\n- d", "--- {a:, b: \"\\/\"}"};
+    const occonfig_object *object;
+
+    for (size_t i = 0; i < sizeof texts / sizeof *texts; i++) {
+        STEP(occonfig_parse(&object, texts[i], strlen(texts[i]), NULL, &test_error));
+        see_object(object);
+    }
+}
+
+TEST(comparing_and_querying)
+{
+    before = test_parse(
+        OAUTH("{name: a, ldap: {url: 'ldap://u:p@h', attributes: {id: [dn]}}}, {name: b}"));
+    after = test_parse(OAUTH("{name: b}, {name: a, ldap: {url: 'ldap://h'}}, {name: c}"));
+    from = reader_of(before);
+    to = reader_of(after);
+    EXHAUST(compare);
+    EXHAUST(query);
+    EXHAUST(read_yaml_corners);
+}
