@@ -63,9 +63,11 @@ static inline void occonfig_release_view_(void *variable)
     occonfig_object_unref(object);
 }
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): an argument is a type */
 #define OCCONFIG_OWNED_(name, type, release) \\
     typedef type *occonfig_owned_##name##_; \\
     static inline void occonfig_release_##name##_(type **variable) { release(*variable); }
+/* NOLINTEND(bugprone-macro-parentheses) */
 """
 
 

@@ -60,7 +60,7 @@ static occ_memo *recall(occ_recent *recent, uint64_t key, size_t room_for_messag
         }
     }
     link_newest(recent, memo);
-    if (recent->len > MAX_RECENT) {
+    if (recent->len > MAX_RECENT && recent->oldest != memo) {
         occ_memo *oldest = recent->oldest;
         unlink_memo(recent, oldest);
         tdelete(oldest, &recent->by_key, compare_keys);

@@ -74,7 +74,7 @@ static occonfig_code add(occonfig_loop *loop, const char *key, const char *targe
         made.watch = other ? NULL : made.watch;
         release(loop, made);
     }
-    return code;
+    return code; /* NOLINT(clang-analyzer-unix.Malloc): the array has the copies */
 }
 
 static occonfig_code find_or_add(follow **found, const occonfig_work *work,

@@ -116,7 +116,8 @@ static void mark_conversions(filling *job, const char *format, va_list *list)
 {
     for (const char *at = format; *at && !job->fault;) {
         size_t count = job->arguments.len / sizeof(argument);
-        char mark[4], before = at == format ? '\0' : at[-1];
+        int before = at == format ? 0 : (unsigned char)at[-1];
+        char mark[4];
 
         if (*at != '%' || at[1] == '%') {
             occ_buffer_putc(&job->text, *at);

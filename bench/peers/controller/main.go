@@ -12,7 +12,9 @@ import (
 	"github.com/go-logr/logr"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/fields"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
+	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/client/config"
 	"sigs.k8s.io/controller-runtime/pkg/handler"
@@ -24,6 +26,12 @@ import (
 )
 
 var configKey = reconcile.Request{NamespacedName: client.ObjectKey{Name: ":config"}}
+
+// The example watches these by name. So must its peer, as a server tells those watches apart.
+var watched = map[string]string{
+	"Infrastructure": "cluster", "Proxy": "cluster", "FeatureGate": "cluster", "APIServer": "cluster",
+	"ClusterVersion": "version", "ClusterOperator": "example-machines",
+}
 
 func configObject(kind string) *unstructured.Unstructured {
 	return &unstructured.Unstructured{Object: map[string]any{"apiVersion": "config.openshift.io/v1", "kind": kind}}
@@ -54,7 +62,12 @@ func run() error {
 	if err != nil {
 		return err
 	}
+	byName := map[client.Object]cache.ByObject{}
+	for kind, name := range watched {
+		byName[configObject(kind)] = cache.ByObject{Field: fields.OneTermEqualSelector("metadata.name", name)}
+	}
 	mgr, err := manager.New(cluster, manager.Options{
+		Cache:                         cache.Options{ByObject: byName},
 		Metrics:                       metrics.Options{BindAddress: "0"},
 		LeaderElection:                true,
 		LeaderElectionID:              "peer-machines",
@@ -68,7 +81,7 @@ func run() error {
 		return []reconcile.Request{configKey}
 	})
 	controller := builder.ControllerManagedBy(mgr).For(&corev1.Node{})
-	for _, kind := range []string{"Infrastructure", "Proxy", "FeatureGate", "APIServer", "ClusterVersion", "ClusterOperator"} {
+	for kind := range watched {
 		controller = controller.Watches(configObject(kind), toConfig)
 	}
 	if err := controller.Complete(reconciler{mgr.GetCache()}); err != nil {
