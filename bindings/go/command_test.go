@@ -55,7 +55,6 @@ func TestSameAsTheCommand(t *testing.T) {
 	infra := must(oc.Get[v1.Infrastructure](t.Context(), archive, "", nil))
 	asCommand(t, infra, "get", "infrastructure", "cluster", "-f", sample)
 	vips := must(oc.VIPsOf(infra))
-	vips.AddressPairs, vips.Warnings = nil, nil // which the command does not print
 	asCommand(t, vips, "vips", "-f", sample)
 	asCommand(t, must(archive.Status(t.Context())), "status", "-f", sample)
 

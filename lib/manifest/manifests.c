@@ -166,7 +166,7 @@ static occonfig_code add_object(const manifest_list *list, occ_search *search,
 
     if (!occ_is_ours(occonfig_object_api_version(object))) {
         OCC_TRY(occ_add_manifest(search, manifest, trail));
-        return occ_search_value(search, root, trail);
+        return occ_search_members(search, root, trail);
     }
     /* With no metadata it is a patch or a pattern, which another document takes in. */
     if (list->templated || !occonfig_value_get(root, "metadata")) {

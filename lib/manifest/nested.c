@@ -1,5 +1,6 @@
 /* Our objects inside other documents. Nothing here knows ACM, Hive or Templates: an object is
  * known by its own shape, wherever it stands. */
+#include "base/suggest.h"
 #include "manifest/search.h"
 #include "object/object.h"
 
@@ -12,11 +13,25 @@ bool occ_is_ours(const char *api_version)
     return occ_starts_with(api_version, OCCONFIG_GROUP "/");
 }
 
+/* A slip in the group's name must not hide an object, whose verdict can point it out. */
+static bool is_meant_to_be_ours(const char *api_version, const char *kind)
+{
+    if (occ_is_ours(api_version) || occ_streq(api_version, OCCONFIG_GROUP))
+        return true;
+    const occonfig_kind *known = api_version ? occonfig_kind_find(kind) : NULL;
+    occ_suggestion suggestion = {.word = api_version};
+    if (known)
+        occ_suggest(&suggestion, known->api_version);
+    return suggestion.best && suggestion.distance <= 2;
+}
+
 /* A reference to an object, such as an owner's, has a type too, but none of these. */
 static bool is_object(const occonfig_value *map)
 {
-    return occ_is_ours(occonfig_value_string(occonfig_value_get(map, "apiVersion"))) &&
-           occonfig_value_get(map, "kind") &&
+    const occonfig_value *kind = occonfig_value_get(map, "kind");
+    return kind &&
+           is_meant_to_be_ours(occonfig_value_string(occonfig_value_get(map, "apiVersion")),
+                               occonfig_value_string(kind)) &&
            (occonfig_value_get(map, "metadata") || occonfig_value_get(map, "spec") ||
             occonfig_value_get(map, "status"));
 }
@@ -71,6 +86,18 @@ static occonfig_code search_string(occ_search *search, const occonfig_value *str
     return code;
 }
 
+occonfig_code occ_search_members(occ_search *search, const occonfig_value *map,
+                                 const occ_trail *trail)
+{
+    OCC_EACH_MEMBER (member, map) {
+        occ_trail at = {trail, member->key.string, member->key.len};
+        /* These hold copies and examples, which nothing applies. */
+        if (!occ_streq(at.key, "annotations") && !occ_streq(at.key, "description"))
+            OCC_TRY(occ_search_value(search, &member->value, &at));
+    }
+    return OCCONFIG_OK;
+}
+
 static occonfig_code search_map(occ_search *search, const occonfig_value *map,
                                 const occ_trail *trail)
 {
@@ -80,14 +107,7 @@ static occonfig_code search_map(occ_search *search, const occonfig_value *map,
         return OCCONFIG_OK;
     if (is_object(map))
         return occ_add_nested(search, map, trail);
-
-    OCC_EACH_MEMBER (member, map) {
-        occ_trail at = {trail, member->key.string, member->key.len};
-        /* These hold copies and examples, which nothing applies. */
-        if (!occ_streq(at.key, "annotations") && !occ_streq(at.key, "description"))
-            OCC_TRY(occ_search_value(search, &member->value, &at));
-    }
-    return OCCONFIG_OK;
+    return occ_search_members(search, map, trail);
 }
 
 occonfig_code occ_search_value(occ_search *search, const occonfig_value *value,

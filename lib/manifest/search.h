@@ -49,7 +49,9 @@ occonfig_code occ_add_manifest(occ_search *search, occonfig_manifest manifest,
 
 bool occ_is_ours(const char *api_version);
 
-/* Adds the objects at and below `value`. */
+/* These add the objects at and below a value, or only below a map. */
+occonfig_code occ_search_members(occ_search *search, const occonfig_value *map,
+                                 const occ_trail *trail);
 occonfig_code occ_search_value(occ_search *search, const occonfig_value *value,
                                const occ_trail *trail);
 

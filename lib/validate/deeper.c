@@ -77,6 +77,15 @@ static void add_objection(occ_run *run, const occ_objection *objection)
         occ_add_finding(list, cause);
 }
 
+/* Most Proxies and Networks have an operator's check that needs the cluster. That is news only to
+ * those who gave one, or who fail on that depth. */
+static bool is_worth_listing(const occ_run *run, const occ_objection *objection)
+{
+    return objection->outcome != OCC_OUTCOME_NOT_CHECKED ||
+           objection->judge != OCC_JUDGE_OPERATOR ||
+           run->options.depth == OCCONFIG_DEPTH_OPERATOR || run->options.state;
+}
+
 void occ_check_deeper(occ_run *run, const occonfig_value *object, const occonfig_value *old)
 {
     occ_review review = {
@@ -97,7 +106,10 @@ void occ_check_deeper(occ_run *run, const occonfig_value *object, const occonfig
 
     occ_buffer objections = {0};
     run->code = occ_review_run(&objections, run->arena, &review);
-    for (size_t at = 0; at < objections.len; at += sizeof(occ_objection))
-        add_objection(run, (const occ_objection *)(objections.data + at));
+    for (size_t at = 0; at < objections.len; at += sizeof(occ_objection)) {
+        const occ_objection *objection = (const occ_objection *)(objections.data + at);
+        if (is_worth_listing(run, objection))
+            add_objection(run, objection);
+    }
     occ_buffer_free(&objections);
 }

@@ -64,6 +64,15 @@ def test_an_old_release_refuses_an_unchanged_fault(judge, tmp_path, release, sta
     judge(text, "--old", old, "--release", release, "--fail-on=admission", status=status)
 
 
+def test_a_check_that_needs_the_cluster_is_listed(judge):
+    node = config("Node", {"minimumKubeletVersion": "1.31.0"})
+    assert "NeedsClusterState" in str(judge(node, "--feature-set=TechPreviewNoUpgrade"))
+    proxy = config("Proxy", {"httpProxy": "http://a.example", "trustedCA": {"name": "a"}})
+    assert not judge(proxy)["notChecked"]
+    wanted = [("spec.trustedCA.name", "NeedsClusterState")]
+    assert found(judge(proxy, "--fail-on=operator"), "notChecked") == wanted
+
+
 def test_deletes(judge):
     flags = "--request=delete", "--fail-on=admission"
     assert found(judge(PROXY, *flags, status=1))[0][1] == "Forbidden"
@@ -208,6 +217,13 @@ def test_nested_lines_hold_in_a_file_from_windows(occonfig, encode):
         "validate", "--nested", "-o", "json", "-", stdin=text, status=1
     ).json_stream()
     assert [(c["line"], c["column"]) for a in answers for c in a["causes"]] == [(10, 22), (23, 20)]
+
+
+def test_a_misspelt_group_is_pointed_out_once(occonfig):
+    inner = yaml.safe_load(PROXY.replace("openshift.io", "opneshift.io"))
+    for outer in inner, {"apiVersion": "v1", "kind": "Template", "objects": [inner]}:
+        printed = occonfig("validate", "--nested", "-", stdin=json.dumps(outer)).stdout
+        assert printed.count('did you mean "config.openshift.io/v1"?') == 1
 
 
 def test_a_patch_that_is_not_yaml_is_an_error(occonfig):
