@@ -10,6 +10,12 @@ static occonfig_fake *fake;
 static occonfig_reader *reader;
 static const occonfig_object *kiosk;
 
+/* OpenSSL 1.1 would load them at its first failure, which would look like a leak. */
+__attribute__((constructor)) static void load_error_strings(void)
+{
+    OPENSSL_init_crypto(OPENSSL_INIT_LOAD_CRYPTO_STRINGS, NULL);
+}
+
 static const occonfig_operand_plan *make_plan(void)
 {
     occonfig_operand_plan_options options = {sizeof options, .catalog = test_dir()};
@@ -35,8 +41,6 @@ static void plan_upgrade(void)
 
 TEST(planning)
 {
-    /* OpenSSL 1.1 would load them at its first failure, which would look like a leak. */
-    ck_assert(OPENSSL_init_crypto(OPENSSL_INIT_LOAD_CRYPTO_STRINGS, NULL));
     ASSERT_OK(occonfig_fake_new(&fake, NULL, &test_error));
     ASSERT_OK(occonfig_fake_open(&reader, fake, NULL, NULL, &test_error));
     test_write("1.0.0/a.yaml", "{apiVersion: v1, kind: ConfigMap, metadata: {name: old}}");
