@@ -43,6 +43,11 @@ def follow(reader: occonfig.Reader) -> str | None:
         return change.object.spec.no_proxy if change.object.spec else None
     return reader.list(Resource("v1", "configmaps"))[0].name
 
+def from_dicts(reader: occonfig.Reader, proxy: v1.Proxy) -> tuple[v1.Proxy, str | None]:
+    data = occonfig.Schema().prune({"kind": "Proxy"}).to_dict()
+    occonfig.set_condition(data, "Ready", "True")
+    return reader.update(proxy), reader.create(data).name
+
 def save(reader: occonfig.Reader, kind: occonfig.Target[v1.Proxy], form: occonfig.Format) -> None:
     patch: occonfig.ObjectLike = {"spec": None}
     reader.get(kind).patch(patch).save("proxy", form)

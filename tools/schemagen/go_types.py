@@ -59,6 +59,8 @@ def field_name(member: Member) -> str:
 
 def element_type(member: Member) -> str:
     held = member.element
+    if isinstance(held, Enum) and held.is_open:
+        return SCALARS["string"]
     return SCALARS[held] if isinstance(held, str) else qualified(held)
 
 
@@ -114,8 +116,9 @@ class File:
 
     def enum(self, enum: Enum) -> None:
         name = type_name(enum)
-        self.lines += ["", f"type {name} string"]
-        rows = [[name + constant_suffix(v), name, "= " + json.dumps(v)] for v in values_of(enum)]
+        type_ = [] if enum.is_open else [name]
+        self.lines += ["", f"type {name} string"] if type_ else []
+        rows = [[name + constant_suffix(v), *type_, "= " + json.dumps(v)] for v in values_of(enum)]
         self.block("const (", rows, ")")
 
     def methods(self, struct: Struct, methods: list[tuple[str, str]]) -> None:

@@ -9,8 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from . import GROUP, SchemaError
-from .facts import ITEMS, Node, Schema
+from .facts import ITEMS, Node, Schema, content_lines
 from .ledger import LIST_META, OBJECT_META, Ledger, split_type
+from .names import constant_name
 from .variants import Variants, releases_of
 
 
@@ -18,6 +19,7 @@ from .variants import Variants, releases_of
 class Enum:
     name: str
     constants: dict[str, str]  # values by name
+    is_open: bool = False  # no CRD enumerates it, so its members are plain strings
 
 
 @dataclass(eq=False)
@@ -114,7 +116,19 @@ class Model:
 
     @classmethod
     def read(cls, root: Path) -> Model:
-        return cls(Schema.read(root / "schema"), Ledger.read(root / "schema/ledger.txt"))
+        model = cls(Schema.read(root / "schema"), Ledger.read(root / "schema/ledger.txt"))
+        lines = [line.split() for _, line in content_lines(root / "schema/constants.txt")]
+        for (name, place), values in zip(lines[::2], lines[1::2]):
+            model.add_open_enum(name, place, values)
+        return model
+
+    def add_open_enum(self, name: str, place: str, values: list[str]) -> None:
+        """If a CRD comes to enumerate the type, it keeps these constants and its plain strings."""
+        struct, key = place.split(".")
+        constants = {constant_name(value): value for value in values}
+        enum = self.enums.setdefault(name, Enum(name, {}))
+        enum.constants, enum.is_open = {**enum.constants, **constants}, True
+        next(member for member in self.structs[struct].members if member.key == key).element = enum
 
     def listed(self) -> set[Struct]:
         """The structs that some field is a list of."""

@@ -2537,3 +2537,47 @@ const (
 	WorkerLatencyProfileTypeMediumUpdateAverageReaction WorkerLatencyProfileType = "MediumUpdateAverageReaction"
 	WorkerLatencyProfileTypeLowUpdateSlowReaction       WorkerLatencyProfileType = "LowUpdateSlowReaction"
 )
+
+const (
+	ClusterStatusConditionTypeAvailable                    = "Available"
+	ClusterStatusConditionTypeProgressing                  = "Progressing"
+	ClusterStatusConditionTypeDegraded                     = "Degraded"
+	ClusterStatusConditionTypeUpgradeable                  = "Upgradeable"
+	ClusterStatusConditionTypeEvaluationConditionsDetected = "EvaluationConditionsDetected"
+	ClusterStatusConditionTypeRetrievedUpdates             = "RetrievedUpdates"
+)
+
+const (
+	ConditionStatusTrue    = "True"
+	ConditionStatusFalse   = "False"
+	ConditionStatusUnknown = "Unknown"
+)
+
+const (
+	IBMCloudProviderTypeClassic = "Classic"
+	IBMCloudProviderTypeVPC     = "VPC"
+	IBMCloudProviderTypeUPI     = "UPI"
+)
+
+const (
+	IdentityProviderTypeBasicAuth     = "BasicAuth"
+	IdentityProviderTypeGitHub        = "GitHub"
+	IdentityProviderTypeGitLab        = "GitLab"
+	IdentityProviderTypeGoogle        = "Google"
+	IdentityProviderTypeHTPasswd      = "HTPasswd"
+	IdentityProviderTypeKeystone      = "Keystone"
+	IdentityProviderTypeLDAP          = "LDAP"
+	IdentityProviderTypeOpenID        = "OpenID"
+	IdentityProviderTypeRequestHeader = "RequestHeader"
+)
+
+const (
+	MappingMethodTypeClaim  = "claim"
+	MappingMethodTypeLookup = "lookup"
+	MappingMethodTypeAdd    = "add"
+)
+
+const (
+	UpdateStateCompleted = "Completed"
+	UpdateStatePartial   = "Partial"
+)

@@ -38,6 +38,7 @@ from ._errors import (
     UnauthorizedError,
     UnsupportedError,
 )
+from ._native import CORE_GROUP
 from ._objects import (
     Format,
     Mismatch,
@@ -53,7 +54,7 @@ from ._struct import Struct
 
 # fmt: off
 __all__ = [
-    "Comparison", "Delta", "compare",
+    "CORE_GROUP", "Comparison", "Delta", "compare",
     "ABIError", "AbsentError", "Access", "ArchiveSummary", "ArgumentError", "BlockedError", "Call",
     "CanceledError", "Cause", "Change", "ClosedError", "Column", "Condition", "ConfigError",
     "ConflictError", "ConnectError", "Difference", "Drift", "Error", "ExistsError", "FakeCluster",

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Literal, TypeVar
+from typing import Any, Literal, TypeVar, overload
 
 from ._compat import TypeAlias
 from ._errors import AbsentError
@@ -47,6 +47,7 @@ def condition_is(obj: ObjectLike, type: str, status: ConditionStatus = "True") -
     return bool(result(lib.occonfig_condition_is, obj, type, status))
 
 
+@overload
 def set_condition(
     obj: T,
     type: str,
@@ -55,13 +56,36 @@ def set_condition(
     message: str | None = None,
     *,
     now: Moment | None = None,
-) -> T:
+) -> T: ...
+@overload
+def set_condition(
+    obj: Mapping[str, Any],
+    type: str,
+    status: ConditionStatus,
+    reason: str | None = None,
+    message: str | None = None,
+    *,
+    now: Moment | None = None,
+) -> Object: ...
+def set_condition(
+    obj: ObjectLike,
+    type: str,
+    status: ConditionStatus,
+    reason: str | None = None,
+    message: str | None = None,
+    *,
+    now: Moment | None = None,
+) -> Any:
     """A copy with that condition, whose time becomes `now` only if its status changes."""
     arguments = type, status, reason, message, unix_time(now)
     return object_result(lib.occonfig_condition_set, obj, *arguments)
 
 
-def remove_condition(obj: T, type: str) -> T:
+@overload
+def remove_condition(obj: T, type: str) -> T: ...
+@overload
+def remove_condition(obj: Mapping[str, Any], type: str) -> Object: ...
+def remove_condition(obj: ObjectLike, type: str) -> Any:
     return object_result(lib.occonfig_condition_remove, obj, type)
 
 
@@ -101,6 +125,7 @@ def c_report_options(given: ReportOptions) -> Pointer:
     )
 
 
+@overload
 def report_operator(
     reader: Reader,
     wanted: T,
@@ -109,7 +134,26 @@ def report_operator(
     *,
     now: Moment | None = None,
     options: ReportOptions | None = None,
-) -> T:
+) -> T: ...
+@overload
+def report_operator(
+    reader: Reader,
+    wanted: Mapping[str, Any],
+    sync: Literal["started", "done", "failed"],
+    message: str | None = None,
+    *,
+    now: Moment | None = None,
+    options: ReportOptions | None = None,
+) -> Object: ...
+def report_operator(
+    reader: Reader,
+    wanted: ObjectLike,
+    sync: Literal["started", "done", "failed"],
+    message: str | None = None,
+    *,
+    now: Moment | None = None,
+    options: ReportOptions | None = None,
+) -> Any:
     """Writes the status of a ClusterOperator, which is created if there is none.
 
     `wanted` is the ClusterOperator as its manifest has it: a name, and any of status.versions,

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
-from typing import Any, Optional, TypeVar, Union
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, Optional, TypeVar, Union, overload
 
 from ._blocking import Task, blocking
 from ._native import Moment, Pointer, ffi, lib, options, string, unix_time
@@ -56,6 +56,7 @@ def read_status(reader: Reader) -> Status:
     )
 
 
+@overload
 def fold_status(
     cluster_version: T,
     operators: Operators,
@@ -66,7 +67,30 @@ def fold_status(
     waiting_since: Callable[[str], Moment] | None = None,
     admin_gates: Iterable[str] | None = None,
     deleting: bool = False,
-) -> T:
+) -> T: ...
+@overload
+def fold_status(
+    cluster_version: Mapping[str, Any],
+    operators: Operators,
+    *,
+    now: Moment | None = None,
+    release: str | None = None,
+    expected: Operators | None = None,
+    waiting_since: Callable[[str], Moment] | None = None,
+    admin_gates: Iterable[str] | None = None,
+    deleting: bool = False,
+) -> Object: ...
+def fold_status(
+    cluster_version: ObjectLike,
+    operators: Operators,
+    *,
+    now: Moment | None = None,
+    release: str | None = None,
+    expected: Operators | None = None,
+    waiting_since: Callable[[str], Moment] | None = None,
+    admin_gates: Iterable[str] | None = None,
+    deleting: bool = False,
+) -> Any:
     """A copy with the Failing, Progressing and Upgradeable that the version operator would set."""
 
     def since(name: Pointer, _: Pointer) -> int:

@@ -62,7 +62,7 @@ def find_manifests(
     a group of `schema`.
     """
     is_directory = os.path.isdir(path)
-    paths: Sequence[StrPath] = files_below(path, exclude) if is_directory else [path]
+    paths = files_below(path, exclude) if is_directory else [os.fspath(path)]
     items: list[Manifest] = []
     warnings: list[str] = []
     skipped = 0

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from typing import TypeVar
+from collections.abc import Mapping
+from typing import Any, TypeVar, overload
 
 from ._blocking import blocking
 from ._native import c_text, call, lib
@@ -21,11 +22,19 @@ def has_finalizer(obj: ObjectLike, finalizer: str) -> bool:
     return bool(lib.occonfig_object_has_finalizer(c_object(obj), c_text(finalizer)))
 
 
-def add_finalizer(obj: T, finalizer: str) -> T:
+@overload
+def add_finalizer(obj: T, finalizer: str) -> T: ...
+@overload
+def add_finalizer(obj: Mapping[str, Any], finalizer: str) -> Object: ...
+def add_finalizer(obj: ObjectLike, finalizer: str) -> Any:
     return object_result(lib.occonfig_object_add_finalizer, obj, finalizer)
 
 
-def remove_finalizer(obj: T, finalizer: str) -> T:
+@overload
+def remove_finalizer(obj: T, finalizer: str) -> T: ...
+@overload
+def remove_finalizer(obj: Mapping[str, Any], finalizer: str) -> Object: ...
+def remove_finalizer(obj: ObjectLike, finalizer: str) -> Any:
     return object_result(lib.occonfig_object_remove_finalizer, obj, finalizer)
 
 
@@ -33,12 +42,20 @@ def has_owner(obj: ObjectLike, owner: ObjectLike) -> bool:
     return bool(lib.occonfig_object_has_owner(c_object(obj), c_object(owner)))
 
 
-def add_owner(obj: T, owner: ObjectLike, *, controller: bool = False) -> T:
+@overload
+def add_owner(obj: T, owner: ObjectLike, *, controller: bool = False) -> T: ...
+@overload
+def add_owner(obj: Mapping[str, Any], owner: ObjectLike, *, controller: bool = False) -> Object: ...
+def add_owner(obj: ObjectLike, owner: ObjectLike, *, controller: bool = False) -> Any:
     """With `controller`, raises ConflictError if another owner controls the object."""
     return object_result(lib.occonfig_object_add_owner, obj, owner, controller)
 
 
-def remove_owner(obj: T, owner: ObjectLike) -> T:
+@overload
+def remove_owner(obj: T, owner: ObjectLike) -> T: ...
+@overload
+def remove_owner(obj: Mapping[str, Any], owner: ObjectLike) -> Object: ...
+def remove_owner(obj: ObjectLike, owner: ObjectLike) -> Any:
     return object_result(lib.occonfig_object_remove_owner, obj, owner)
 
 

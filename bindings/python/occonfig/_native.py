@@ -32,6 +32,7 @@ Moment: TypeAlias = Union["datetime", float]  # a number is in Unix seconds
 NULL = ffi.NULL
 BUNDLED = os.path.join(os.path.dirname(__file__), "_lib")
 FOREVER_MS = 2**62
+CORE_GROUP = "core"  # as in Go, where a Need's "" is config.openshift.io
 
 # The libraries
 
@@ -187,6 +188,10 @@ def options(struct_name: str, /, **members: Any) -> Pointer:
     struct = ffi.new(f"occonfig_{struct_name}_options *")
     struct.size = ffi.sizeof(struct[0])
     return holding(struct, fill(struct, members))
+
+
+def server_group(group: str | None) -> str | None:
+    return "" if group == CORE_GROUP else group
 
 
 def milliseconds(seconds: float | None) -> int:

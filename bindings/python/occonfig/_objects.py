@@ -323,7 +323,11 @@ def expect(cls: type[T], found: Object) -> T:
 
 
 def encode(value: Any) -> bytes:
-    return json.dumps(value, default=encode_other, allow_nan=False, ensure_ascii=False).encode()
+    try:
+        text = json.dumps(value, default=encode_other, allow_nan=False, ensure_ascii=False)
+    except TypeError:  # perhaps a key that json does not take
+        text = json.dumps(copy_of(value), allow_nan=False, ensure_ascii=False)
+    return text.encode()
 
 
 def encode_other(value: Any) -> Any:

@@ -8,7 +8,19 @@ import sys
 from collections.abc import Iterable, Sequence
 
 from ._blocking import blocking
-from ._native import Handle, Pointer, call, ffi, fill, holding, lib, options, owned, wrong_argument
+from ._native import (
+    Handle,
+    Pointer,
+    call,
+    ffi,
+    fill,
+    holding,
+    lib,
+    options,
+    owned,
+    server_group,
+    wrong_argument,
+)
 from ._objects import Object, ObjectLike, ObjectList, object_result
 from ._reader import Reader
 from ._struct import Struct, decoded
@@ -24,7 +36,7 @@ class Need:
     if sys.version_info >= (3, 10):
         _: dataclasses.KW_ONLY
     subresource: str | None = None
-    group: str | None = None  # None for config.openshift.io, "" for the core group
+    group: str | None = None  # None for config.openshift.io, CORE_GROUP for the core group
     namespace: str | None = None  # None for the whole cluster
 
 
@@ -70,7 +82,7 @@ def c_needs(needs: Iterable[Need]) -> tuple[Pointer, int]:
             "resource": need.resource,
             "name": need.name,
             "subresource": need.subresource,
-            "group": need.group,
+            "group": server_group(need.group),
             "namespace_": need.namespace,
         }
         parts += fill(array + index, members)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Generic, Literal, TypeVar, Union
+from typing import TYPE_CHECKING, Any, Generic, Literal, TypeVar, Union, overload
 
 from ._blocking import Task, blocking
 from ._compat import TypeAlias
@@ -27,6 +27,7 @@ from ._native import (
     options,
     owned,
     plain,
+    server_group,
     string,
 )
 from ._objects import Object, ObjectLike, ObjectList, c_object, encode, object_result, parse, share
@@ -234,6 +235,7 @@ class Reader(Closing, ctype="occonfig_reader"):
 
     # Writes
 
+    @overload
     def create(
         self,
         obj: T,
@@ -242,10 +244,30 @@ class Reader(Closing, ctype="occonfig_reader"):
         field_manager: str | None = None,
         dry_run: bool = False,
         strict: bool = False,
-    ) -> T:
+    ) -> T: ...
+    @overload
+    def create(
+        self,
+        obj: Mapping[str, Any],
+        *,
+        namespace: str | None = None,
+        field_manager: str | None = None,
+        dry_run: bool = False,
+        strict: bool = False,
+    ) -> Object: ...
+    def create(
+        self,
+        obj: ObjectLike,
+        *,
+        namespace: str | None = None,
+        field_manager: str | None = None,
+        dry_run: bool = False,
+        strict: bool = False,
+    ) -> Any:
         settings = write_options(namespace, field_manager, dry_run, strict=strict)
         return self._request(lib.occonfig_reader_create, obj, settings)
 
+    @overload
     def update(
         self,
         obj: T,
@@ -255,13 +277,35 @@ class Reader(Closing, ctype="occonfig_reader"):
         field_manager: str | None = None,
         dry_run: bool = False,
         strict: bool = False,
-    ) -> T:
+    ) -> T: ...
+    @overload
+    def update(
+        self,
+        obj: Mapping[str, Any],
+        *,
+        namespace: str | None = None,
+        subresource: str | None = None,
+        field_manager: str | None = None,
+        dry_run: bool = False,
+        strict: bool = False,
+    ) -> Object: ...
+    def update(
+        self,
+        obj: ObjectLike,
+        *,
+        namespace: str | None = None,
+        subresource: str | None = None,
+        field_manager: str | None = None,
+        dry_run: bool = False,
+        strict: bool = False,
+    ) -> Any:
         """Raises ConflictError if the object's resourceVersion is stale."""
         settings = write_options(
             namespace, field_manager, dry_run, strict=strict, subresource=subresource
         )
         return self._request(lib.occonfig_reader_update, obj, settings)
 
+    @overload
     def update_status(
         self,
         obj: T,
@@ -270,10 +314,30 @@ class Reader(Closing, ctype="occonfig_reader"):
         field_manager: str | None = None,
         dry_run: bool = False,
         strict: bool = False,
-    ) -> T:
+    ) -> T: ...
+    @overload
+    def update_status(
+        self,
+        obj: Mapping[str, Any],
+        *,
+        namespace: str | None = None,
+        field_manager: str | None = None,
+        dry_run: bool = False,
+        strict: bool = False,
+    ) -> Object: ...
+    def update_status(
+        self,
+        obj: ObjectLike,
+        *,
+        namespace: str | None = None,
+        field_manager: str | None = None,
+        dry_run: bool = False,
+        strict: bool = False,
+    ) -> Any:
         settings = write_options(namespace, field_manager, dry_run, strict=strict)
         return self._request(lib.occonfig_reader_update_status, obj, settings)
 
+    @overload
     def apply(
         self,
         obj: T,
@@ -284,7 +348,30 @@ class Reader(Closing, ctype="occonfig_reader"):
         field_manager: str | None = None,
         dry_run: bool = False,
         strict: bool = False,
-    ) -> T:
+    ) -> T: ...
+    @overload
+    def apply(
+        self,
+        obj: Mapping[str, Any],
+        *,
+        force: bool = False,
+        namespace: str | None = None,
+        subresource: str | None = None,
+        field_manager: str | None = None,
+        dry_run: bool = False,
+        strict: bool = False,
+    ) -> Object: ...
+    def apply(
+        self,
+        obj: ObjectLike,
+        *,
+        force: bool = False,
+        namespace: str | None = None,
+        subresource: str | None = None,
+        field_manager: str | None = None,
+        dry_run: bool = False,
+        strict: bool = False,
+    ) -> Any:
         """Server-side apply. `force` takes over the fields that other managers own."""
         settings = write_options(
             namespace, field_manager, dry_run, strict=strict, subresource=subresource, force=force
@@ -450,11 +537,11 @@ def open_archive(
     """A read-only reader of manifests, a must-gather or an Insights archive, packed or not.
 
     Of two copies of an object, that from the later path counts, and `objects` come last. `groups`
-    are those to serve besides config.openshift.io: "" is the core group and "*" every group.
+    are those to serve besides config.openshift.io: CORE_GROUP is one, and "*" every group.
     """
     names = [c_path(os.fspath(path)) for path in paths]
     if groups is not None and not isinstance(groups, (str, bytes, dict)):
-        groups = list(groups)
+        groups = [server_group(group) or "" for group in groups]
     packs = [pack for path in paths if (pack := pack_of(os.fsdecode(path), groups))]
     return Reader._wrap(open_paths(names, packs, objects=objects, groups=groups))
 

@@ -9,6 +9,8 @@ An annotation is read when its field is first used, and a value is wrapped when 
 
 from __future__ import annotations
 
+import datetime
+import json
 import sys
 from collections.abc import Callable, Mapping
 from typing import Any, ClassVar, NoReturn, TypeVar
@@ -35,7 +37,17 @@ def refuse_change(self: object, *_: object, **__: object) -> NoReturn:
     raise TypeError("a field's value is read-only: copy it with list() or dict()")
 
 
-class ReadOnlyList(list[Any]):
+class LooksPlain(type):
+    """PyYAML's safe dumper finds a value's class in a dict, and knows no subclass of its own."""
+
+    def __eq__(cls, other: object) -> bool:
+        return other is cls or other is cls.__base__
+
+    def __hash__(cls) -> int:
+        return hash(cls.__base__)
+
+
+class ReadOnlyList(list[Any], metaclass=LooksPlain):  # type: ignore[misc]
     __slots__ = ()
     append = extend = insert = remove = pop = clear = sort = reverse = refuse_change
     __setitem__ = __delitem__ = __iadd__ = __imul__ = refuse_change
@@ -44,13 +56,19 @@ class ReadOnlyList(list[Any]):
         return list, (list(self),)
 
 
-class ReadOnlyDict(dict[str, Any]):
+class ReadOnlyDict(dict[str, Any], metaclass=LooksPlain):  # type: ignore[misc]
     __slots__ = ()
     update = setdefault = pop = popitem = clear = refuse_change
     __setitem__ = __delitem__ = __ior__ = refuse_change
 
     def __reduce__(self) -> Any:
         return dict, (dict(self),)
+
+
+def key_of(key: Any) -> str:
+    """YAML readers make numbers, booleans and dates of keys too."""
+    plain_key = copy_of(key)
+    return plain_key if isinstance(plain_key, str) else json.dumps(plain_key)
 
 
 def copy_of(value: Any) -> Any:
@@ -60,9 +78,14 @@ def copy_of(value: Any) -> Any:
     if isinstance(value, Struct):
         return value.to_dict()
     if isinstance(value, Mapping):
-        return {key: copy_of(item) for key, item in value.items()}
+        return {key_of(key): copy_of(item) for key, item in value.items()}
     if isinstance(value, (list, tuple)):
         return [copy_of(item) for item in value]
+    if isinstance(value, datetime.datetime):  # as YAML readers make of a time that is not quoted
+        utc = value.astimezone(datetime.timezone.utc) if value.tzinfo else value
+        return utc.replace(tzinfo=None).isoformat() + "Z"
+    if isinstance(value, datetime.date):
+        return value.isoformat()
     raise TypeError(f"JSON cannot hold a {type(value).__name__}")
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import functools
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Literal, TypeVar
+from typing import Any, Literal, TypeVar, overload
 
 from ._blocking import Task, blocking
 from ._native import (
@@ -32,7 +32,12 @@ def selection(release: str | None, feature_set: str | None, profile: str | None)
 
 
 class Schema(Handle, ctype="occonfig_schema"):
-    """What one cluster accepts. By default: the newest release, Default, SelfManagedHA."""
+    """What one cluster accepts. By default: the newest release, Default, SelfManagedHA.
+
+    A pickled schema that is not built in has what crds() gives.
+    """
+
+    _selection: tuple[str | None, str | None, str | None] | None = None
 
     def __init__(
         self,
@@ -42,6 +47,13 @@ class Schema(Handle, ctype="occonfig_schema"):
         profile: str | None = None,
     ) -> None:
         self._pointer = owned(lib.occonfig_schema_builtin, selection(release, feature_set, profile))
+        self._selection = release, feature_set, profile
+
+    def __reduce__(self) -> Any:
+        if self._selection:
+            release, feature_set, profile = self._selection
+            return functools.partial(Schema, feature_set=feature_set, profile=profile), (release,)
+        return Schema.from_crds, (list(self.crds()),)
 
     @classmethod
     def from_crds(
@@ -93,11 +105,19 @@ class Schema(Handle, ctype="occonfig_schema"):
         """CRDs that install the schema in an API server."""
         return object_result(lib.occonfig_schema_crds, self)
 
-    def prune(self, obj: T) -> T:
+    @overload
+    def prune(self, obj: T) -> T: ...
+    @overload
+    def prune(self, obj: Mapping[str, Any]) -> Object: ...
+    def prune(self, obj: ObjectLike) -> Any:
         """The object without the fields and nulls that a server drops."""
         return object_result(lib.occonfig_prune, self, obj)
 
-    def apply_defaults(self, obj: T) -> T:
+    @overload
+    def apply_defaults(self, obj: T) -> T: ...
+    @overload
+    def apply_defaults(self, obj: Mapping[str, Any]) -> Object: ...
+    def apply_defaults(self, obj: ObjectLike) -> Any:
         return object_result(lib.occonfig_apply_defaults, self, obj)
 
 
@@ -186,5 +206,8 @@ def validate(
     schema = default_schema() if schema is None else schema
     if against is None:
         return decoded(Verdict, lib.occonfig_validate, schema, obj, settings)
-    judge = functools.partial(decoded, Verdict, lib.occonfig_validate_against, schema, obj)
-    return blocking(Reader._unwrap(against), lambda reader: judge(reader, settings))
+    judge = lib.occonfig_validate_against
+    return blocking(
+        Reader._unwrap(against),
+        lambda reader: decoded(Verdict, judge, schema, obj, reader, settings),
+    )

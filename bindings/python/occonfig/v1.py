@@ -337,8 +337,17 @@ class ClusterOperatorStatusCondition(Struct):
     last_transition_time: str | None = None  # required, date-time
     message: str | None = None
     reason: str | None = None
-    status: str | None = None  # required
-    type: str | None = None  # required
+    status: str | None = None  # ConditionStatus, required
+    type: str | None = None  # ClusterStatusConditionType, required
+
+
+class ClusterStatusConditionType:
+    AVAILABLE: Final = "Available"
+    PROGRESSING: Final = "Progressing"
+    DEGRADED: Final = "Degraded"
+    UPGRADEABLE: Final = "Upgradeable"
+    EVALUATION_CONDITIONS_DETECTED: Final = "EvaluationConditionsDetected"
+    RETRIEVED_UPDATES: Final = "RetrievedUpdates"
 
 
 class ClusterVersion(Object):
@@ -448,6 +457,12 @@ class ComponentRouteStatus(Struct):
     name: str | None = None  # required, 1 to 256 characters
     namespace: str | None = None  # required, 1 to 63 characters
     related_objects: Sequence[ObjectReference] | None = None  # required, at least 1 item
+
+
+class ConditionStatus:
+    TRUE: Final = "True"
+    FALSE: Final = "False"
+    UNKNOWN: Final = "Unknown"
 
 
 class ConditionalUpdate(Struct):
@@ -767,9 +782,15 @@ class IBMCloudPlatformStatus(Struct):
     cis_instance_crn: str | None = json_key("cisInstanceCRN")
     dns_instance_crn: str | None = json_key("dnsInstanceCRN")
     location: str | None = None
-    provider_type: str | None = None
+    provider_type: str | None = None  # IBMCloudProviderType
     resource_group_name: str | None = None
     service_endpoints: Sequence[IBMCloudServiceEndpoint] | None = None
+
+
+class IBMCloudProviderType:
+    CLASSIC: Final = "Classic"
+    VPC: Final = "VPC"
+    UPI: Final = "UPI"
 
 
 class IBMCloudServiceEndpoint(Struct):
@@ -814,11 +835,23 @@ class IdentityProvider(Struct):
     htpasswd: HTPasswdIdentityProvider | None = None
     keystone: KeystoneIdentityProvider | None = None
     ldap: LDAPIdentityProvider | None = None
-    mapping_method: str | None = None
+    mapping_method: str | None = None  # MappingMethodType
     name: str | None = None
     openid: OpenIDIdentityProvider | None = json_key("openID")
     request_header: RequestHeaderIdentityProvider | None = None
-    type: str | None = None
+    type: str | None = None  # IdentityProviderType
+
+
+class IdentityProviderType:
+    BASIC_AUTH: Final = "BasicAuth"
+    GITHUB: Final = "GitHub"
+    GITLAB: Final = "GitLab"
+    GOOGLE: Final = "Google"
+    HTPASSWD: Final = "HTPasswd"
+    KEYSTONE: Final = "Keystone"
+    LDAP: Final = "LDAP"
+    OPENID: Final = "OpenID"
+    REQUEST_HEADER: Final = "RequestHeader"
 
 
 class Image(Object):
@@ -1098,6 +1131,12 @@ class MTUMigration(Struct):
 class MTUMigrationValues(Struct):
     from_: int | None = None  # int32, at least 0
     to: int | None = None  # int32, at least 0
+
+
+class MappingMethodType:
+    CLAIM: Final = "claim"
+    LOOKUP: Final = "lookup"
+    ADD: Final = "add"
 
 
 class MaxAgePolicy(Struct):
@@ -1778,13 +1817,18 @@ class UpdateHistory(Struct):
     completion_time: str | None = None  # required, date-time
     image: str | None = None  # required
     started_time: str | None = None  # required, date-time
-    state: str | None = None  # required
+    state: str | None = None  # UpdateState, required
     verified: bool | None = None  # required
     version: str | None = None
 
 
 class UpdateMode:
     PREFLIGHT: Final = "Preflight"
+
+
+class UpdateState:
+    COMPLETED: Final = "Completed"
+    PARTIAL: Final = "Partial"
 
 
 class UsernameClaimMapping(Struct):

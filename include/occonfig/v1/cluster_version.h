@@ -53,6 +53,9 @@
 #define OCCONFIG_V1_CLUSTER_VERSION_STATUS_CONDITIONAL_UPDATE_RISKS_MATCHING_RULES_TYPE_PROMQL \
     "PromQL"
 
+#define OCCONFIG_V1_UPDATE_STATE_COMPLETED "Completed"
+#define OCCONFIG_V1_UPDATE_STATE_PARTIAL "Partial"
+
 /* ClusterVersion.spec.capabilities */
 typedef struct occonfig_v1_cluster_version_capabilities_spec {
     const occonfig_value *raw;
@@ -210,7 +213,7 @@ typedef struct occonfig_v1_update_history {
     const char *completion_time; /* completionTime: required, date-time */
     const char *image; /* required */
     const char *started_time; /* startedTime: required, date-time */
-    const char *state; /* required */
+    const char *state; /* OCCONFIG_V1_UPDATE_STATE_..., required */
     occonfig_bool verified; /* required */
     const char *version;
 } occonfig_v1_update_history;

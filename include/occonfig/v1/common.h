@@ -16,6 +16,18 @@
 #define OCCONFIG_V1_IDENTITY_MATCH_POLICY_EXACT_REPOSITORY "ExactRepository"
 #define OCCONFIG_V1_IDENTITY_MATCH_POLICY_REMAP_IDENTITY "RemapIdentity"
 
+#define OCCONFIG_V1_CONDITION_STATUS_TRUE "True"
+#define OCCONFIG_V1_CONDITION_STATUS_FALSE "False"
+#define OCCONFIG_V1_CONDITION_STATUS_UNKNOWN "Unknown"
+
+#define OCCONFIG_V1_CLUSTER_STATUS_CONDITION_TYPE_AVAILABLE "Available"
+#define OCCONFIG_V1_CLUSTER_STATUS_CONDITION_TYPE_PROGRESSING "Progressing"
+#define OCCONFIG_V1_CLUSTER_STATUS_CONDITION_TYPE_DEGRADED "Degraded"
+#define OCCONFIG_V1_CLUSTER_STATUS_CONDITION_TYPE_UPGRADEABLE "Upgradeable"
+#define OCCONFIG_V1_CLUSTER_STATUS_CONDITION_TYPE_EVALUATION_CONDITIONS_DETECTED \
+    "EvaluationConditionsDetected"
+#define OCCONFIG_V1_CLUSTER_STATUS_CONDITION_TYPE_RETRIEVED_UPDATES "RetrievedUpdates"
+
 #define OCCONFIG_V1_PLATFORM_TYPE_EMPTY ""
 #define OCCONFIG_V1_PLATFORM_TYPE_AWS "AWS"
 #define OCCONFIG_V1_PLATFORM_TYPE_AZURE "Azure"
@@ -150,8 +162,8 @@ typedef struct occonfig_v1_cluster_operator_status_condition {
     const char *last_transition_time; /* lastTransitionTime: required, date-time */
     const char *message;
     const char *reason;
-    const char *status; /* required */
-    const char *type; /* required */
+    const char *status; /* OCCONFIG_V1_CONDITION_STATUS_..., required */
+    const char *type; /* OCCONFIG_V1_CLUSTER_STATUS_CONDITION_TYPE_..., required */
 } occonfig_v1_cluster_operator_status_condition;
 
 typedef struct occonfig_v1_cluster_operator_status_condition_list {

@@ -113,6 +113,10 @@
 #define OCCONFIG_V1_INFRASTRUCTURE_STATUS_PLATFORM_STATUS_GCP_SERVICE_ENDPOINTS_NAME_OAUTH "OAuth"
 #define OCCONFIG_V1_INFRASTRUCTURE_STATUS_PLATFORM_STATUS_GCP_SERVICE_ENDPOINTS_NAME_STS "STS"
 
+#define OCCONFIG_V1_IBMCLOUD_PROVIDER_TYPE_CLASSIC "Classic"
+#define OCCONFIG_V1_IBMCLOUD_PROVIDER_TYPE_VPC "VPC"
+#define OCCONFIG_V1_IBMCLOUD_PROVIDER_TYPE_UPI "UPI"
+
 /* Infrastructure.spec.cloudConfig */
 typedef struct occonfig_v1_config_map_file_reference {
     const occonfig_value *raw;
@@ -602,7 +606,7 @@ typedef struct occonfig_v1_ibmcloud_platform_status {
     const char *cis_instance_crn; /* cisInstanceCRN */
     const char *dns_instance_crn; /* dnsInstanceCRN */
     const char *location;
-    const char *provider_type; /* providerType */
+    const char *provider_type; /* providerType: OCCONFIG_V1_IBMCLOUD_PROVIDER_TYPE_... */
     const char *resource_group_name; /* resourceGroupName */
     const occonfig_v1_ibmcloud_service_endpoint_list *service_endpoints; /* serviceEndpoints */
 } occonfig_v1_ibmcloud_platform_status;

@@ -10,6 +10,20 @@
 #include <occonfig/typed.h>
 #include <occonfig/v1/common.h>
 
+#define OCCONFIG_V1_MAPPING_METHOD_TYPE_CLAIM "claim"
+#define OCCONFIG_V1_MAPPING_METHOD_TYPE_LOOKUP "lookup"
+#define OCCONFIG_V1_MAPPING_METHOD_TYPE_ADD "add"
+
+#define OCCONFIG_V1_IDENTITY_PROVIDER_TYPE_BASIC_AUTH "BasicAuth"
+#define OCCONFIG_V1_IDENTITY_PROVIDER_TYPE_GITHUB "GitHub"
+#define OCCONFIG_V1_IDENTITY_PROVIDER_TYPE_GITLAB "GitLab"
+#define OCCONFIG_V1_IDENTITY_PROVIDER_TYPE_GOOGLE "Google"
+#define OCCONFIG_V1_IDENTITY_PROVIDER_TYPE_HTPASSWD "HTPasswd"
+#define OCCONFIG_V1_IDENTITY_PROVIDER_TYPE_KEYSTONE "Keystone"
+#define OCCONFIG_V1_IDENTITY_PROVIDER_TYPE_LDAP "LDAP"
+#define OCCONFIG_V1_IDENTITY_PROVIDER_TYPE_OPENID "OpenID"
+#define OCCONFIG_V1_IDENTITY_PROVIDER_TYPE_REQUEST_HEADER "RequestHeader"
+
 /* OAuth.spec.identityProviders[].basicAuth */
 typedef struct occonfig_v1_basic_auth_identity_provider {
     const occonfig_value *raw;
@@ -127,11 +141,11 @@ typedef struct occonfig_v1_identity_provider {
     const occonfig_v1_htpasswd_identity_provider *htpasswd;
     const occonfig_v1_keystone_identity_provider *keystone;
     const occonfig_v1_ldap_identity_provider *ldap;
-    const char *mapping_method; /* mappingMethod */
+    const char *mapping_method; /* mappingMethod: OCCONFIG_V1_MAPPING_METHOD_TYPE_... */
     const char *name;
     const occonfig_v1_openid_identity_provider *openid; /* openID */
     const occonfig_v1_request_header_identity_provider *request_header; /* requestHeader */
-    const char *type;
+    const char *type; /* OCCONFIG_V1_IDENTITY_PROVIDER_TYPE_... */
 } occonfig_v1_identity_provider;
 
 typedef struct occonfig_v1_identity_provider_list {
