@@ -1,6 +1,8 @@
 /* The public calls: their arguments, the kind to judge by, and the life of a verdict. */
 #include <occonfig/kind.h>
 
+#include "codec/codec.h"
+#include "object/object.h"
 #include "validate/run.h"
 
 /* The stored object shares what did not change with the objects that it came from. */
@@ -129,6 +131,13 @@ static occonfig_code check_request(const occ_run *run, const occonfig_object *ob
     return OCCONFIG_OK;
 }
 
+static void warn_of_quirks(occ_run *run, const occonfig_object *object)
+{
+    for (const occ_quirk *quirk = object->quirks; quirk && quirk->message; quirk++)
+        occ_add_finding(&run->warnings, (occonfig_cause){"", "Unportable", quirk->message, NULL,
+                                                         quirk->line, quirk->column});
+}
+
 occonfig_code occ_validate(const occonfig_verdict **verdict, const occonfig_schema *schema,
                            const occonfig_object *object, const occonfig_validate_options *options,
                            occ_cluster_view cluster, occonfig_error **error)
@@ -149,6 +158,7 @@ occonfig_code occ_validate(const occonfig_verdict **verdict, const occonfig_sche
 
     const occonfig_value *value = occonfig_object_value(object);
     if (run.model) {
+        warn_of_quirks(&run, object);
         held->stored = occ_judge_request(&run, value);
     } else {
         held->stored = occ_reshape(&run, &(occ_step){.value = value}, 0);

@@ -15,10 +15,14 @@ TEXTUAL = [
 ]
 
 
-def kubectl_reads(text):
+def run_kubectl(text):
     command = [program("kubectl"), "label", "--local", "-f", "-", "-o", "json", "a=b"]
     command.append("--server=https://127.0.0.1:1")  # --local never dials it
-    done = subprocess.run(command, input=text.encode(), capture_output=True)
+    return subprocess.run(command, input=text.encode(), capture_output=True)
+
+
+def kubectl_reads(text):
+    done = run_kubectl(text)
     assert done.returncode == 0, done.stderr
     return json.loads(done.stdout)["spec"]
 
@@ -75,3 +79,24 @@ def test_kubectl_reads_back_what_we_write(occonfig, output):
 def test_the_corners_of_the_syntax_are_read_as_kubectl_reads_them(occonfig, spec):
     text = f"{HEAD}spec: {spec}"
     assert occonfig("convert", "-o", "json", "-", stdin=text).json()["spec"] == kubectl_reads(text)
+
+
+PROXY = "apiVersion: config.openshift.io/v1\nkind: Proxy\nmetadata: {name: cluster}\n"
+
+
+@pytest.mark.parametrize(
+    "text, line",
+    [
+        (PROXY + '# é\nspec: {noProxy: "a\\/b"}\n', 5),
+        (PROXY + "spec: {httpProxy: http://h/?a}\n", 4),
+        ("%YAML 1.1\n---\n" + PROXY + "spec: {}\n", 1),
+        ("---\n--- !!map\n" + PROXY + "spec: {}\n", 2),
+        ("--- # fine\n" + PROXY + 'spec:\n  noProxy: "a\\\\/b"\n  httpProxy: http://h/?a\n', None),
+        (PROXY + "spec: {noProxy: 'a\\/b', httpProxy: 'http://h/?a'}\n", None),
+    ],
+)
+def test_validate_warns_of_just_what_kubectl_cannot_read(occonfig, text, line):
+    warnings = occonfig("validate", "-ojson", "-", stdin=text).json()["warnings"]
+    lines = [warning["line"] for warning in warnings if warning["reason"] == "Unportable"]
+    assert lines == ([line] if line else [])
+    assert (run_kubectl(text).returncode != 0) == bool(line)
