@@ -174,7 +174,7 @@ static cli_exit check_usage(const cli_args *args)
 
 static cli_exit run(const cli_args *args)
 {
-    const occonfig_object *graph;
+    const occonfig_object *graph = NULL;
     occonfig_error *error;
 
     if (check_usage(args) != CLI_YES)

@@ -55,7 +55,9 @@ static bool read_line(const char **name, const char **checksum, occ_task *task, 
 occonfig_code occ_checksum_read_list(occonfig_strings *names, occ_index *checksums, occ_task *task,
                                      const char *text, const char *path, occonfig_error **error)
 {
-    text += occ_starts_with(text, OCC_BYTE_ORDER_MARK) ? strlen(OCC_BYTE_ORDER_MARK) : 0;
+    size_t mark = strlen(OCC_BYTE_ORDER_MARK);
+
+    text += strncmp(text, OCC_BYTE_ORDER_MARK, mark) == 0 ? mark : 0;
     for (size_t number = 1; *text; number++) {
         const char *line = text + strspn(text, " \t\r"), *end = line + strcspn(line, "\n");
         const char *name, *checksum;
