@@ -137,7 +137,7 @@ static bool mentions(cel_checker *c, const cel_static *type, const cel_static *v
 }
 
 /* False, with nothing done, if the variable would contain itself. */
-static bool bind(cel_checker *c, const cel_static *variable, const cel_static *type)
+static bool bind_variable(cel_checker *c, const cel_static *variable, const cel_static *type)
 {
     binding old = {(cel_static *)variable, variable->binding};
     if (mentions(c, type, variable))
@@ -156,10 +156,10 @@ static bool fits_variable(cel_checker *c, const cel_static *type, const cel_stat
     if (type == variable || (bound && occ_cel_same_type(c, type, bound)))
         return true;
     if (!bound)
-        return bind(c, variable, type);
+        return bind_variable(c, variable, type);
     if (!fits(c, type, bound))
         return false;
-    bind(c, variable, occ_cel_more_general(c, type, bound));
+    bind_variable(c, variable, occ_cel_more_general(c, type, bound));
     return true;
 }
 
