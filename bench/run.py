@@ -18,6 +18,7 @@ import chart
 import controllers
 import harness
 import inputs
+import manifests
 import packed
 import serving
 import yaml
@@ -322,6 +323,7 @@ def main() -> None:
                 *bench.live(first),
                 *bench.start_up(first),
                 *bench.python(first),
+                *manifests.rows(bench.build, bench.scratch, bench.rounds),
                 *packed.rows(bench.build / "cli/occonfig", bench.scratch, bench.rounds),
                 *controllers.rows(bench.build, bench.rounds),
                 *bench.size(),
