@@ -9,13 +9,16 @@ import contextlib
 from typing import Any
 
 from ._blocking import blocking
-from ._native import NULL, Pointer, ffi, lib, options, owned
+from ._native import NULL, Pointer, ffi, lib, options, owned, wrong_argument
 from ._objects import ObjectLike
 from ._reader import Reader
 from ._work import Work
 
 
 def read(function: Any, reader: Reader, follow: Work | None, *arguments: object) -> bytes:
+    if not (follow is None or isinstance(follow, Work)):
+        raise wrong_argument("Work", follow)
+
     def work(scope: Pointer) -> bytes:
         size = ffi.new("size_t *")
         with follow._lend() if follow else contextlib.nullcontext(NULL) as pointer:
