@@ -97,7 +97,8 @@ occ_known_items occ_know_items(occ_merger *merger, const occ_node *node, const o
         if (!step)
             step = occ_graft_string(graft, occ_graft_format(graft, "i:%zu", i));
         items[i] = (occ_known_item){step, &list->items[i]};
-        occ_push_member(graft, step, &(occonfig_value){.integer = i, .type = OCCONFIG_TYPE_INT});
+        occ_push_member(graft, step,
+                        &(occonfig_value){.integer = (int64_t)i, .type = OCCONFIG_TYPE_INT});
     }
 
     occ_known_items known = {len, items, occ_pop_map(graft, mark, NULL)};

@@ -154,7 +154,7 @@ void occ_fake_forget(occonfig_fake *fake);
 
 /* The version up to which a stream has given every change, or 0 while it is still giving what
  * existed at its start. Takes the lock. */
-uint64_t occ_fake_stream_version(const occ_stream *stream);
+uint64_t occ_fake_stream_version(const occ_stream *base);
 
 /* A stream that gives `answer` first, and takes it over. `shelf` is NULL after a refusal. */
 occonfig_code occ_fake_stream(occ_stream **stream, const occ_exchange *exchange,

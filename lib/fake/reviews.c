@@ -159,7 +159,7 @@ static occonfig_code review(const occonfig_value **status, occ_write *write,
 
 occonfig_code occ_write_review(occ_write *write, const occ_user *user)
 {
-    const occonfig_value *root = write->request->body, *status;
+    const occonfig_value *root = write->request->body, *status = NULL;
 
     OCC_TRY(occ_decode_body(&root, write, write->shelf->native));
     OCC_TRY(review(&status, write, occonfig_value_get(root, "spec"), user));

@@ -123,11 +123,10 @@ static void check_path(occ_write *write, const field_rule *rule, const char *pat
     if (!len) {
         check_value(write, rule, at);
     } else if (*path == '*') {
-        OCC_EACH_ITEM (item, at.value)
+        for (size_t i = 0; i < occonfig_value_len(at.value); i++)
             check_path(write, rule, rest,
-                       (place){occ_graft_format(&write->graft, "%s[%td]", at.field,
-                                                item - at.value->items),
-                               item});
+                       (place){occ_graft_format(&write->graft, "%s[%zu]", at.field, i),
+                               occonfig_value_at(at.value, i)});
     } else {
         const occonfig_value key = {.string = path, .len = len};
 

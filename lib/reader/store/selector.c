@@ -142,7 +142,9 @@ static const char *field_of(char number[OCC_NUMBER_SIZE], const occ_entry *entry
         occ_format_int(number, occonfig_value_int(value).value);
         return number;
     }
-    return occonfig_value_string(value) ? value->string : "";
+
+    const char *text = occonfig_value_string(value);
+    return text ? text : "";
 }
 
 static bool meets_field_term(cursor *input, const occ_entry *entry)
