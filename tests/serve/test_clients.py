@@ -56,10 +56,11 @@ def test_kubectl_prints_what_it_prints_for_a_real_server(serve, cluster):
 @pytest.mark.toolchain
 def test_a_controller_runtime_manager_passes_its_test_on_both(serve, cluster, tmp_path):
     manager = build_peer("manager", tmp_path)
-    ours, real = on_both([manager], [serve(), cluster])
+    plain = "--no-admission"  # OpenShift lets nobody delete the Proxy
+    ours, real = on_both([manager], [serve(plain), cluster])
     assert ours == real
     assert real.endswith("the finalizer cleans up\n")
-    assert output_of([manager], serve(), KUBE_FEATURE_WatchListClient="true") == real
+    assert output_of([manager], serve(plain), KUBE_FEATURE_WatchListClient="true") == real
 
 
 def test_oc_reads_an_archive_and_asks_for_an_upgrade(serve, occonfig):

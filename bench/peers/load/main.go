@@ -9,6 +9,7 @@ import (
 	"bytes"
 	"crypto/tls"
 	"crypto/x509"
+	"encoding/json"
 	"fmt"
 	"io"
 	"log"
@@ -81,13 +82,15 @@ func inParallel(workers, count int, work func(turn int) bool) int64 {
 	return good.Load()
 }
 
-// openWatches returns once each has reported the object as it is.
+// openWatches starts them from the object's present version.
 func (s *server) openWatches(object string) (streams []*bufio.Reader) {
-	query := "?watch=true&fieldSelector=metadata.name%3D" + path.Base(object)
+	var current struct {
+		Metadata struct{ ResourceVersion string }
+	}
+	must(0, json.NewDecoder(s.send("GET", object, "")).Decode(&current))
+	query := "?watch=true&resourceVersion=" + current.Metadata.ResourceVersion
 	for range watchers {
-		stream := bufio.NewReader(s.send("GET", path.Dir(object)+query, ""))
-		must(stream.ReadBytes('\n'))
-		streams = append(streams, stream)
+		streams = append(streams, bufio.NewReader(s.send("GET", path.Dir(object)+query, "")))
 	}
 	return streams
 }
