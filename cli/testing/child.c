@@ -67,7 +67,7 @@ int cli_start_child(pid_t *child, const cli_args *args, const char *kubeconfig)
 
     for (size_t i = 0; words && i < count; i++)
         words[i] = cli_operand(args, i);
-    int fault = words && absolute && setenv("KUBECONFIG", absolute, 1) == 0
+    int fault = words && words[0] && absolute && setenv("KUBECONFIG", absolute, 1) == 0
                     ? spawn(child, (char *const *)words)
                     : errno;
     free(absolute);

@@ -48,17 +48,17 @@ occonfig_code occ_authenticate(occonfig_http_request *request, occ_arena *arena,
                                occonfig_error **error);
 
 /* exchange.c: libmicrohttpd's callbacks for the start, the parts and the end of a request. */
-void *occ_served_begin(void *server, const char *target, struct MHD_Connection *connection);
+void *occ_served_begin(void *data, const char *target, struct MHD_Connection *connection);
 enum MHD_Result occ_served_advance(void *server, struct MHD_Connection *connection,
                                    const char *path, const char *method, const char *version,
-                                   const char *part, size_t *part_len, void **exchange);
-void occ_served_end(void *server, struct MHD_Connection *connection, void **exchange,
+                                   const char *part, size_t *part_len, void **state);
+void occ_served_end(void *server, struct MHD_Connection *connection, void **state,
                     enum MHD_RequestTerminationCode reason);
 
 /* connection.c */
 
 /* libmicrohttpd's callback for a connection that opens or closes. */
-void occ_count_connection(void *server, struct MHD_Connection *connection, void **mark,
+void occ_count_connection(void *data, struct MHD_Connection *connection, void **mark,
                           enum MHD_ConnectionNotificationCode event);
 bool occ_is_past_limit(struct MHD_Connection *connection);
 
