@@ -180,6 +180,8 @@ void test_on_small_stack(void *(*body)(void *), void *data)
 {
 #ifdef __SANITIZE_ADDRESS__
     const size_t size = 1024 << 10; /* red zones make frames several times larger */
+#elif defined(__s390x__)
+    const size_t size = 512 << 10; /* each frame has 160 bytes more */
 #else
     const size_t size = 256 << 10;
 #endif

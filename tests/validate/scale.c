@@ -1,5 +1,4 @@
 /* Inputs that would take hours if any step were quadratic, or would overflow a small stack. */
-#include <pthread.h>
 #include <stdlib.h>
 
 #include "base/buffer.h"
@@ -109,15 +108,7 @@ static void *judge(void *data)
 static deep_work on_a_small_stack(const char *schema, const char *spec)
 {
     deep_work work = {test_schema_of(schema), test_parse(test_format(WIDGET "spec: %s", spec))};
-    pthread_attr_t attributes;
-    pthread_t thread;
-    pthread_attr_init(&attributes);
-#ifndef __SANITIZE_ADDRESS__ /* whose frames are several times as large */
-    pthread_attr_setstacksize(&attributes, 256 << 10);
-#endif
-    ck_assert_int_eq(pthread_create(&thread, &attributes, judge, &work), 0);
-    pthread_join(thread, NULL);
-    pthread_attr_destroy(&attributes);
+    test_on_small_stack(judge, &work);
     return work;
 }
 
