@@ -18,6 +18,7 @@ from schemagen.ledger import Ledger
 
 ROOT = Path(__file__).resolve().parent.parent
 LIBRARIES = ("libocconfig", "libocconfig-kube", "libocconfig-operand", "libocconfig-serve")
+FIXED_STRUCTS = ("occonfig_bool", "occonfig_int", "occonfig_int_or_string", "occonfig_need")
 NOTICE = "/* Frozen by tools/abi.py: what level {} promises. It must compile for ever. */"
 
 # Nothing of the machine that built the library.
@@ -175,20 +176,35 @@ def drop_unused_types(corpus: ElementTree.Element) -> None:
             unit.remove(element)
 
 
-def describe_library(root: Path, library: Path) -> str:
+def hide_appended_members(corpus: ElementTree.Element, baseline: ElementTree.Element) -> None:
+    """Shows each struct that may grow as the baseline's level has it."""
+    frozen = {struct.get("name"): struct for struct in baseline.iter("class-decl") if len(struct)}
+    for struct in corpus.iter("class-decl"):
+        old = frozen.get(struct.get("name"))
+        if old is None or len(struct) <= len(old):
+            continue
+        if struct.get("name") not in FIXED_STRUCTS and old[0][0].get("name") != "len":
+            del struct[len(old) :]
+            struct.set("size-in-bits", old.attrib["size-in-bits"])
+
+
+def describe_library(root: Path, library: Path, seen_as: Path | None = None) -> str:
     dump = run(*ABIDW.split(), "--suppr", root / "abi/private.suppr", library)
     if "<function-decl" not in dump:
         raise AbiError(f"{library} has no debug information: build it with -Ddebug=true")
     corpus = ElementTree.fromstring(dump)
     hide_private_types(corpus, root)
+    if seen_as:
+        hide_appended_members(corpus, ElementTree.parse(seen_as).getroot())
     drop_unused_types(corpus)
     ElementTree.indent(corpus)
     return ElementTree.tostring(corpus, "unicode") + "\n"
 
 
 def check_library(root: Path, library: Path, baseline: Path) -> None:
+    is_open = not level_file(root, newest_level(root)).exists()
     with tempfile.NamedTemporaryFile("w", suffix=".abi") as current:
-        current.write(describe_library(root, library))
+        current.write(describe_library(root, library, baseline if is_open else None))
         current.flush()
         run("abidiff", "--no-default-suppression", "--no-added-syms", baseline, current.name)
 

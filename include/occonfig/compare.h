@@ -33,9 +33,8 @@ typedef struct occonfig_comparison {
 
 typedef struct occonfig_compare_options {
     size_t size;
-    const occonfig_schema
-        *schema; /* for defaults and lists' keys; the newest release's by default */
-    bool status; /* compare the status too */
+    const occonfig_schema *schema; /* for defaults and lists' keys; the newest by default */
+    bool status;                   /* compare the status too */
 } occonfig_compare_options;
 
 /* Matches objects by kind and name, and the items of a list by their keys. An absent field equals

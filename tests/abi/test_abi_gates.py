@@ -150,6 +150,33 @@ def test_abidiff_gates_the_functions(tmp_path, old, new, passes):
             abi.check_library(ROOT, changed, baseline)
 
 
+@pytest.mark.parametrize(
+    "name, members, is_open, passes",
+    [
+        ("occonfig_tls", "int a; long b;", True, True),
+        ("occonfig_tls", "int a; long b;", False, False),
+        ("occonfig_tls", "long b; int a;", True, False),
+        ("occonfig_need", "int a; long b;", True, False),
+    ],
+)
+def test_a_struct_grows_only_at_an_open_level(
+    tmp_path, monkeypatch, name, members, is_open, passes
+):
+    def build(members):
+        text = (
+            f"struct {name} {{ {members} }};\nint occonfig_a(struct {name} *s) {{ return s->a; }}\n"
+        )
+        (tmp_path / "library.c").write_text(text)
+        cc("-g", "-shared", "-fPIC", "library.c", "-o", "library.so", cwd=tmp_path)
+        return tmp_path / "library.so"
+
+    baseline = tmp_path / "old.abi"
+    baseline.write_text(abi.describe_library(ROOT, build("int a;")))
+    monkeypatch.setattr(abi, "level_file", lambda *_: tmp_path / "none" if is_open else baseline)
+    with contextlib.nullcontext() if passes else pytest.raises(abi.AbiError):
+        abi.check_library(ROOT, build(members), baseline)
+
+
 @pytest.fixture(scope="module")
 def releases(tmp_path_factory):
     """As much as views need of this library, and of the next one after an import."""
