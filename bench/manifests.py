@@ -16,9 +16,9 @@ KINDS = ["apiserver", "clusterversion", "featuregate", "infrastructure", "networ
 COUNT = 2000
 
 
-def write_manifests(directory: Path) -> None:
-    """The sample cluster's settings, and an operator, in turn."""
-    texts = [(SAMPLE / f"{kind}.yaml").read_text() for kind in KINDS]
+def write_manifests(directory: Path, occonfig: Path) -> None:
+    """The sample cluster's settings, and an operator, in turn, in the block style of `oc get`."""
+    texts = [output([occonfig, "convert", "-oyaml", SAMPLE / f"{kind}.yaml"]) for kind in KINDS]
     texts.append(yaml.safe_dump(inputs.Maker().operator("dns")))
     directory.mkdir()
     for index in range(COUNT):
@@ -45,7 +45,7 @@ def with_nulls(schema: object) -> object:
 
 def rows(build: Path, scratch: Path, rounds: int) -> Iterator[Row]:
     occonfig, directory = build / "cli/occonfig", scratch / "manifests"
-    write_manifests(directory)
+    write_manifests(directory, occonfig)
     schemas = write_schemas(scratch / "schemas", occonfig)
     ours: Command = [occonfig, "validate", "--fail-on", "operator", directory]
     peer: Command = [
