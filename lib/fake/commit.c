@@ -113,23 +113,23 @@ static occonfig_code empty_shelf(occonfig_fake *fake, occ_shelf *shelf, const ch
     return OCCONFIG_OK;
 }
 
-/* A CRD brings its resources, and takes them away with their objects. */
+/* A CRD brings the versions that it lists, and takes them away with their objects. */
 static occonfig_code follow_crd(occ_write *write, bool deleted)
 {
     const char *group = occ_string_at(write->stored->root, "/spec/group");
     const char *plural = occ_string_at(write->stored->root, "/spec/names/plural");
 
-    if (!deleted)
-        return occ_store_add_crd(&write->fake->store, write->stored->root, write->error);
     for (occ_shelf *shelf = write->fake->store.shelves; shelf && group; shelf = shelf->next) {
         if (shelf->native || !occ_streq(shelf->resource, plural) ||
             !occ_in_group(shelf->api_version, group))
             continue;
-        OCC_TRY(empty_shelf(write->fake, shelf, NULL, write->error));
+        if (deleted)
+            OCC_TRY(empty_shelf(write->fake, shelf, NULL, write->error));
         occ_shelf_forget_kind(shelf);
         shelf->hidden = true;
     }
-    return OCCONFIG_OK;
+    return deleted ? OCCONFIG_OK
+                   : occ_store_add_crd(&write->fake->store, write->stored->root, write->error);
 }
 
 /* Where namespaces must exist, one takes its objects with it. */

@@ -163,6 +163,20 @@ static occonfig_code delete_all(occ_write *write, const occonfig_value *options)
     return code;
 }
 
+static occonfig_code protect_namespaces(occ_write *write)
+{
+    if (!write->fake->is_served || occ_type_of(write->shelf) != OCC_TYPE_core_v1_Namespace)
+        return OCCONFIG_OK;
+    if (!write->name)
+        return occ_write_refuse(write, 405, "MethodNotAllowed",
+                                "namespaces are deleted one at a time");
+    if (occ_words_have("default,kube-system,kube-public", write->name, strlen(write->name)))
+        return occ_write_refuse(write, 403, "Forbidden",
+                                "%s is forbidden: this namespace may not be deleted",
+                                occ_write_subject(write));
+    return OCCONFIG_OK;
+}
+
 occonfig_code occ_write_delete(occ_write *write)
 {
     const occ_native_kind *native = write->shelf->native;
@@ -171,6 +185,7 @@ occonfig_code occ_write_delete(occ_write *write)
 
     if (options)
         OCC_TRY(occ_decode_body(&options, write, occ_native_find("v1", "DeleteOptions")));
+    OCC_TRY(protect_namespaces(write));
     if (!write->name)
         return delete_all(write, options);
     if (!write->old)

@@ -13,6 +13,19 @@ typedef struct session {
     occonfig_strings groups;
 } session;
 
+/* Another version of a custom resource that holds its objects, which a server would convert. */
+static const occ_shelf *holder_beside(const occ_shelf *shelf, const occ_exchange *exchange)
+{
+    if (shelf->native || occ_shelf_len(shelf) || !exchange->fake->is_served)
+        return NULL;
+    for (const occ_shelf *other = exchange->fake->store.shelves; other; other = other->next) {
+        if (occ_shelf_len(other) && occ_streq(other->resource, shelf->resource) &&
+            occ_in_group(other->api_version, exchange->request->group))
+            return other;
+    }
+    return NULL;
+}
+
 /* Leaves `*shelf` NULL if the request is answered. */
 static occonfig_code route(occ_shelf **shelf, occ_reply *reply, const occ_exchange *exchange,
                            occonfig_error **error)
@@ -24,6 +37,11 @@ static occonfig_code route(occ_shelf **shelf, occ_reply *reply, const occ_exchan
         OCC_TRY(occ_fake_serves(&served, exchange->fake, found, error));
     if (!served)
         return occ_reply_not_served(reply, error);
+    const occ_shelf *holder = holder_beside(found, exchange);
+    if (holder)
+        return occ_reply_refuse(reply, 400, "BadRequest", error,
+                                "conversion between versions is not modelled, and the %s are in %s",
+                                holder->resource, holder->api_version);
     OCC_TRY(occ_selectors_check(reply, found, exchange->request, error));
     *shelf = occ_is_answered(reply) ? NULL : found;
     return OCCONFIG_OK;

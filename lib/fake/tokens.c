@@ -58,6 +58,9 @@ occonfig_code occ_write_token(occ_write *write)
         occ_decode_body(&root, write, occ_native_find("authentication.k8s.io/v1", "TokenRequest")));
     if (!write->old)
         return occ_write_refuse(write, 404, "NotFound", "%s not found", occ_write_subject(write));
+    if (!occ_is_nothing(occonfig_value_find(root, "/spec/boundObjectRef")))
+        return occ_write_refuse(write, 400, "BadRequest",
+                                "a token that is bound to an object is not modelled");
 
     int64_t life = occonfig_value_int(occonfig_value_find(root, "/spec/expirationSeconds")).value;
     if (life < SHORTEST_LIFE || life > (int64_t)1 << 32)

@@ -141,8 +141,13 @@ occonfig_code occ_http_read_body(occ_http *http, occonfig_error **error)
         type->patch_type == OCCONFIG_PATCH_JSON ? OCCONFIG_TYPE_LIST : OCCONFIG_TYPE_MAP;
     if (!occ_is(request->body, wanted))
         return occ_refuse(error, 400, "the body must be %s", occ_type_phrase(wanted));
-    if (request->verb == OCC_DELETE)
-        request->dry_run |= occonfig_value_len(occonfig_value_get(request->body, "dryRun")) > 0;
+    const occonfig_value *stages =
+        request->verb == OCC_DELETE ? occonfig_value_get(request->body, "dryRun") : NULL;
+    OCC_EACH_ITEM (stage, stages) {
+        if (!occ_streq(occonfig_value_string(stage), "All"))
+            return occ_refuse_option(error, "dryRun", "must be All");
+        request->dry_run = true;
+    }
     return request->verb == OCC_DELETE || request->verb == OCC_PATCH ? OCCONFIG_OK
                                                                      : check_object(http, error);
 }

@@ -129,6 +129,8 @@ occonfig_code occ_store_add_crd(occ_store *store, const occonfig_value *crd, occ
         if (!(shelf->selectable = selectable_in(&store->arena, version)))
             return occ_fail_nomem(error);
         occ_shelf_forget_kind(shelf);
+        if (!occ_shelf_len(shelf))
+            shelf->namespaced = model.namespaced;
         shelf->has_status = !occ_is_nothing(occonfig_value_find(version, "/subresources/status"));
         shelf->hidden = !occonfig_value_bool(occonfig_value_get(version, "served")).value;
     }
