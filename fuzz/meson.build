@@ -9,11 +9,23 @@ fuzz_support = static_library(
   include_directories: fuzz_includes,
 )
 
-fuzz_targets = {'block': [], 'cel': [], 'crd': [], 'graph': [], 'install': [], 'json': [], 'regex': [], 'yaml': []}
-fuzz_targets += {'ldap_filter': [], 'ldap_url': [], 'request': []}
-fuzz_targets += {'nested': [], 'types': []}
-fuzz_targets += {'protobuf': []}
-fuzz_targets += {'jsonpath': []}
+fuzz_targets = {
+  'block': [],
+  'cel': [],
+  'crd': [],
+  'graph': [],
+  'install': [],
+  'json': [],
+  'jsonpath': [],
+  'ldap_filter': [],
+  'ldap_url': [],
+  'nested': [],
+  'protobuf': [],
+  'regex': [],
+  'request': [],
+  'types': [],
+  'yaml': [],
+}
 if curl.found()
   # An archive, so that a target gets only the files that it calls.
   kube_parsers = declare_dependency(

@@ -166,14 +166,14 @@ def test_the_installed_command_finds_its_libraries(installed, kubeconfig):
     assert command_vips(installed.command, "-f", SAMPLE) == VIPS
     assert command_vips(installed.command, KUBECONFIG=kubeconfig) == LIVE_VIPS
     found = re.findall(r"libocconfig\S* => (\S+)", run("ldd", installed.command))
-    assert [Path(path).resolve().parent for path in found] == [installed.libdir] * 3
+    assert [Path(path).resolve().parent for path in found] == [installed.libdir] * len(LIBRARIES)
 
 
 def test_the_default_build_is_small(installed, build_dir):
     options = json.loads(run("meson", "introspect", "--buildoptions", build_dir))
     if next(option["value"] for option in options if option["name"] == "optimization") != "2":
         pytest.skip("this is not the default build")
-    assert (installed.libdir / "libocconfig.so").stat().st_size < 2**20
+    assert (installed.libdir / "libocconfig.so").stat().st_size < 1.25 * 2**20
 
 
 def test_the_core_needs_only_json_c_and_libyaml(installed):

@@ -14,7 +14,7 @@ CORRECTED = {
     "1.0.0": {
         "test_output_is_valid_and_has_no_secret[vsphere-flat]": REMOVED_NETWORK_TYPE,
         "test_render[vsphere-flat]": REMOVED_NETWORK_TYPE,
-        "TestSameAsTheCommand": REMOVED_NETWORK_TYPE,
+        "TestSameAsTheCommand": f"it allows no added key, and {REMOVED_NETWORK_TYPE}",
         "test_a_directory_is_reported_in_order_and_past_a_broken_file": SKIPS_OTHER_FILES,
         "test_passes_over_what_is_excluded": SKIPS_OTHER_FILES,
         "test_writes_sarif": SKIPS_OTHER_FILES,
