@@ -70,7 +70,8 @@ floor() { # [PYTEST ARGUMENT...]
     need_floor
     with_floor_tools "$FLOOR" build build-floor -Dbuildtype=plain -Dauto_features=enabled \
         --fatal-meson-warnings
-    with_floor_tools "$FLOOR" meson test -C build-floor --no-rebuild --print-errorlogs
+    with_floor_tools "$FLOOR" meson test -C build-floor --no-rebuild --print-errorlogs \
+        --no-suite exhaustive
     rm -rf build-floor/dist
     OCCONFIG_MESON_ARGS=-Doptimization=0 wheel build-floor/dist >/dev/null
     [ $# -gt 0 ] || set -- tests/platform tests/python tests/kube/test_{kubeconfig,pem,pool,transport,trust}.py
