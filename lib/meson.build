@@ -9,8 +9,10 @@ library_options = {
 }
 sibling_rpath = get_option('rpath') ? '$ORIGIN' : ''
 
-# A folder includes only from the folders before it.
+# A folder includes only from the folders before it. Parsing, validating and a watch's cache are
+# compiled for speed, and the rest for size.
 lib_sources = []
+compact_sources = []
 subdir('base')
 subdir('value')
 subdir('formats')
@@ -43,13 +45,26 @@ subdir('controller')
 subdir('render')
 
 lib_dependencies = [json_c, yaml, threads, libm]
+lib_arguments = [
+  '-DOCC_VERSION="@0@"'.format(meson.project_version()),
+  get_option('fast_yaml') ? [] : '-DOCC_FAST_YAML=false',
+]
+compact_part = static_library(
+  'occonfig-compact',
+  compact_sources,
+  c_args: lib_arguments,
+  dependencies: lib_dependencies,
+  include_directories: library_options['include_directories'],
+  gnu_symbol_visibility: 'hidden',
+  pic: true,
+  override_options: get_option('optimization') == '2' ? ['optimization=s'] : [],
+  build_by_default: false,
+)
 libocconfig = library(
   'occonfig',
   lib_sources,
-  c_args: [
-    '-DOCC_VERSION="@0@"'.format(meson.project_version()),
-    get_option('fast_yaml') ? [] : '-DOCC_FAST_YAML=false',
-  ],
+  objects: compact_part.extract_all_objects(recursive: false),
+  c_args: lib_arguments,
   dependencies: lib_dependencies,
   link_args: [
     '-Wl,--version-script=' + meson.current_source_dir() / 'occonfig.map',

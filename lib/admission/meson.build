@@ -1,4 +1,4 @@
-lib_sources += files(
+compact_sources += files(
   'admission.c',
   'api_server.c',
   'authentication.c',

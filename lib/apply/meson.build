@@ -1,4 +1,4 @@
-lib_sources += files(
+compact_sources += files(
   'apply.c',
   'check.c',
   'compare.c',

@@ -1,12 +1,6 @@
 lib_sources += files(
-  'build.c',
-  'check/check.c',
-  'check/literals.c',
-  'check/overloads.c',
-  'check/types.c',
   'compare.c',
   'eval.c',
-  'lexer.c',
   'library/conversions.c',
   'library/lists.c',
   'library/measures.c',
@@ -14,10 +8,20 @@ lib_sources += files(
   'library/operators.c',
   'library/optionals.c',
   'library/patterns.c',
-  'library/print.c',
   'library/strings.c',
   'library/time.c',
   'loops.c',
-  'parse.c',
   'value.c',
+)
+
+# These run once for a rule, or seldom.
+compact_sources += files(
+  'build.c',
+  'check/check.c',
+  'check/literals.c',
+  'check/overloads.c',
+  'check/types.c',
+  'lexer.c',
+  'library/print.c',
+  'parse.c',
 )

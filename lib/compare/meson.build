@@ -1,1 +1,1 @@
-lib_sources += files('compare.c', 'fields.c')
+compact_sources += files('compare.c', 'fields.c')

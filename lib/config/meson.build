@@ -1,4 +1,4 @@
-lib_sources += files(
+compact_sources += files(
   'condition.c',
   'feature.c',
   'mirror_table.c',

@@ -1,4 +1,4 @@
-lib_sources += files(
+compact_sources += files(
   'correlator.c',
   'dispatch.c',
   'election.c',

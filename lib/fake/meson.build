@@ -1,4 +1,4 @@
-lib_sources += files(
+compact_sources += files(
   'calls.c',
   'commit.c',
   'decode.c',
@@ -26,7 +26,7 @@ lib_sources += files(
 )
 
 # The HTTP face.
-lib_sources += files(
+compact_sources += files(
   'wire/body.c',
   'wire/discovery.c',
   'wire/namespaces.c',

@@ -1,4 +1,4 @@
-lib_sources += files(
+compact_sources += files(
   'cursor.c',
   'index.c',
   'task.c',

@@ -1,1 +1,1 @@
-lib_sources += files('find.c', 'jsonpath.c', 'parse.c')
+compact_sources += files('find.c', 'jsonpath.c', 'parse.c')

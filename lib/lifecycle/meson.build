@@ -1,4 +1,4 @@
-lib_sources += files(
+compact_sources += files(
   'fold.c',
   'fold_upgradeable.c',
   'graph.c',

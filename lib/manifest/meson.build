@@ -1,1 +1,1 @@
-lib_sources += files('files.c', 'inline.c', 'manifests.c', 'nested.c', 'patches.c')
+compact_sources += files('files.c', 'inline.c', 'manifests.c', 'nested.c', 'patches.c')

@@ -1,4 +1,4 @@
-lib_sources += files(
+compact_sources += files(
   'decode.c',
   'defaults.c',
   'generated/tables.c',

@@ -1,7 +1,11 @@
 lib_sources += files(
+  'match.c',
+  'unicode.c',
+)
+
+# These run once for a pattern.
+compact_sources += files(
   'class.c',
   'compile.c',
-  'match.c',
   'parse.c',
-  'unicode.c',
 )

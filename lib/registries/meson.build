@@ -1,4 +1,4 @@
-lib_sources += files(
+compact_sources += files(
   'entries.c',
   'merge.c',
   'table.c',

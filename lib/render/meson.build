@@ -1,4 +1,4 @@
-lib_sources += files(
+compact_sources += files(
   'aws.c',
   'azure.c',
   'cloud.c',

@@ -1,4 +1,4 @@
-lib_sources += files(
+compact_sources += files(
   'cells.c',
   'columns.c',
   'pod.c',

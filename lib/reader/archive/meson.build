@@ -1,4 +1,4 @@
-lib_sources += files(
+compact_sources += files(
   'archive.c',
   'capture.c',
   'disk.c',

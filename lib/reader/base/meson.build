@@ -1,5 +1,10 @@
 lib_sources += files(
   'cache.c',
+  'watch.c',
+)
+
+# These wait for a server.
+compact_sources += files(
   'follower.c',
   'group.c',
   'namespace.c',
@@ -14,6 +19,5 @@ lib_sources += files(
   'schema.c',
   'scope.c',
   'send.c',
-  'watch.c',
   'write.c',
 )

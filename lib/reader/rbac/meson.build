@@ -1,4 +1,4 @@
-lib_sources += files(
+compact_sources += files(
   'access.c',
   'decide.c',
   'policy.c',

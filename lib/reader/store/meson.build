@@ -1,4 +1,4 @@
-lib_sources += files(
+compact_sources += files(
   'resources.c',
   'selector.c',
   'serve.c',

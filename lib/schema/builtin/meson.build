@@ -1,4 +1,4 @@
-lib_sources += files(
+compact_sources += files(
   'crd.c',
   'explain.c',
   'facts.c',

@@ -1,4 +1,4 @@
-lib_sources += files(
+compact_sources += files(
   'check.c',
   'diff.c',
   'edit.c',

@@ -1,1 +1,1 @@
-lib_sources += files('against.c', 'detect.c')
+compact_sources += files('against.c', 'detect.c')
