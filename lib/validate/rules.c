@@ -139,7 +139,8 @@ static void run_rule(rule_pass *pass, occ_step *step, const occ_rule *rule)
         evaluate(pass, step, rule);
 }
 
-static void run_own_rules(rule_pass *pass, occ_step *step)
+/* Inlined, its locals would be on the stack once for each level of the object. */
+__attribute__((noinline)) static void run_own_rules(rule_pass *pass, occ_step *step)
 {
     const occ_rule *rules;
     if (!occ_node_rules(&rules, pass->run->schema, step->node)) {
