@@ -28,8 +28,10 @@ NOISE = re.compile(
     r'|#ifndef (OCCONFIG_\w+_H)\n#define \4|#ifdef __cplusplus\n(extern "C" \{|\})\n#endif)\n',
     re.M,
 )
+INLINE_HELPER = re.compile(r"^/\*[^\n]*\nstatic inline \w+ \w+_\(.*?^\}\n", re.M | re.S)
+INLINE_BODY = re.compile(r"(?<=\))\n\{\n.*?^\}", re.M | re.S)
 NAMES = re.compile(
-    r"^OCCONFIG_API\S*\s[^;(]*?(occonfig_\w+)\("
+    r"^(?:OCCONFIG_API\S*|static inline)\s[^;(]*?(occonfig_\w+)\("
     r"|^typedef [^;{(]*\(\*(\w+)\)|^typedef \w+ (\w+)|^struct (\w+)|^#define (\w+)",
     re.M,
 )
@@ -70,6 +72,14 @@ def blocks(text: str) -> Iterator[str]:
             pending = ""
 
 
+def without_level_guard(block: str) -> str:
+    """A function says its level itself. The guards among a struct's members stay."""
+    block = re.sub(r"\A#if OCCONFIG_ABI_LEVEL >= \d+\n", "", block)
+    while block.endswith("\n#endif") and block.count("#endif") > block.count("#if"):
+        block = block.removesuffix("\n#endif")
+    return block
+
+
 def split_comment(block: str) -> Entry:
     if not block.startswith("/*"):
         return Entry("", block)
@@ -83,7 +93,8 @@ def is_for_users(entry: Entry) -> bool:
 
 def read_header(path: Path) -> Header:
     text = NOISE.sub("", path.read_text().split(PLUMBING)[0])
-    first, *rest = map(split_comment, blocks(text))
+    text = INLINE_BODY.sub(";", INLINE_HELPER.sub("", text))
+    first, *rest = map(split_comment, map(without_level_guard, blocks(text)))
     entries = list(filter(is_for_users, rest))
     defined = re.findall(r"^struct (\w+) \{", text, re.M)
     forward = [f"typedef struct {name} {name};" for name in defined]
@@ -95,7 +106,7 @@ def shown_code(code: str) -> str:
     mark = "OCCONFIG_API "
     code = re.sub(r"^(#define \w+\(.*?\))(.*\\\n)*.*", r"\1", code, flags=re.M)
     code = re.sub(
-        r"^OCCONFIG_API_SINCE\((\d+)\) ", r"/* Since ABI level \1. */\n", code, flags=re.M
+        r"^OCCONFIG_API_SINCE\((\d+)\)\s", r"/* Since ABI level \1. */\n", code, flags=re.M
     )
     return re.sub(
         rf"^{mark}([^;]*;)",
