@@ -65,6 +65,16 @@ static const char *skip_characters(const char *at, const char *end, size_t count
     return at;
 }
 
+/* As in user:password@host. An image's @sha256: is not one. */
+static bool may_hold_password(const char *start, const char *end)
+{
+    for (const char *at = memchr(start, ':', (size_t)(end - start)); at && at < end; at++) {
+        if (*at == '@' && strncmp(at, "@sha256:", 8) != 0 && strncmp(at, "@sha512:", 8) != 0)
+            return true;
+    }
+    return false;
+}
+
 static void quote_line(cli_job *job, size_t line, size_t column, cli_style style)
 {
     if (!job->lines)
@@ -72,7 +82,8 @@ static void quote_line(cli_job *job, size_t line, size_t column, cli_style style
     if (!line || !column || line > job->line_count)
         return;
     const char *start = job->lines[line - 1], *end = job->lines[line];
-    if (end - start > LONGEST_QUOTED_LINE || memchr(start, '\0', (size_t)(end - start)))
+    if (end - start > LONGEST_QUOTED_LINE || memchr(start, '\0', (size_t)(end - start)) ||
+        may_hold_password(start, end))
         return;
     while (end > start && (end[-1] == '\n' || end[-1] == '\r'))
         end--;
