@@ -38,11 +38,12 @@ typedef struct occonfig_compare_options {
 } occonfig_compare_options;
 
 /* Matches objects by kind and name, and the items of a list by their keys. An absent field equals
- * its default and its empty value. Of the metadata, only labels and annotations count.
+ * its default and its empty value. Of the metadata, only labels and annotations count. A value
+ * that Insights has masked differs only by what it still shows.
  *
- * Needs `list` on every kind, and fails as the readers do, except that a kind which is forbidden or
- * lies in a bad file goes to `not_compared`. Release `*comparison`, and all that was read from it,
- * with occonfig_comparison_free(). */
+ * Needs `list` on every kind, and fails as the readers do, except that a kind which is forbidden,
+ * lies in a bad file or is missing from an Insights archive goes to `not_compared`. Release
+ * `*comparison`, and all that was read from it, with occonfig_comparison_free(). */
 OCCONFIG_API_SINCE(2)
 occonfig_code occonfig_compare(const occonfig_comparison **comparison, occonfig_reader *from,
                                occonfig_reader *to, const occonfig_compare_options *options,

@@ -117,6 +117,20 @@ static void release_side(side *read)
         occonfig_object_unref(read->lists.items[--read->lists.len]);
 }
 
+/* Insights collects only some kinds, so one that it lacks may well be in the cluster. */
+static bool may_be_uncollected(occ_task *task, const side *read, occonfig_reader *reader)
+{
+    const occonfig_object *infrastructure = NULL;
+
+    if (!read->objects.len && occonfig_archive_describe(reader) &&
+        occonfig_reader_get(&infrastructure, reader, "config.openshift.io/v1", "infrastructures",
+                            "cluster", NULL, NULL) == OCCONFIG_ENOMEM)
+        occ_task_nomem(task);
+    bool is_insights = occ_is_from_insights(infrastructure);
+    occonfig_object_unref(infrastructure);
+    return is_insights;
+}
+
 static void compare_kind(comparing *self, occonfig_reader *from_reader, occonfig_reader *to_reader,
                          const occonfig_kind *kind)
 {
@@ -126,7 +140,12 @@ static void compare_kind(comparing *self, occonfig_reader *from_reader, occonfig
 
     if (from.is_whole)
         to = read_side(self, &scratch, to_reader, kind);
-    if (to.is_whole && scratch.code == OCCONFIG_OK)
+    if (to.is_whole && ((to.objects.len && may_be_uncollected(&scratch, &from, from_reader)) ||
+                        (from.objects.len && may_be_uncollected(&scratch, &to, to_reader))))
+        OCC_APPEND(
+            &self->task, &self->not_compared,
+            occ_task_format(&self->task, "%s: Insights may not collect this kind", kind->kind));
+    else if (to.is_whole && scratch.code == OCCONFIG_OK)
         compare_sides(self, &scratch, &from, &to);
     if (scratch.code != OCCONFIG_OK)
         occ_task_nomem(&self->task);

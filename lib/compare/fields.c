@@ -1,16 +1,19 @@
 #include "compare/fields.h"
 
 #include "codec/codec.h"
+#include "formats/mask.h"
 #include "formats/url.h"
 #include "helper/index.h"
 #include "object/object.h"
 #include "object/redact.h"
+#include "reader/archive/layout.h"
 
 typedef struct walk {
     occ_task *task, *scratch;
     occonfig_deltas *deltas;
     const occonfig_object *object; /* either side */
     occ_buffer field;
+    bool may_be_masked;
     bool is_silent; /* only `differs` is wanted */
     bool differs;
 } walk;
@@ -258,10 +261,20 @@ static void compare_lists(walk *self, const occ_node *node, sides lists)
 
 /* Any value */
 
+static bool is_or_lacks(const occonfig_value *value, occonfig_type type)
+{
+    return !value || value->type == OCCONFIG_TYPE_NULL || value->type == type;
+}
+
 static bool are_or_lack(sides values, occonfig_type type)
 {
-    return (occ_is_nothing(values.from) || values.from->type == type) &&
-           (occ_is_nothing(values.to) || values.to->type == type);
+    return is_or_lacks(values.from, type) && is_or_lacks(values.to, type);
+}
+
+static bool differ_by_masks(const walk *self, sides values)
+{
+    return self->may_be_masked &&
+           occ_masks_agree(occonfig_value_string(values.from), occonfig_value_string(values.to));
 }
 
 static void compare(walk *self, const occ_node *node, sides values)
@@ -270,7 +283,7 @@ static void compare(walk *self, const occ_node *node, sides values)
         compare_maps(self, node, values, is_any_key);
     else if (are_or_lack(values, OCCONFIG_TYPE_LIST))
         compare_lists(self, node, values);
-    else if (!occonfig_value_equal(values.from, values.to))
+    else if (!occonfig_value_equal(values.from, values.to) && !differ_by_masks(self, values))
         report(self, values);
 }
 
@@ -310,12 +323,19 @@ static const occonfig_value *content_of(const occonfig_object *object)
     return !object ? NULL : occ_is_nothing(spec) ? &empty : spec;
 }
 
+bool occ_is_from_insights(const occonfig_object *object)
+{
+    const char *file = occonfig_object_file(object);
+    return file && occ_insights_kind(file);
+}
+
 void occ_compare_objects(occ_task *task, occ_task *scratch, occonfig_deltas *deltas,
                          const occ_node *root, const occonfig_object *from,
                          const occonfig_object *to, bool with_status)
 {
     walk self = {task, scratch, deltas, from ? from : to};
 
+    self.may_be_masked = occ_is_from_insights(from) || occ_is_from_insights(to);
     if (from && to) {
         sides roots = {from->root, to->root};
         compare_metadata(&self, roots, "/metadata/labels", "metadata.labels");

@@ -5,6 +5,7 @@ lib_sources += files(
   'image.c',
   'ip.c',
   'ldap.c',
+  'mask.c',
   'proxy_bypass.c',
   'quantity.c',
   'scalar.c',

@@ -1,10 +1,10 @@
 /* Compares a cluster with its install-config. Servers and operators add fields, so the walk is of
  * what was rendered, and then of the few fields whose absence from it means something. */
+#include "formats/mask.h"
 #include "helper/cursor.h"
 #include "object/redact.h"
 #include "reader/archive/layout.h"
 #include "render/install.h"
-#include "render/mask.h"
 
 /* The installers of older releases did not write these, so a cluster may lack them. */
 static const char newer_fields[][28] = {

@@ -4,7 +4,7 @@
 #include "base/text.h"
 #include "codec/codec.h"
 #include "formats/checks.h"
-#include "render/mask.h"
+#include "formats/mask.h"
 #include "render/platform.h"
 
 enum {

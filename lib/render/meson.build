@@ -11,7 +11,6 @@ compact_sources += files(
   'ibm.c',
   'input.c',
   'install.c',
-  'mask.c',
   'network_rules.c',
   'networks.c',
   'nutanix.c',

@@ -122,3 +122,23 @@ def test_a_folder_and_a_cluster(occonfig, cluster):
         f"Network/cluster is only in {SAMPLE}\n"
         'Proxy/cluster spec.readinessEndpoints\n  - (not set)\n  + ["a"]\n'
     )
+
+
+def test_what_insights_hides_is_no_difference(occonfig, tmp_path):
+    def save(path, kind, **members):
+        head = {"apiVersion": "config.openshift.io/v1", "kind": kind}
+        (tmp_path / path).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / path).write_text(json.dumps({**head, "metadata": {"name": "cluster"}, **members}))
+
+    for side, proxy, exempt in [
+        ("plain", "http://proxy.example.com", "a.example.com"),
+        ("insights/config", "xxxx://xxxxx.xxxxxxx.xxx", "b.example.com"),
+    ]:
+        save(f"{side}/infrastructure.json", "Infrastructure", spec={})
+        save(f"{side}/proxy.json", "Proxy", spec={"httpProxy": proxy, "noProxy": exempt})
+    save("plain/console.json", "Console", spec={})
+    run = occonfig("diff", tmp_path / "plain", tmp_path / "insights", "-ojson", status=None)
+    assert [(delta["kind"], delta["field"]) for delta in run.json_stream()] == [
+        ("Proxy", "spec.noProxy")
+    ]
+    assert "Console: Insights may not collect" in run.stderr

@@ -1,4 +1,4 @@
-#include "render/mask.h"
+#include "formats/mask.h"
 
 #define SEPARATORS ".-/:,"
 #define PLACEHOLDER "<CLUSTER_"

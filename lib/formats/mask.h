@@ -1,7 +1,7 @@
 /* Text that an Insights archive or a CI job has made anonymous: words of x's, or a placeholder such
  * as <CLUSTER_BASE_DOMAIN>. */
-#ifndef OCC_RENDER_MASK_H
-#define OCC_RENDER_MASK_H
+#ifndef OCC_FORMATS_MASK_H
+#define OCC_FORMATS_MASK_H
 
 #include "base/common.h"
 
