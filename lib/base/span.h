@@ -54,4 +54,16 @@ static inline bool occ_span_to_uint(uint64_t *value, occ_span span, unsigned bas
     return span.len > 0;
 }
 
+/* Without the ASCII white space at either end. */
+static inline occ_span occ_span_trim(occ_span span)
+{
+    static const char space[] = " \t\n\v\f\r";
+
+    while (span.len && memchr(space, span.text[0], sizeof space - 1))
+        span = (occ_span){span.text + 1, span.len - 1};
+    while (span.len && memchr(space, span.text[span.len - 1], sizeof space - 1))
+        span.len--;
+    return span;
+}
+
 #endif

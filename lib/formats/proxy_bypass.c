@@ -20,15 +20,6 @@ static occ_span without_brackets(occ_span host)
     return has_them ? (occ_span){host.text + 1, host.len - 2} : host;
 }
 
-static occ_span trimmed(occ_span span)
-{
-    while (span.len && strchr(" \t\n\v\f\r", span.text[0]))
-        span = (occ_span){span.text + 1, span.len - 1};
-    while (span.len && strchr(" \t\n\v\f\r", span.text[span.len - 1]))
-        span.len--;
-    return span;
-}
-
 /* To Go, an IPv4 address is the same in IPv6 form. */
 static occ_ip unmapped(occ_ip ip)
 {
@@ -114,7 +105,7 @@ bool occ_no_proxy_covers(const char *list, const char *separators, const char *s
     while (list && *(list += strspn(list, separators))) {
         occ_span entry = {list, strcspn(list, separators)};
 
-        if (entry_covers(trimmed(entry), &server))
+        if (entry_covers(occ_span_trim(entry), &server))
             return true;
         list += entry.len;
     }

@@ -1,4 +1,5 @@
 #include "helper/task.h"
+#include "base/span.h"
 
 occonfig_code occ_task_begin(occ_task *task, size_t size, occonfig_error **error)
 {
@@ -121,13 +122,8 @@ const char *occ_task_take(occ_task *task, occ_buffer *text)
 
 const char *occ_task_trim(occ_task *task, const char *text)
 {
-    static const char space[] = " \t\n\v\f\r";
-    const char *start = text + strspn(text, space);
-    size_t len = strlen(start);
-
-    while (len && strchr(space, start[len - 1]))
-        len--;
-    return occ_task_copy(task, start, len);
+    occ_span trimmed = occ_span_trim((occ_span){text, strlen(text)});
+    return occ_task_copy(task, trimmed.text, trimmed.len);
 }
 
 const char *occ_task_join(occ_task *task, const occonfig_strings *list, const char *separator)
