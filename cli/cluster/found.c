@@ -59,10 +59,12 @@ static int compare_keys(const void *left, const void *right, void *are_quantitie
                *other_text = occonfig_value_string(b->value);
     double difference = (double)type - (double)other;
 
-    if (text && other_text)
-        difference = *(bool *)are_quantities ? (double)a->millis - (double)b->millis
-                                             : strcmp(text, other_text);
-    else if (type == other && type == OCCONFIG_TYPE_BOOL)
+    if (text && other_text && *(bool *)are_quantities)
+        difference = (double)a->millis - (double)b->millis;
+    else if (text && other_text) {
+        int order = strcmp(text, other_text);
+        difference = order;
+    } else if (type == other && type == OCCONFIG_TYPE_BOOL)
         difference = occonfig_value_bool(a->value).value - occonfig_value_bool(b->value).value;
     else if (type == other && (type == OCCONFIG_TYPE_INT || type == OCCONFIG_TYPE_FLOAT))
         difference = occonfig_value_float(a->value) - occonfig_value_float(b->value);

@@ -124,7 +124,7 @@ static cli_exit run_queries(const plan *self, cli_printer *printer, occonfig_rea
     printer->listing.now = archive ? archive->captured : 0;
     for (size_t i = 0; i < self->count; i++)
         self->queries[i].reader = reader;
-    if (cli_switch(self->args, "watch"))
+    if (self->count && cli_switch(self->args, "watch"))
         return cli_query_follow(self->queries[0], printer);
     for (size_t i = 0; i < self->count && (status != CLI_TROUBLE || archive); i++)
         status = cli_worse(status, cli_query_run(&self->queries[i], printer));

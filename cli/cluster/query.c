@@ -87,9 +87,11 @@ const char *cli_query_namespace(const occonfig_object **owner, const cli_query *
         return NULL;
     if (given && *given)
         return given;
-    if (cli_query_is_of_files(query) && !name)
+    if (!cli_query_is_of_files(query))
+        return occonfig_reader_namespace(query->reader);
+    if (!name)
         return NULL;
-    const char *only = cli_query_is_of_files(query) ? only_namespace(owner, query, name) : NULL;
+    const char *only = only_namespace(owner, query, name);
     return only ? only : occonfig_reader_namespace(query->reader);
 }
 

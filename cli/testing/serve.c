@@ -123,8 +123,7 @@ static cli_exit run(const cli_args *args)
 
 static const cli_flag flags[] = {
     CLI_VARIANT_FLAGS,
-    {"filename", 'f', "PATH",
-     "start with the objects of a file, a directory or an archive; may be repeated"},
+    {"filename", 'f', "PATH", "start with the objects of these files; may be repeated"},
     {"unchecked-seeds", 0, NULL, "take those objects as they are: masked, partial or invalid"},
     {"read-only", 0, NULL, "likewise, and refuse every change"},
     {"no-admission", 0, NULL, "check writes by the CRDs alone, as a plain kube-apiserver does"},

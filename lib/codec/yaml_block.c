@@ -169,7 +169,8 @@ static bool read_key(occ_block_reader *reader, const char *colon)
                push_string(reader, take_text(reader), false, position);
 
     occ_span key = trimmed(reader->at, colon);
-    if (occ_yaml_resolve(key.text, key.len).type != OCCONFIG_TYPE_STRING || *key.text == '<' ||
+    occonfig_value resolved = occ_yaml_resolve(key.text, key.len);
+    if (resolved.type != OCCONFIG_TYPE_STRING || *key.text == '<' ||
         (!reader->is_plain && occ_yaml_pasted_key(key.text, key.len)))
         return false;
     reader->at = colon;

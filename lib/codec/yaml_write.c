@@ -33,7 +33,7 @@ static int append(void *out, unsigned char *bytes, size_t len)
 {
     const char *at = (const char *)bytes, *end = at + len, *unsafe;
 
-    for (uint32_t character; (unsafe = find_unsafe(at, end, &character)) < end;) {
+    for (uint32_t character = 0; (unsafe = find_unsafe(at, end, &character)) < end;) {
         occ_buffer_add(out, at, (size_t)(unsafe - at));
         occ_buffer_printf(out, "\\u%04X", character);
         at = unsafe + occ_utf8_decode(&character, unsafe, (size_t)(end - unsafe));

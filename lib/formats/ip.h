@@ -19,8 +19,8 @@ enum {
     OCC_IP_SIZE = 48,
 };
 
-OCC_PRIVATE bool occ_ip_parse(occ_ip *ip, const char *text, size_t len);
-OCC_PRIVATE bool occ_cidr_parse(occ_cidr *cidr, const char *text, size_t len);
+bool occ_ip_parse(occ_ip *ip, const char *text, size_t len);
+bool occ_cidr_parse(occ_cidr *cidr, const char *text, size_t len);
 
 /* net.ParseCIDR, which lets the length have leading zeros. */
 bool occ_cidr_parse_padded(occ_cidr *cidr, const char *text, size_t len);
@@ -47,6 +47,6 @@ bool occ_ip_is_mapped(const occ_ip *ip);
 
 /* The address with its host bits cleared. */
 occ_ip occ_cidr_network(const occ_cidr *cidr);
-OCC_PRIVATE bool occ_cidr_contains(const occ_cidr *cidr, const occ_ip *ip);
+bool occ_cidr_contains(const occ_cidr *cidr, const occ_ip *ip);
 
 #endif

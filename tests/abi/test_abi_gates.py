@@ -195,6 +195,7 @@ def releases(tmp_path_factory):
     ]
     folders = ["base", "value", "codec", "object"]
     sources = [path for folder in folders for path in (old.root / "lib" / folder).glob("*.c")]
+    sources += [old.root / "lib/formats" / name for name in ("base64.c", "url.c", "ip.c")]
     cc(*flags, "-r", *sources, "-o", "shared.o", cwd=old.root)
     for tree in (old, new):
         inputs = [old.root / "shared.o", *tree.root.glob("lib/object/generated/*.c")]

@@ -128,7 +128,9 @@ def test_what_insights_hides_is_no_difference(occonfig, tmp_path):
     def save(path, kind, **members):
         head = {"apiVersion": "config.openshift.io/v1", "kind": kind}
         (tmp_path / path).parent.mkdir(parents=True, exist_ok=True)
-        (tmp_path / path).write_text(json.dumps({**head, "metadata": {"name": "cluster"}, **members}))
+        (tmp_path / path).write_text(
+            json.dumps({**head, "metadata": {"name": "cluster"}, **members})
+        )
 
     for side, proxy, exempt in [
         ("plain", "http://proxy.example.com", "a.example.com"),

@@ -45,7 +45,7 @@ static void review_each(void)
     for (size_t i = 0; i < objects->len; i++) {
         char *found;
         STEP(review(&found, objects->items[i]));
-        ck_assert(*found);
+        ck_assert(found && *found);
         see_text(found);
     }
 }

@@ -191,7 +191,6 @@ HEAVIEST = {
     "numbers": ("convert FILE -o json", "[", "0", "]"),
     "indentation": ("convert FILE -o json", "[" * 255, "0", "]" * 255, 4 * MIB),
     "objects": ("validate FILE", '{"kind":"List","items":[', "{}", "]}"),
-    "wrong types": ("validate FILE", PROXY + '{"readinessEndpoints":[', "0", "]}}", 24 * MIB),
 }
 
 
@@ -199,6 +198,11 @@ HEAVIEST = {
 def test_the_heaviest_inputs_run_out_of_memory_cleanly(confined, name):
     line, *shape = HEAVIEST[name]
     assert "out of memory" in confined(line, filled(*shape), status=2)
+
+
+def test_millions_of_errors_are_counted_and_not_kept(confined):
+    text = filled(PROXY + '{"readinessEndpoints":[', "0", "]}}", 24 * MIB)
+    assert "more errors are not listed" in confined("validate FILE", text, status=1)
 
 
 def each(make, count=MANY):

@@ -21,6 +21,11 @@ def commented(text):
     return "# Café\n" + "".join(f"{line}  # note \n  \n" for line in lines)
 
 
+def in_flow_style(text):
+    """With nothing after --- on its line, which kubectl cannot read and validate warns of."""
+    return redumped(text, default_flow_style=True).replace("--- ", "---\n")
+
+
 FORMS = {
     "CR LF": lambda text: text.replace("\n", "\r\n").encode(),
     "CR": lambda text: text.replace("\n", "\r").encode(),
@@ -32,7 +37,7 @@ FORMS = {
     "comments": lambda text: commented(text).encode(),
     "sorted keys": lambda text: redumped(text, sort_keys=True, indent=4).encode(),
     "all quoted": lambda text: redumped(text, default_style='"', width=20).encode(),
-    "flow style": lambda text: redumped(text, default_flow_style=True).encode(),
+    "flow style": lambda text: in_flow_style(text).encode(),
     "JSON": lambda text: as_json(text).encode(),
 }
 

@@ -27,6 +27,7 @@ with occonfig.connect(sys.argv[2]) as cluster:
 print(*{line.split()[-1] for line in open("/proc/self/maps") if "libocconfig" in line})
 """
 TYPED = """
+from __future__ import annotations
 import occonfig
 from occonfig import Resource, v1
 

@@ -59,8 +59,8 @@ occonfig_code occ_scan_note_lost(occ_scan *scan, const occonfig_error *fault,
 occonfig_code occ_fail_packed(const char *path, occonfig_error **error)
 {
     return occ_fail_at(error, OCCONFIG_EUNSUPPORTED, &(occ_place){.file = path},
-                       "this archive is packed: unpack it (tar -xf, or unzip) and give the "
-                       "directory");
+                       "this archive is packed: give the command this file itself, or unpack it "
+                       "(tar -xf, or unzip) and give the directory");
 }
 
 /* Objects */
