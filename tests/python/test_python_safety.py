@@ -277,7 +277,7 @@ def test_import_leaves_the_slow_parts_for_later():
         print("libcurl" in open("/proc/self/maps").read(), slow & {*sys.modules})
         print(*(name for name in oc.__all__ if getattr(getattr(oc, name), "__name__", "") != name))
     """)
-    assert output == "False set()\nCORE_GROUP Format ObjectLike Target\n"  # these have no names
+    assert output == "False set()\nFormat ObjectLike Target\n"  # aliases have no names
 
 
 def test_only_the_public_modules_look_public():

@@ -38,7 +38,7 @@ from ._errors import (
     UnauthorizedError,
     UnsupportedError,
 )
-from ._native import CORE_GROUP
+from ._native import CORE_GROUP as CORE_GROUP
 from ._objects import (
     Format,
     Mismatch,
@@ -54,7 +54,7 @@ from ._struct import Struct
 
 # fmt: off
 __all__ = [
-    "CORE_GROUP", "Comparison", "Delta", "compare",
+    "Comparison", "Delta", "compare",
     "ABIError", "AbsentError", "Access", "ArchiveSummary", "ArgumentError", "BlockedError", "Call",
     "CanceledError", "Cause", "Change", "ClosedError", "Column", "Condition", "ConfigError",
     "ConflictError", "ConnectError", "Difference", "Drift", "Error", "ExistsError", "FakeCluster",
