@@ -112,8 +112,10 @@ cli_exit cli_printer_add(cli_printer *printer, cli_found *found)
             cli_found_add(&printer->kept, found->items[i]);
         return CLI_YES;
     }
-    if (sort(printer, found) != CLI_YES)
+    if (sort(printer, found) != CLI_YES) {
+        printer->has_listed = false; /* or it would be said that nothing was found */
         return CLI_TROUBLE;
+    }
     if (prints_table(printer) && printer->printed && found->len && printer->listing.headers_due)
         putchar('\n');
     return print_lines(printer, found);

@@ -160,7 +160,8 @@ def test_nodes_are_said_to_be_this_groups(occonfig):
     ],
 )
 def test_a_bad_expression_is_explained(occonfig, flag, status, message):
-    assert message in occonfig("get", "co", "-f", SAMPLE, flag, status=status).stderr
+    said = occonfig("get", "co", "-f", SAMPLE, flag, status=status).stderr
+    assert message in said and "No resources" not in said
 
 
 def test_a_list_keeps_keys_that_c_strings_cannot_hold(occonfig):
