@@ -113,9 +113,10 @@ TEST(a_term_ends_by_the_clock_when_the_server_is_away)
     watch_maps(a, NULL);
     after(0, a);
     inject(OCCONFIG_ECONNECT, NULL, "leases", SIZE_MAX);
-    after(9999, a);
-    ck_assert(occonfig_loop_is_leader(a));
+    after(5000, a); /* what is left of the term is the request's deadline, in real time */
     ASSERT_FAILS(occonfig_loop_check(a, &test_error), OCCONFIG_ECONNECT, "");
+    now_ms += 4999;
+    ck_assert(occonfig_loop_is_leader(a));
     now_ms++;
     ck_assert(!occonfig_loop_is_leader(a));
     ASSERT_FAILS(occonfig_loop_check(a, &test_error), OCCONFIG_ETIMEOUT, "term");
