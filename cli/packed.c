@@ -185,7 +185,7 @@ occonfig_code cli_packed_open(cli_packed **packed, const char *path, occonfig_er
     made->stream = is_stdin ? stdin : fopen(path, "rbe");
     made->pending = made->stream ? fread(made->block, 1, HEAD_BYTES, made->stream) : 0;
 
-    const char *format = occonfig_pack_format(made->block, made->pending);
+    const char *format = occonfig_pack_detect(made->block, made->pending);
     occonfig_code code =
         format ? open_archive(made, format, cli_input_name(path), error) : OCCONFIG_OK;
     if (code == OCCONFIG_OK && made->stream && (made->archive || made->is_pipe))

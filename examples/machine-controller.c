@@ -137,7 +137,7 @@ static occonfig_code controller_new(occonfig_loop **loop, controller *self, occo
     OCCONFIG_TRY(occonfig_loop_watch(NULL, *loop, V1, "clusteroperators", NAME, &config, error));
     OCCONFIG_TRY(occonfig_loop_watch(&self->nodes, *loop, "v1", "nodes", NULL, NULL, error));
     /* A change of either stops the loop, and the pod starts again with the new settings. */
-    OCCONFIG_TRY(occonfig_loop_watch_gates(*loop, getenv("RELEASE_VERSION"), NULL, error));
+    OCCONFIG_TRY(occonfig_loop_watch_feature_gates(*loop, getenv("RELEASE_VERSION"), NULL, error));
     OCCONFIG_TRY(occonfig_loop_watch_tls(*loop, NULL, NULL, error));
     return occonfig_loop_elect(*loop, NAME, NULL, error);
 }

@@ -10,12 +10,13 @@ import (
 
 // Comparison is what differs between the config objects of two clusters, archives or folders.
 type Comparison struct {
-	Deltas      []Delta
+	Differences []ComparisonDifference
 	NotCompared []string // for people: each kind that a side may hide, and why
 }
 
-// Delta is one difference. URLs have lost their credentials, so From equals To if only those differ.
-type Delta struct {
+// ComparisonDifference is one field or object that differs. URLs have lost their credentials, so
+// From equals To if only those differ.
+type ComparisonDifference struct {
 	Kind, Name, Namespace string
 	Field                 string // "" if only one side has the object
 	From, To              json.RawMessage

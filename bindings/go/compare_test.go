@@ -20,7 +20,7 @@ func TestComparingAndQuerying(t *testing.T) {
 	defer after.Close()
 	same(t, before.CheckArchive("config.openshift.io/v1", "proxies"), nil)
 
-	deltas := must(oc.Compare(t.Context(), before, after, nil)).Deltas
-	same(t, len(deltas), 1)
-	same(t, deltas[0].Field+"="+string(deltas[0].To), `spec.noProxy=".svc"`)
+	differences := must(oc.Compare(t.Context(), before, after, nil)).Differences
+	same(t, len(differences), 1)
+	same(t, differences[0].Field+"="+string(differences[0].To), `spec.noProxy=".svc"`)
 }

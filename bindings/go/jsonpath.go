@@ -21,7 +21,7 @@ func JSONPathValues(object any, template string) (values []json.RawMessage, err 
 	c := begin()
 	defer c.end(&err)
 	matches := c.made(func(matches **C.occonfig_object) C.occonfig_code {
-		return C.occonfig_jsonpath_find(matches, c.object(object), c.text(template), c.error)
+		return C.occonfig_jsonpath_values(matches, c.object(object), c.text(template), c.error)
 	})
 	err = json.Unmarshal([]byte(c.json(matches)), &values)
 	return values, err

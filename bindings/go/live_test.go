@@ -80,6 +80,6 @@ func TestALoggerLastsAsLongAsReadersMadeFromItsOwn(t *testing.T) {
 }
 
 func TestOpeningAWatchHasItsOwnTimeout(t *testing.T) {
-	options := &oc.WatchOptions{OpenTimeout: 50 * time.Millisecond}
+	options := &oc.WatchOptions{FillTimeout: 50 * time.Millisecond}
 	fails(t, errOf(oc.Watch[v1.ClusterOperator](t.Context(), echo(t), "", options)), oc.ErrTimeout, "")
 }

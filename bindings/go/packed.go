@@ -46,7 +46,7 @@ func (c *call) pack(path string, groups *C.occonfig_strings) *C.occonfig_pack {
 
 	input := bufio.NewReaderSize(file, 1<<16)
 	head, _ := input.Peek(512)
-	format := C.GoString(C.occonfig_pack_format(bytesOf(head), size(len(head))))
+	format := C.GoString(C.occonfig_pack_detect(bytesOf(head), size(len(head))))
 	isPipe := !info.Mode().IsRegular()
 	if format == "" && !isPipe {
 		return nil

@@ -61,7 +61,7 @@ func (c *call) settingsLoop(reader *C.occonfig_reader, s *Settings) (loop *C.occ
 	}, c.error))
 	c.later(func() { C.occonfig_loop_free(loop) })
 	if s.Gates != nil {
-		c.check(C.occonfig_loop_watch_gates(loop, c.optional(s.Version), C.occonfig_gates_fn(C.occonfigGoGates), c.error))
+		c.check(C.occonfig_loop_watch_feature_gates(loop, c.optional(s.Version), C.occonfig_feature_gates_fn(C.occonfigGoGates), c.error))
 	}
 	if s.TLS != nil {
 		c.check(C.occonfig_loop_watch_tls(loop, &C.occonfig_tls_options{

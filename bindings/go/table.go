@@ -24,7 +24,7 @@ func TableOf(object any, now time.Time) (_ *Table, err error) {
 		options.now = C.int64_t(now.Unix())
 	}
 	table := c.made(func(table **C.occonfig_object) C.occonfig_code {
-		return C.occonfig_table(table, c.object(object), &options, c.error)
+		return C.occonfig_table_of(table, c.object(object), &options, c.error)
 	})
 	return result[Table](c, C.occonfig_object_value(table)), nil
 }

@@ -38,7 +38,7 @@ type UpdateTarget struct {
 	Recommended                       string // "True", "False" or "Unknown"
 	Reason                            string // of a conditional update
 	Risks                             []Risk
-	RisksLeftOut                      int // past a size limit
+	UnlistedRisks                     int // past a size limit
 }
 
 type Updates struct {

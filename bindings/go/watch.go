@@ -32,7 +32,7 @@ type WatchOptions struct {
 	FieldSelector        string
 	PollInterval         time.Duration // when the user may not watch; 30 s by default
 	Silence              time.Duration // after which a connection counts as dead; 90 s by default
-	OpenTimeout          time.Duration // limits Watch, where its context would limit the watcher too
+	FillTimeout          time.Duration // limits Watch, where its context would limit the watcher too
 }
 
 // Change has no Before for an object that appeared, and no After for one that went.
@@ -63,7 +63,7 @@ func Watch[T any](ctx context.Context, r *Reader, name string, options *WatchOpt
 		field_selector:   c.optional(options.FieldSelector),
 		poll_interval_ms: milliseconds(options.PollInterval),
 		silence_ms:       milliseconds(options.Silence),
-		open_timeout_ms:  milliseconds(options.OpenTimeout),
+		fill_timeout_ms:  milliseconds(options.FillTimeout),
 	}, c.error))
 
 	handle := own(watch, func(watch *C.occonfig_watch) {

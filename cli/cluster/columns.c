@@ -74,7 +74,7 @@ void cli_listing_add(cli_listing *listing, const occonfig_object *object)
     occonfig_table_options options = {.size = sizeof options, .now = listing->now};
     const occonfig_object *table;
 
-    if (occonfig_table(&table, object, &options, NULL) != OCCONFIG_OK) {
+    if (occonfig_table_of(&table, object, &options, NULL) != OCCONFIG_OK) {
         listing->table.failed = true;
         return;
     }

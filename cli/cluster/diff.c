@@ -4,33 +4,33 @@
 #include "sides.h"
 #include "source.h"
 
-static cli_exit print_delta(const cli_args *args, const occonfig_delta *delta)
+static cli_exit print_difference(const cli_args *args, const occonfig_comparison_difference *found)
 {
     const char *other = cli_operand(args, 1) ? cli_operand(args, 1) : "the cluster";
 
     if (cli_value(args, "output"))
-        return cli_print_value(delta->raw, cli_format(args, OCCONFIG_FORMAT_JSON));
+        return cli_print_value(found->raw, cli_format(args, OCCONFIG_FORMAT_JSON));
     cli_set_style(stdout, CLI_BOLD);
-    cli_print(stdout, "%s/%s%s%s ", delta->kind, delta->namespace_ ? delta->namespace_ : "",
-              delta->namespace_ ? "/" : "", delta->name);
-    if (*delta->field)
-        cli_print(stdout, "%s", delta->field);
+    cli_print(stdout, "%s/%s%s%s ", found->kind, found->namespace_ ? found->namespace_ : "",
+              found->namespace_ ? "/" : "", found->name);
+    if (*found->field)
+        cli_print(stdout, "%s", found->field);
     else
-        cli_print(stdout, "is only in %s", delta->from ? cli_operand(args, 0) : other);
+        cli_print(stdout, "is only in %s", found->from ? cli_operand(args, 0) : other);
     cli_set_style(stdout, CLI_PLAIN);
     putchar('\n');
-    return *delta->field ? cli_print_sides("-", delta->from, "+", delta->to) : CLI_YES;
+    return *found->field ? cli_print_sides("-", found->from, "+", found->to) : CLI_YES;
 }
 
 static cli_exit show(const cli_args *args, const occonfig_comparison *comparison)
 {
-    for (size_t i = 0; i < comparison->deltas->len; i++) {
-        if (print_delta(args, comparison->deltas->items[i]) != CLI_YES)
+    for (size_t i = 0; i < comparison->differences->len; i++) {
+        if (print_difference(args, comparison->differences->items[i]) != CLI_YES)
             return CLI_TROUBLE;
     }
     for (size_t i = 0; i < comparison->not_compared->len; i++)
         cli_warn("did not compare %s", comparison->not_compared->items[i]);
-    if (comparison->deltas->len)
+    if (comparison->differences->len)
         return CLI_NO;
     return comparison->not_compared->len
                ? cli_error("no difference was found, but not all was compared")

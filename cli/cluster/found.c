@@ -39,7 +39,7 @@ occonfig_code cli_find_relaxed(const occonfig_object **matches, const occonfig_o
     *matches = NULL;
     if (asprintf(&template, "{.%.*s}", (int)(len - skipped - braces), path + skipped) < 0)
         return occonfig_error_set(error, OCCONFIG_ENOMEM, "out of memory");
-    occonfig_code code = occonfig_jsonpath_find(matches, object, template, error);
+    occonfig_code code = occonfig_jsonpath_values(matches, object, template, error);
     free(template);
     return code;
 }

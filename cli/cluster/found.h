@@ -18,7 +18,7 @@ void cli_found_free(cli_found *found);
 /* Sorts as kubectl's --sort-by does. */
 cli_exit cli_found_sort(cli_found *found, const char *path);
 
-/* occonfig_jsonpath_find() for a path whose braces and first dot may be left out. */
+/* occonfig_jsonpath_values() for a path whose braces and first dot may be left out. */
 occonfig_code cli_find_relaxed(const occonfig_object **matches, const occonfig_object *object,
                                const char *path, size_t len, occonfig_error **error);
 

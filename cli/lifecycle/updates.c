@@ -75,8 +75,8 @@ static void print_risks(const occonfig_update *update)
         if (risk->url)
             cli_print(stdout, "    %s\n", risk->url);
     }
-    if (update->risks_left_out)
-        cli_print(stdout, "  and %zu more\n", update->risks_left_out);
+    if (update->unlisted_risks)
+        cli_print(stdout, "  and %zu more\n", update->unlisted_risks);
 }
 
 cli_exit cli_print_updates(const occonfig_update_list *updates)

@@ -64,7 +64,7 @@ static cli_exit start(serving *self)
     cli_hold_signals();
     if (!cli_value(args, "write-kubeconfig") && make_directory(self) != CLI_YES)
         return CLI_TROUBLE;
-    if (occonfig_server_start(&self->server, self->fake, &options, &error) == OCCONFIG_OK &&
+    if (occonfig_server_open(&self->server, self->fake, &options, &error) == OCCONFIG_OK &&
         occonfig_server_write_kubeconfig(self->server, kubeconfig_of(self), cli_value(args, "user"),
                                          &login, &error) == OCCONFIG_OK)
         return CLI_YES;

@@ -24,7 +24,7 @@ static cli_exit add_entry(cli_batch *batch, cli_packed *packed, const char *path
     bool is_found = *entry->path != '\0';
     char *inner;
 
-    if (is_found && !occonfig_is_manifest_path(without_prefix(entry->path), &batch->excluded))
+    if (is_found && !occonfig_manifest_files_match(without_prefix(entry->path), &batch->excluded))
         return CLI_YES;
     if (entry->size > MAX_FILE_BYTES)
         return cli_error("%s: size limit: %s is longer than 64 MiB", name, entry->path);

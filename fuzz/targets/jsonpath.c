@@ -11,7 +11,7 @@ static void check_template(const occonfig_object *object, const char *template)
     size_t len;
     bool formats =
         fuzz_succeeds(occonfig_jsonpath_format(&text, &len, object, template, &fuzz_error));
-    bool finds = fuzz_succeeds(occonfig_jsonpath_find(&matches, object, template, &fuzz_error));
+    bool finds = fuzz_succeeds(occonfig_jsonpath_values(&matches, object, template, &fuzz_error));
 
     CHECK(!formats || occ_utf8_valid(text, len));
     CHECK(!finds || formats);

@@ -63,8 +63,7 @@ typedef struct occonfig_archive_summary {
 #endif
 } occonfig_archive_summary;
 
-/* What was found. It lives as long as the reader, and is NULL for a reader that is not an archive.
- */
+/* What was found, which lives as long as the reader. NULL if the reader is not an archive. */
 OCCONFIG_API const occonfig_archive_summary *
 occonfig_archive_describe(const occonfig_reader *reader);
 

@@ -8,7 +8,8 @@
  * - Every call that returns a code can fail with OCCONFIG_ENOMEM, and with OCCONFIG_EARGUMENT
  *   when a required argument is NULL. Releasing NULL, or reading from it, is harmless.
  * - An options struct may be NULL. Otherwise set its `size` to its sizeof; zero is the default
- *   of every other member. Options that an older library lacks fail with OCCONFIG_EABI.
+ *   of every other member, timeouts too. Options that an older library lacks fail with
+ *   OCCONFIG_EABI.
  * - Objects, values and result structs never change, so any thread may read them.
  */
 #ifndef OCCONFIG_BASE_H

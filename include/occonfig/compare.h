@@ -10,7 +10,7 @@ OCCONFIG_BEGIN_DECLS
 #if OCCONFIG_ABI_LEVEL >= 2
 
 /* URLs have lost their credentials, so the two values are equal if only those differ. */
-typedef struct occonfig_delta {
+typedef struct occonfig_comparison_difference {
     const occonfig_value *raw; /* {"kind", "name", "namespace", "field", "from", "to"} */
     const char *kind, *name;
     const char *namespace_; /* NULL at the cluster scope */
@@ -18,16 +18,16 @@ typedef struct occonfig_delta {
     /* "spec.identityProviders[name=ldap].type"; "" if only one side has the object. */
     const char *field;
     const occonfig_value *from, *to; /* NULL on the side that lacks it */
-} occonfig_delta;
+} occonfig_comparison_difference;
 
-typedef struct occonfig_deltas {
+typedef struct occonfig_comparison_differences {
     size_t len;
-    const occonfig_delta *const *items;
-} occonfig_deltas;
+    const occonfig_comparison_difference *const *items;
+} occonfig_comparison_differences;
 
 typedef struct occonfig_comparison {
-    const occonfig_value *raw; /* {"deltas", "notCompared"} */
-    const occonfig_deltas *deltas;
+    const occonfig_value *raw; /* {"differences", "notCompared"} */
+    const occonfig_comparison_differences *differences;
     const occonfig_strings *not_compared; /* for people: each kind that a side may hide, and why */
 } occonfig_comparison;
 

@@ -27,7 +27,7 @@ typedef struct occonfig_election_options {
  * can cost the loop its term. OCCONFIG_EARGUMENT for times that break the rules above, and
  * OCCONFIG_EEXISTS if the loop is a candidate already. */
 OCCONFIG_API_SINCE(2)
-occonfig_code occonfig_loop_elect(occonfig_loop *loop, const char *lease,
+occonfig_code occonfig_loop_elect(occonfig_loop *loop, const char *name,
                                   const occonfig_election_options *options, occonfig_error **error);
 
 /* Whether the loop leads at this moment; with no election it does. A term ends `renew_ms` after the

@@ -14,7 +14,7 @@ OCCONFIG_API_SINCE(2) bool occonfig_pod_belongs_to_node(const occonfig_object *p
 
 /* Asks for the pod to be deleted, but not for a later one of its name, which is OCCONFIG_ECONFLICT.
  * It stays listed until it has ended; one that is gone already is a success. OCCONFIG_EBLOCKED if a
- * disruption budget forbids it for now, and OCCONFIG_EKIND if it is no Pod. Needs
+ * disruption budget forbids it for now, and OCCONFIG_EKIND if it is not a Pod. Needs
  * OCCONFIG_NEEDS_EVICTION(). */
 OCCONFIG_API_SINCE(2)
 occonfig_code occonfig_pod_evict(occonfig_reader *reader, const occonfig_object *pod,

@@ -40,17 +40,16 @@ typedef struct occonfig_http_response {
     bool is_watch; /* the body comes from occonfig_http_response_next() */
 } occonfig_http_response;
 
-/* Answers one request, without waiting. A request that is malformed or refused is no failure: its
- * response holds a Status. Release `*response` with occonfig_http_response_free(); it may outlive
- * the fake. */
+/* Answers one request, without waiting. A request that is malformed or refused is not a failure:
+ * its response holds a Status. Release `*response` with occonfig_http_response_free(); it may
+ * outlive the fake. */
 OCCONFIG_API_SINCE(2)
 occonfig_code occonfig_fake_respond(occonfig_http_response **response, occonfig_fake *fake,
                                     const occonfig_http_request *request, occonfig_error **error);
 
 /* Waits for the next events of a watch, each a line of JSON. They are borrowed until the next call
  * on this response, which one thread at a time may make. `*len` is 0 once the watch has ended.
- * OCCONFIG_ECANCELED if, while there is no event, `cancel_fd` is readable or hung up; -1 is none.
- */
+ * OCCONFIG_ECANCELED if there is no event and `cancel_fd`, unless -1, is readable or hung up. */
 OCCONFIG_API_SINCE(2)
 occonfig_code occonfig_http_response_next(const char **events, size_t *len,
                                           occonfig_http_response *response, int cancel_fd,

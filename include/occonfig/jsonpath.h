@@ -22,8 +22,9 @@ occonfig_code occonfig_jsonpath_format(char **text, size_t *len, const occonfig_
 /* An object whose value is the list of all that the template would print, with the keys of its
  * maps sorted. Release `*matches` with occonfig_object_unref(). */
 OCCONFIG_API_SINCE(2)
-occonfig_code occonfig_jsonpath_find(const occonfig_object **matches, const occonfig_object *object,
-                                     const char *template_, occonfig_error **error);
+occonfig_code occonfig_jsonpath_values(const occonfig_object **matches,
+                                       const occonfig_object *object, const char *template_,
+                                       occonfig_error **error);
 
 #endif
 

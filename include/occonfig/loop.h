@@ -3,7 +3,7 @@
  * A loop has no thread. It advances, and calls back, inside occonfig_loop_dispatch() and
  * occonfig_loop_run(). One thread at a time may use a loop, except where a call says otherwise.
  * Nothing is reconciled until every cache is filled and, with an election, the loop leads.
- * What it gets over by itself, such as a failed reconcile, goes to its reader's log.
+ * A failure that it recovers from, such as a failed reconcile, goes to its reader's log.
  */
 #ifndef OCCONFIG_LOOP_H
 #define OCCONFIG_LOOP_H
@@ -26,7 +26,7 @@ typedef struct occonfig_work {
      * the leader's term does. */
     occonfig_reader *reader;
     const char *key;
-    const char *namespace_, *name; /* the key, split at its first slash; NULL and all, with none */
+    const char *namespace_, *name; /* the key, split at its first slash; else NULL and the key */
     size_t failures;               /* of this key, in a row */
     int64_t now;                   /* the loop's clock, in Unix seconds */
 } occonfig_work;
@@ -52,8 +52,8 @@ typedef struct occonfig_loop_options {
     occonfig_clock_fn clock;  /* for tests, which move it and then dispatch */
 } occonfig_loop_options;
 
-/* Makes a loop, which sends nothing until it is dispatched. With a NULL `reader` it cannot be, and
- * is only good for its needs. Release `*loop` with occonfig_loop_free(). */
+/* Makes a loop, which sends nothing until it is dispatched. With a NULL `reader` it is only good
+ * for occonfig_loop_needs(). Release `*loop` with occonfig_loop_free(). */
 OCCONFIG_API_SINCE(2)
 occonfig_code occonfig_loop_new(occonfig_loop **loop, occonfig_reader *reader,
                                 const occonfig_loop_options *options, occonfig_error **error);
@@ -65,15 +65,13 @@ OCCONFIG_API_SINCE(2) void occonfig_loop_free(occonfig_loop *loop);
 /* Watches */
 
 /* Calls occonfig_loop_enqueue() for each key that a change bears on. `before` is NULL for an object
- * that appeared or was there at the start, `after` for one that went, and in a resync they are the
- * same. A failure is logged. OCCONFIG_ENOMEM fails the dispatch, and the next starts over. */
-typedef occonfig_code (*occonfig_map_fn)(occonfig_loop *loop, const occonfig_object *before,
-                                         const occonfig_object *after, void *data,
-                                         occonfig_error **error);
+ * that was added or was there at the start, `after` for a deleted one, and in a resync they are
+ * the same. A failure is logged. OCCONFIG_ENOMEM fails the dispatch, and the next starts over. */
+typedef occonfig_code (*occonfig_loop_map_fn)(occonfig_loop *loop, const occonfig_object *before,
+                                              const occonfig_object *after, void *data,
+                                              occonfig_error **error);
 
-/* An object's key is "NAMESPACE/NAME" or "NAME", unless one of `key`, `owner_kind` and `map` is
- * set.
- */
+/* An object's key is "NAMESPACE/NAME" or "NAME", unless `key`, `owner_kind` or `map` is set. */
 typedef struct occonfig_loop_watch_options {
     size_t size;
     const char *namespace_;
@@ -81,9 +79,9 @@ typedef struct occonfig_loop_watch_options {
     const char *field_selector;
     const char *key;        /* of every change, and of the start even if there is no object */
     const char *owner_kind; /* the key is that of the controlling owner, if it is of this kind */
-    occonfig_map_fn map;
+    occonfig_loop_map_fn map;
     int64_t poll_interval_ms; /* between reads when the user may not watch; 30 s by default */
-    int64_t timeout_ms;       /* to fill the cache; 2 minutes by default, negative for ever */
+    int64_t fill_timeout_ms;  /* to fill the cache; 2 minutes by default, negative for no limit */
     bool optional;            /* while the kind is not served, the cache counts as filled */
 } occonfig_loop_watch_options;
 
@@ -99,8 +97,8 @@ occonfig_code occonfig_loop_watch(occonfig_watch **watch, occonfig_loop *loop,
 
 /* Given the settings when they are first known, with `before` NULL, and after each change. Both
  * are borrowed for the call. Return true to go on, or false to stop the loop. */
-typedef bool (*occonfig_gates_fn)(const occonfig_features *before, const occonfig_features *after,
-                                  void *data);
+typedef bool (*occonfig_feature_gates_fn)(const occonfig_features *before,
+                                          const occonfig_features *after, void *data);
 typedef bool (*occonfig_tls_fn)(const occonfig_tls *before, const occonfig_tls *after, void *data);
 
 /* Follow the feature gates of `version`, which is as for occonfig_feature_gates_read(), and the TLS
@@ -108,8 +106,9 @@ typedef bool (*occonfig_tls_fn)(const occonfig_tls *before, const occonfig_tls *
  * take 2 minutes. With a NULL callback a change stops the loop, so that the program is restarted.
  * OCCONFIG_EEXISTS if the loop follows them already. */
 OCCONFIG_API_SINCE(2)
-occonfig_code occonfig_loop_watch_gates(occonfig_loop *loop, const char *version,
-                                        occonfig_gates_fn changed, occonfig_error **error);
+occonfig_code occonfig_loop_watch_feature_gates(occonfig_loop *loop, const char *version,
+                                                occonfig_feature_gates_fn changed,
+                                                occonfig_error **error);
 OCCONFIG_API_SINCE(2)
 occonfig_code occonfig_loop_watch_tls(occonfig_loop *loop, const occonfig_tls_options *options,
                                       occonfig_tls_fn changed, occonfig_error **error);

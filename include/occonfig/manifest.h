@@ -15,18 +15,18 @@ typedef struct occonfig_manifest_files {
 
 /* The .yaml, .yml and .json files below a directory, and those in which Insights keeps an object.
  * Links are followed, and no directory is read twice. It skips names that start with a dot, and
- * paths whose end matches one of the shell patterns in `excluded`, which may be NULL.
- * OCCONFIG_EIO if there is no such directory. Release `*files` with occonfig_manifest_files_free().
- */
+ * paths whose end matches one of the shell patterns in `exclude`, which may be NULL.
+ * OCCONFIG_EIO if there is no such directory. Release `*files` with
+ * occonfig_manifest_files_free(). */
 OCCONFIG_API_SINCE(2)
 occonfig_code occonfig_manifest_files_find(const occonfig_manifest_files **files,
-                                           const char *directory, const occonfig_strings *excluded,
+                                           const char *directory, const occonfig_strings *exclude,
                                            occonfig_error **error);
 OCCONFIG_API_SINCE(2) void occonfig_manifest_files_free(const occonfig_manifest_files *files);
 
 /* Whether a file at that relative path would be among them: for the entries of a packed archive. */
 OCCONFIG_API_SINCE(2)
-bool occonfig_is_manifest_path(const char *path, const occonfig_strings *excluded);
+bool occonfig_manifest_files_match(const char *path, const occonfig_strings *exclude);
 
 /* One object, and what occonfig_validate() is to be told of it. */
 typedef struct occonfig_manifest {
@@ -41,15 +41,14 @@ typedef struct occonfig_manifests {
     size_t len;
     const occonfig_manifest *const *items; /* in the order of the text */
     size_t documents;                      /* that are not empty */
-    size_t skipped; /* documents that are no objects; or 1, if the whole file is skipped */
+    size_t skipped; /* documents that are not objects; or 1, if the whole file is skipped */
     const occonfig_strings *warnings; /* of nested text that mentions the group but is not YAML */
 } occonfig_manifests;
 
 typedef struct occonfig_manifest_options {
     size_t size;
-    const char *file; /* the text's path, which gives an Insights file its kind */
-    const occonfig_schema
-        *schema; /* whose groups matter besides config.openshift.io; may be NULL */
+    const char *file;              /* the text's path, which gives an Insights file its kind */
+    const occonfig_schema *schema; /* its groups matter as config.openshift.io does */
 
     /* The file was found in a directory, so it may be something else. A document with no
      * apiVersion and no kind is skipped, as is text that does not parse and mentions no group. */

@@ -58,15 +58,13 @@ OCCONFIG_API bool occonfig_object_is_list(const occonfig_object *object);
 OCCONFIG_API size_t occonfig_object_item_count(const occonfig_object *list);
 OCCONFIG_API const occonfig_object *occonfig_object_item(const occonfig_object *list, size_t index);
 
-/* The fields that hold a wrong type, in the order of the input: the first 1,000. NULL past the end.
- */
+/* The first 1,000 fields that hold a wrong type, in the order of the input. NULL past the end. */
 OCCONFIG_API size_t occonfig_object_mismatch_count(const occonfig_object *object);
 OCCONFIG_API const occonfig_mismatch *occonfig_object_mismatch(const occonfig_object *object,
                                                                size_t index);
 
 #if OCCONFIG_ABI_LEVEL >= 2
-/* How many more there are. If there are any, occonfig_object_check_types() fails for every field.
- */
+/* How many more there are. With any, occonfig_object_check_types() fails for every field. */
 OCCONFIG_API_SINCE(2) size_t occonfig_object_unlisted_mismatches(const occonfig_object *object);
 #endif
 

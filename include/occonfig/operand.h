@@ -47,8 +47,6 @@ typedef struct occonfig_operand_step {
     const occonfig_operand_resources *apply;
     const occonfig_operand_resources *delete_;
 
-    /* obsolete CRDs and namespaces, which are not deleted */
-
     /* Obsolete, but not deleted: CRDs, namespaces, and what is adopted or another operand uses. */
     const occonfig_operand_resources *keep;
 #if OCCONFIG_ABI_LEVEL >= 2
@@ -158,9 +156,9 @@ OCCONFIG_API occonfig_code occonfig_operand_apply(occonfig_reader *reader,
 /* The record */
 
 typedef struct occonfig_operand_status {
-    const occonfig_value
-        *raw;            /* {"version", "manifests", "pending", "uninstalling", "resources"} */
-    const char *version; /* the last that was installed in full, or NULL */
+    /* {"version", "manifests", "pending", "uninstalling", "resources"} */
+    const occonfig_value *raw;
+    const char *version;                         /* the last that was installed in full, or NULL */
     const occonfig_operand_manifests *manifests; /* of that version */
     const char *pending;                         /* the version of an unfinished step, or NULL */
     const occonfig_operand_resources *resources; /* all that these two may have applied */

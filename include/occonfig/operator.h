@@ -34,15 +34,15 @@ typedef struct occonfig_report_options {
     size_t size;
     const char *reason; /* such as "QuotaExceeded", for the condition that gets the message */
 
-    /* How long syncs must have failed before the operator is Degraded. Until one is done, the
-     * condition SyncFailing says since when, so the time holds across restarts. */
+    /* How long syncs must have failed before the operator is Degraded; no time by default. Until
+     * one is done, the condition SyncFailing says since when, so the time holds across restarts. */
     int64_t inertia_ms;
     const char *field_manager;      /* who the writes are recorded under */
     const occonfig_strings *remove; /* the types of conditions that are no longer wanted */
 } occonfig_report_options;
 
 /* As occonfig_operator_report(), except that only a sync that is done makes Upgradeable True again.
- * OCCONFIG_EARGUMENT for a reason that is no CamelCase word, and for the removal of Available,
+ * OCCONFIG_EARGUMENT for a reason that is not a CamelCase word, and for the removal of Available,
  * Progressing, Degraded or a condition of `wanted`. */
 OCCONFIG_API_SINCE(2)
 occonfig_code occonfig_operator_report_with(const occonfig_object **stored, occonfig_reader *reader,

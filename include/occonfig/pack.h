@@ -22,7 +22,7 @@ typedef struct occonfig_packs {
 
 /* "tar", "zip", "gzip", "xz", "bzip2" or "zstd" by a file's first 512 bytes, or all of a shorter
  * one; NULL if it is none of them. The string is static. */
-OCCONFIG_API_SINCE(2) const char *occonfig_pack_format(const char *head, size_t len);
+OCCONFIG_API_SINCE(2) const char *occonfig_pack_detect(const char *head, size_t len);
 
 /* `name` is the path that the pack will stand for, and `groups`, which may be NULL, are those of
  * the archive's options. Both are copied. Release `*pack` with occonfig_pack_free(). */
@@ -50,7 +50,7 @@ occonfig_code occonfig_pack_add(occonfig_pack *pack, const char *data, size_t le
 OCCONFIG_API_SINCE(2)
 occonfig_code occonfig_pack_fault(occonfig_pack *pack, const char *cause, occonfig_error **error);
 
-/* Accepts NULL. A reader that was opened on the pack does not need it. */
+/* Releases a pack. A reader that was opened on it keeps working. */
 OCCONFIG_API_SINCE(2) void occonfig_pack_free(occonfig_pack *pack);
 
 #endif

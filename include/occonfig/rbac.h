@@ -43,8 +43,7 @@ typedef struct occonfig_access {
 
 /* Asks the cluster about every need, by access reviews, which any user may make. A missing right
  * is not a failure: read `allowed`. An archive allows get, list and watch, and nothing else.
- * Release
- * `*access` with occonfig_access_free(). */
+ * Release `*access` with occonfig_access_free(). */
 OCCONFIG_API occonfig_code occonfig_rbac_review(const occonfig_access **access,
                                                 occonfig_reader *reader, const occonfig_need *needs,
                                                 size_t count, occonfig_error **error);

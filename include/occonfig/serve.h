@@ -25,8 +25,8 @@ typedef struct occonfig_server_options {
  * server keeps the fake alive. OCCONFIG_EIO if the port is taken. Release `*server` with
  * occonfig_server_close(). */
 OCCONFIG_API_SINCE(2)
-occonfig_code occonfig_server_start(occonfig_server **server, occonfig_fake *fake,
-                                    const occonfig_server_options *options, occonfig_error **error);
+occonfig_code occonfig_server_open(occonfig_server **server, occonfig_fake *fake,
+                                   const occonfig_server_options *options, occonfig_error **error);
 
 /* Ends every connection and watch, and releases the server. No call may be using it. */
 OCCONFIG_API_SINCE(2) void occonfig_server_close(occonfig_server *server);

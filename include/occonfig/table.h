@@ -19,8 +19,8 @@ typedef struct occonfig_table_options {
  * is neither built in nor one of Kubernetes' common ones has a name and an age. Release `*table`
  * with occonfig_object_unref(). */
 OCCONFIG_API_SINCE(2)
-occonfig_code occonfig_table(const occonfig_object **table, const occonfig_object *object,
-                             const occonfig_table_options *options, occonfig_error **error);
+occonfig_code occonfig_table_of(const occonfig_object **table, const occonfig_object *object,
+                                const occonfig_table_options *options, occonfig_error **error);
 
 #endif
 

@@ -47,7 +47,7 @@ typedef struct occonfig_update {
     const char *reason;                     /* NULL unless the update is conditional */
     const occonfig_risks *risks;
 #if OCCONFIG_ABI_LEVEL >= 2
-    size_t risks_left_out; /* past a size limit; they count in `recommended` all the same */
+    size_t unlisted_risks; /* past a size limit; they count in `recommended` all the same */
 #endif
 } occonfig_update;
 
@@ -59,7 +59,7 @@ typedef struct occonfig_update_list {
 typedef struct occonfig_updates {
     /* {"available", "conditional", "updates": [{"version", "image", "url", "architecture",
      * "channels", "recommended", "reason", "risks": [{"name", "message", "url", "exposure"}]}]},
-     * and in an update "risksLeftOut" unless it is 0. */
+     * and in an update "unlistedRisks" unless it is 0. */
     const occonfig_value *raw;
     /* Versions. A conditional update that is recommended is in both. */
     const occonfig_strings *available, *conditional;

@@ -25,7 +25,7 @@ typedef struct occonfig_watch_options {
     int64_t poll_interval_ms; /* between reads when the user may not watch; 30 s by default */
     int64_t silence_ms;       /* after which a connection counts as dead; 90 s by default */
 #if OCCONFIG_ABI_LEVEL >= 2
-    int64_t open_timeout_ms; /* if positive, limits occonfig_watch_open() and not the watch */
+    int64_t fill_timeout_ms; /* for occonfig_watch_open() to fill the cache; none by default */
 #endif
 } occonfig_watch_options;
 

@@ -8,7 +8,7 @@
 typedef struct comparing {
     occ_task task;
     occonfig_compare_options options;
-    occonfig_deltas *deltas;
+    occonfig_comparison_differences *differences;
     occonfig_strings not_compared;
 } comparing;
 
@@ -94,8 +94,8 @@ static void compare_pair(comparing *self, occ_task *scratch, const occonfig_obje
         self->task.code =
             occ_schema_find(&model, self->options.schema, occonfig_object_api_version(either),
                             occonfig_object_kind(either), self->task.error);
-    occ_compare_objects(&self->task, scratch, self->deltas, model ? model->root : NULL, from, to,
-                        self->options.status);
+    occ_compare_objects(&self->task, scratch, self->differences, model ? model->root : NULL, from,
+                        to, self->options.status);
 }
 
 static void compare_sides(comparing *self, occ_task *scratch, const side *from, const side *to)
@@ -172,12 +172,12 @@ occonfig_code occonfig_compare(const occonfig_comparison **comparison, occonfig_
     OCC_TRY(occ_task_begin(task, sizeof **comparison, error));
 
     occonfig_comparison *result = task->result;
-    result->deltas = self.deltas = occ_task_alloc(task, 1, sizeof *self.deltas);
+    result->differences = self.differences = occ_task_alloc(task, 1, sizeof *self.differences);
     if (!self.options.schema && task->code == OCCONFIG_OK) {
         task->code = occonfig_schema_builtin(&builtin, &widest, error);
         self.options.schema = builtin;
     }
-    occ_open_list(&task->json, "deltas");
+    occ_open_list(&task->json, "differences");
     for (size_t i = 0; i < occonfig_kind_count() && task->code == OCCONFIG_OK; i++) {
         if (occonfig_kind_at(i) == occonfig_kind_find(occonfig_kind_at(i)->kind))
             compare_kind(&self, from, to, occonfig_kind_at(i));

@@ -10,7 +10,7 @@
 
 typedef struct walk {
     occ_task *task, *scratch;
-    occonfig_deltas *deltas;
+    occonfig_comparison_differences *differences;
     const occonfig_object *object; /* either side */
     occ_buffer field;
     bool may_be_masked;
@@ -61,18 +61,18 @@ static void report(walk *self, sides values)
     occ_close(&out);
 
     const occonfig_value *raw = occ_task_build(self->task, &out);
-    occonfig_delta *delta = occ_task_alloc(self->task, 1, sizeof *delta);
-    if (!raw || !delta)
+    occonfig_comparison_difference *difference = occ_task_alloc(self->task, 1, sizeof *difference);
+    if (!raw || !difference)
         return;
-    *delta = (occonfig_delta){raw,
-                              occ_string_at(raw, "/kind"),
-                              occ_string_at(raw, "/name"),
-                              occ_string_at(raw, "/namespace"),
-                              occ_string_at(raw, "/field"),
-                              side_of(raw, "from"),
-                              side_of(raw, "to")};
+    *difference = (occonfig_comparison_difference){raw,
+                                                   occ_string_at(raw, "/kind"),
+                                                   occ_string_at(raw, "/name"),
+                                                   occ_string_at(raw, "/namespace"),
+                                                   occ_string_at(raw, "/field"),
+                                                   side_of(raw, "from"),
+                                                   side_of(raw, "to")};
     occ_put_borrowed(&self->task->json, NULL, raw);
-    OCC_APPEND(self->task, self->deltas, delta);
+    OCC_APPEND(self->task, self->differences, difference);
 }
 
 static void compare(walk *self, const occ_node *node, sides values);
@@ -329,11 +329,11 @@ bool occ_is_from_insights(const occonfig_object *object)
     return file && occ_insights_kind(file);
 }
 
-void occ_compare_objects(occ_task *task, occ_task *scratch, occonfig_deltas *deltas,
-                         const occ_node *root, const occonfig_object *from,
-                         const occonfig_object *to, bool with_status)
+void occ_compare_objects(occ_task *task, occ_task *scratch,
+                         occonfig_comparison_differences *differences, const occ_node *root,
+                         const occonfig_object *from, const occonfig_object *to, bool with_status)
 {
-    walk self = {task, scratch, deltas, from ? from : to};
+    walk self = {task, scratch, differences, from ? from : to};
 
     self.may_be_masked = occ_is_from_insights(from) || occ_is_from_insights(to);
     if (from && to) {

@@ -7,11 +7,11 @@
 #include "helper/task.h"
 #include "schema/model/node.h"
 
-/* Adds to `deltas`, and to the list that is open in the task's JSON. One object may be NULL, and so
- * may the schema's node. `scratch` holds what the result does not need. */
-void occ_compare_objects(occ_task *task, occ_task *scratch, occonfig_deltas *deltas,
-                         const occ_node *root, const occonfig_object *from,
-                         const occonfig_object *to, bool with_status);
+/* Adds to `differences`, and to the list that is open in the task's JSON. One object may be NULL,
+ * and so may the schema's node. `scratch` holds what the result does not need. */
+void occ_compare_objects(occ_task *task, occ_task *scratch,
+                         occonfig_comparison_differences *differences, const occ_node *root,
+                         const occonfig_object *from, const occonfig_object *to, bool with_status);
 
 /* False for NULL. */
 bool occ_is_from_insights(const occonfig_object *object);

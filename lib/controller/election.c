@@ -84,13 +84,13 @@ static occonfig_code name_lease(occ_lease *lease, occonfig_loop *loop, occonfig_
     return occ_loop_need(loop, need, error);
 }
 
-occonfig_code occonfig_loop_elect(occonfig_loop *loop, const char *lease,
+occonfig_code occonfig_loop_elect(occonfig_loop *loop, const char *name,
                                   const occonfig_election_options *options, occonfig_error **error)
 {
     occonfig_election_options given;
 
     OCC_REQUIRE(loop, error);
-    OCC_REQUIRE(lease, error);
+    OCC_REQUIRE(name, error);
     OCC_TRY(occ_options_read(&given, sizeof given, options, error));
     OCC_TRY(check_times(&given, error));
     if (loop->election)
@@ -100,7 +100,7 @@ occonfig_code occonfig_loop_elect(occonfig_loop *loop, const char *lease,
     if (!election)
         return occ_fail_nomem(error);
     *election = (occ_election){
-        .lease = {given.namespace_, lease, given.identity, .clock = &loop->clock},
+        .lease = {given.namespace_, name, given.identity, .clock = &loop->clock},
         .next_try = INT64_MIN,
         .term_end = NO_TERM,
     };

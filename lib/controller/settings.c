@@ -15,7 +15,7 @@ typedef struct occ_settings {
     setting gates, tls;
     const char *version;
     occonfig_watch *cluster_version; /* if there is no `version` */
-    occonfig_gates_fn on_gates;
+    occonfig_feature_gates_fn on_gates;
     occonfig_tls_options tls_options;
     occonfig_tls_fn on_tls;
 } occ_settings;
@@ -43,8 +43,9 @@ static occonfig_code make_room(occonfig_loop *loop, occonfig_error **error)
     return OCCONFIG_OK;
 }
 
-occonfig_code occonfig_loop_watch_gates(occonfig_loop *loop, const char *version,
-                                        occonfig_gates_fn changed, occonfig_error **error)
+occonfig_code occonfig_loop_watch_feature_gates(occonfig_loop *loop, const char *version,
+                                                occonfig_feature_gates_fn changed,
+                                                occonfig_error **error)
 {
     OCC_REQUIRE(loop, error);
     OCC_TRY(make_room(loop, error));

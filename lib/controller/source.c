@@ -176,7 +176,7 @@ static occonfig_code fail_unfilled(const occ_source *source, occonfig_error **er
 
     occonfig_watch_check(source->watch, &cause);
     occ_error_store(error, OCCONFIG_ETIMEOUT, NULL, "the cache of %s was not filled in %lld ms: %s",
-                    source->spec.resource, (long long)source->spec.options.timeout_ms,
+                    source->spec.resource, (long long)source->spec.options.fill_timeout_ms,
                     cause ? occonfig_error_message(cause) : "the server has not answered");
     occonfig_error_free(cause);
     return OCCONFIG_ETIMEOUT;
@@ -187,7 +187,7 @@ static occonfig_code await(occ_source *source, int64_t now, occonfig_error **err
     occonfig_loop *loop = source->loop;
 
     if (!source->deadline)
-        source->deadline = occ_later_by(now, source->spec.options.timeout_ms);
+        source->deadline = occ_later_by(now, source->spec.options.fill_timeout_ms);
     if (now >= source->deadline) {
         source->deadline = 0;
         return fail_unfilled(source, error);
@@ -262,8 +262,8 @@ static occonfig_code open_source(occ_source *source, occonfig_error **error)
     for (size_t i = 0; i < OCC_COUNT(kept); i++)
         if (!occ_keep_text(kept[i], occ_shared_arena(source)))
             return occ_fail_nomem(error);
-    if (!spec->options.timeout_ms)
-        spec->options.timeout_ms = OCC_FILL_TIMEOUT_MS;
+    if (!spec->options.fill_timeout_ms)
+        spec->options.fill_timeout_ms = OCC_FILL_TIMEOUT_MS;
     if (source->loop->group)
         OCC_TRY(occ_watch_group_add(&source->watch, source->loop->group, spec->api_version,
                                     spec->resource, spec->name, &options, on_change, source,

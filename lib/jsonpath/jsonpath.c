@@ -139,8 +139,9 @@ occonfig_code occonfig_jsonpath_format(char **text, size_t *len, const occonfig_
     return code;
 }
 
-occonfig_code occonfig_jsonpath_find(const occonfig_object **matches, const occonfig_object *object,
-                                     const char *template_, occonfig_error **error)
+occonfig_code occonfig_jsonpath_values(const occonfig_object **matches,
+                                       const occonfig_object *object, const char *template_,
+                                       occonfig_error **error)
 {
     occ_draft draft;
 

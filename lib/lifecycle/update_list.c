@@ -43,9 +43,9 @@ static void emit_risks(occ_task *task, occonfig_update *update, const occonfig_r
     }
     occ_close(&task->json);
     update->risks = occ_task_dup(task, &risks, sizeof risks);
-    update->risks_left_out = count - risks.len;
-    if (update->risks_left_out)
-        occ_put_int(&task->json, "risksLeftOut", (int64_t)update->risks_left_out);
+    update->unlisted_risks = count - risks.len;
+    if (update->unlisted_risks)
+        occ_put_int(&task->json, "unlistedRisks", (int64_t)update->unlisted_risks);
 }
 
 static const occonfig_update *emit_update(occ_task *task, const occonfig_update *given, size_t room)

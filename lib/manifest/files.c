@@ -12,7 +12,7 @@ typedef struct file_list {
 } file_list;
 
 typedef struct file_search {
-    const occonfig_strings *excluded;
+    const occonfig_strings *exclude;
     occ_arena *arena;
     occ_buffer paths, faults; /* of strings */
 } file_search;
@@ -33,7 +33,7 @@ static bool matches(const char *path, const occonfig_strings *patterns, int flag
 
 static bool is_included(const char *path, void *data)
 {
-    return !matches(path, ((const file_search *)data)->excluded, 0);
+    return !matches(path, ((const file_search *)data)->exclude, 0);
 }
 
 static const char *extension(const char *path)
@@ -51,10 +51,10 @@ static bool has_manifest_name(const char *path)
                : occ_insights_kind(path) != NULL;
 }
 
-bool occonfig_is_manifest_path(const char *path, const occonfig_strings *excluded)
+bool occonfig_manifest_files_match(const char *path, const occonfig_strings *exclude)
 {
     return path && *path != '.' && !strstr(path, "/.") && has_manifest_name(path) &&
-           !matches(path, excluded, FNM_LEADING_DIR);
+           !matches(path, exclude, FNM_LEADING_DIR);
 }
 
 /* A broken link hides nothing, and nor does one to a directory that is being read. */
@@ -89,7 +89,7 @@ static occonfig_code visit(const char *path, const occonfig_error *fault, void *
 }
 
 occonfig_code occonfig_manifest_files_find(const occonfig_manifest_files **files,
-                                           const char *directory, const occonfig_strings *excluded,
+                                           const char *directory, const occonfig_strings *exclude,
                                            occonfig_error **error)
 {
     OCC_RESULT(files, error);
@@ -99,7 +99,7 @@ occonfig_code occonfig_manifest_files_find(const occonfig_manifest_files **files
         return occ_fail_nomem(error);
     list->files = (occonfig_manifest_files){&list->paths, &list->faults};
 
-    file_search search = {excluded, occ_shared_arena(list)};
+    file_search search = {exclude, occ_shared_arena(list)};
     occonfig_code code = occ_walk_some(directory, is_included, visit, &search, error);
     bool kept = occ_keep_strings(&list->paths, search.arena, &search.paths);
     kept &= occ_keep_strings(&list->faults, search.arena, &search.faults);

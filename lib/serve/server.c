@@ -80,8 +80,8 @@ static occonfig_code start(occonfig_server *server, int port, occonfig_error **e
     return OCCONFIG_OK;
 }
 
-occonfig_code occonfig_server_start(occonfig_server **server, occonfig_fake *fake,
-                                    const occonfig_server_options *given, occonfig_error **error)
+occonfig_code occonfig_server_open(occonfig_server **server, occonfig_fake *fake,
+                                   const occonfig_server_options *given, occonfig_error **error)
 {
     occonfig_server_options options;
 

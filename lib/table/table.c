@@ -147,8 +147,8 @@ void occ_put_table(occ_builder *builder, const occ_table *table, const occonfig_
     occ_buffer_free(&custom);
 }
 
-occonfig_code occonfig_table(const occonfig_object **table, const occonfig_object *object,
-                             const occonfig_table_options *given, occonfig_error **error)
+occonfig_code occonfig_table_of(const occonfig_object **table, const occonfig_object *object,
+                                const occonfig_table_options *given, occonfig_error **error)
 {
     occonfig_table_options options;
 

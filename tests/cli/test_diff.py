@@ -24,8 +24,10 @@ def diff(occonfig, tmp_path):
         run = occonfig("diff", *paths, "-ojson", *flags, status=None)
         found = run.json_stream()
         assert run.returncode == (1 if found else 0), run.stderr
-        assert all((delta["kind"], delta["name"]) == (kind, "cluster") for delta in found)
-        return [(delta["field"], delta["from"], delta["to"]) for delta in found]
+        assert all(
+            (difference["kind"], difference["name"]) == (kind, "cluster") for difference in found
+        )
+        return [(difference["field"], difference["from"], difference["to"]) for difference in found]
 
     return compare
 
@@ -140,7 +142,7 @@ def test_what_insights_hides_is_no_difference(occonfig, tmp_path):
         save(f"{side}/proxy.json", "Proxy", spec={"httpProxy": proxy, "noProxy": exempt})
     save("plain/console.json", "Console", spec={})
     run = occonfig("diff", tmp_path / "plain", tmp_path / "insights", "-ojson", status=None)
-    assert [(delta["kind"], delta["field"]) for delta in run.json_stream()] == [
+    assert [(difference["kind"], difference["field"]) for difference in run.json_stream()] == [
         ("Proxy", "spec.noProxy")
     ]
     assert "Console: Insights may not collect" in run.stderr

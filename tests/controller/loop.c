@@ -204,7 +204,7 @@ TEST(a_kind_is_waited_for_until_the_deadline_of_its_watch)
     occonfig_loop *loop = new_loop(NULL);
     watch_maps(loop, NULL);
     ASSERT_OK(occonfig_loop_watch(NULL, loop, "example.com/v1", "widgets", NULL,
-                                  WITH(loop_watch, .timeout_ms = 5000), &test_error));
+                                  WITH(loop_watch, .fill_timeout_ms = 5000), &test_error));
     ck_assert_str_eq(after(0, loop), "");
     ck_assert_str_eq(after(4999, loop), "");
     ck_assert(!occonfig_loop_is_filled(loop));
@@ -332,7 +332,7 @@ TEST(a_loop_with_no_reader_knows_its_needs)
         occonfig_loop_new(&loop, NULL, WITH(loop, .needs = own, .need_count = 1), &test_error));
     ASSERT_OK(occonfig_loop_watch(NULL, loop, "apps/v1", "deployments", NULL,
                                   WITH(loop_watch, .namespace_ = "shop"), &test_error));
-    ASSERT_OK(occonfig_loop_watch_gates(loop, "4.20.0", NULL, &test_error));
+    ASSERT_OK(occonfig_loop_watch_feature_gates(loop, "4.20.0", NULL, &test_error));
     ASSERT_OK(occonfig_loop_elect(loop, "lock", NULL, &test_error));
     const occonfig_need *needs = occonfig_loop_needs(&count, loop);
     for (const occonfig_need *need = needs; need < needs + count; need++)

@@ -41,8 +41,9 @@ TEST(gates_are_waited_for_and_follow_the_clusters_version)
     start();
     changes = "";
     occonfig_loop *loop = new_loop_of_user(NULL);
-    ASSERT_OK(occonfig_loop_watch_gates(loop, NULL, note_gates, &test_error));
-    ASSERT_FAILS(occonfig_loop_watch_gates(loop, NULL, NULL, &test_error), OCCONFIG_EEXISTS, "");
+    ASSERT_OK(occonfig_loop_watch_feature_gates(loop, NULL, note_gates, &test_error));
+    ASSERT_FAILS(occonfig_loop_watch_feature_gates(loop, NULL, NULL, &test_error), OCCONFIG_EEXISTS,
+                 "");
     ASSERT_OK(occonfig_loop_enqueue(loop, "a", 0, &test_error));
     grant_needs(loop);
     put_version("one");
@@ -72,7 +73,7 @@ TEST(with_no_callback_a_change_stops_even_a_replica_that_does_not_lead)
         " spec: {holderIdentity: other, leaseDurationSeconds: 100}}");
     occonfig_loop *loop = new_loop(NULL);
     ASSERT_OK(occonfig_loop_elect(loop, "lock", NULL, &test_error));
-    ASSERT_OK(occonfig_loop_watch_gates(loop, "one", NULL, &test_error));
+    ASSERT_OK(occonfig_loop_watch_feature_gates(loop, "one", NULL, &test_error));
     after(0, loop);
     put_gates("{version: two, enabled: [{name: A}]}, {version: one}");
     after(0, loop);

@@ -42,7 +42,7 @@ static void query(void)
 
     STEP(occonfig_jsonpath_format(&text, NULL, before, template, &test_error));
     see_text(text);
-    STEP(occonfig_jsonpath_find(&result, before, template, &test_error));
+    STEP(occonfig_jsonpath_values(&result, before, template, &test_error));
     see_object(result);
     STEP(occonfig_object_redact(&result, before, &test_error));
     see_object(result);

@@ -72,7 +72,7 @@ static void run_a_loop(void)
     ASSERT_OK(occonfig_fake_open(&reader, fake, NULL, NULL, &test_error));
     STEP(occonfig_loop_new(&loop, reader, &options, &test_error));
     STEP(occonfig_loop_watch(NULL, loop, "v1", "secrets", NULL, NULL, &test_error));
-    STEP(occonfig_loop_watch_gates(loop, "v", NULL, &test_error));
+    STEP(occonfig_loop_watch_feature_gates(loop, "v", NULL, &test_error));
     STEP(occonfig_loop_watch_tls(loop, NULL, NULL, &test_error));
     STEP(occonfig_loop_elect(loop, "lock", NULL, &test_error));
 

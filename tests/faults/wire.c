@@ -47,7 +47,7 @@ static void respond(void)
         see_text(strdup(response->headers->items[response->headers->len - 1]));
         occonfig_http_response_free(response);
     }
-    STEP(occonfig_table(&table, seeds, &then, &test_error));
+    STEP(occonfig_table_of(&table, seeds, &then, &test_error));
     see_object(table);
     occonfig_fake_free(fake);
 }

@@ -155,7 +155,7 @@ static occonfig_watch_options watch_options(const call *self)
 {
     return (occonfig_watch_options){
         .size = sizeof(occonfig_watch_options),
-        .open_timeout_ms = number(self, "open_timeout_ms"),
+        .fill_timeout_ms = number(self, "fill_timeout_ms"),
         .namespace_ = self->options.namespace_,
         .label_selector = self->options.label_selector,
         .poll_interval_ms = number(self, "poll_interval_ms"),

@@ -278,11 +278,11 @@ def drained(client):
 
 def test_opening_has_a_deadline_that_the_watch_outlives(client, mock):
     mock.handler = lambda request: request.hang()
-    client.watch(**ALL, open_timeout_ms=50, expect="ETIMEOUT")
-    client.watch(version="v1", resource="nodes", name="a", open_timeout_ms=50, expect="ETIMEOUT")
+    client.watch(**ALL, fill_timeout_ms=50, expect="ETIMEOUT")
+    client.watch(version="v1", resource="nodes", name="a", fill_timeout_ms=50, expect="ETIMEOUT")
 
     mock.script(replies(200, listing()), streams(then="end"), streams(("ADDED", proxy("a", 2))))
-    client.watch(**ALL, open_timeout_ms=60_000)
+    client.watch(**ALL, fill_timeout_ms=60_000)
     assert client.next(timeout_ms=60_000, skip_ms=61_000).value == proxy("a", 2)
 
 

@@ -171,7 +171,7 @@ TEST(risks_past_the_size_limit_are_counted_and_still_weighed)
     const occonfig_update *last = updates->updates->items[COUNT - 1];
     ck_assert_str_eq(last->recommended, "False");
     ck_assert(last->risks->len > 0 && last->risks->len < 100);
-    ck_assert_uint_eq(last->risks->len + last->risks_left_out, COUNT);
+    ck_assert_uint_eq(last->risks->len + last->unlisted_risks, COUNT);
     occonfig_updates_free(updates);
     occ_buffer_free(&text);
 }

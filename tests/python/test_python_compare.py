@@ -13,8 +13,11 @@ def test_two_folders_are_compared(tmp_path):
         after.check_archive("config.openshift.io/v1", "proxies")
         with pytest.raises(oc.ParseError, match="network.yaml"):
             after.check_archive("config.openshift.io/v1", "networks")
-    deltas = [(delta.kind, delta.field, delta.from_, delta.to) for delta in comparison.deltas]
-    assert deltas == [("Proxy", "spec.readinessEndpoints", None, ["a"])]
+    differences = [
+        (difference.kind, difference.field, difference.from_, difference.to)
+        for difference in comparison.differences
+    ]
+    assert differences == [("Proxy", "spec.readinessEndpoints", None, ["a"])]
     assert [note.split(":")[0] for note in comparison.not_compared] == ["Network"]
 
 

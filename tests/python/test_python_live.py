@@ -73,7 +73,7 @@ def test_ctrl_c_during_a_message_is_not_lost(mock, tmp_path, caplog):
 def test_opening_a_watch_has_its_own_timeout(mock):
     mock.handler = lambda request: request.hang()
     with pytest.raises(oc.TimedOutError):
-        oc.connect(server=mock.url, token=TOKEN, ca_file=mock.ca).watch(v1.Proxy, open_timeout=0.05)
+        oc.connect(server=mock.url, token=TOKEN, ca_file=mock.ca).watch(v1.Proxy, fill_timeout=0.05)
 
 
 def test_a_child_that_exits_leaves_the_watch_running(cluster):

@@ -29,6 +29,9 @@ def describe(name, thing):
 
 for exported in occonfig.__all__:
     describe(exported, getattr(occonfig, exported))
+for key, value in vars(occonfig).items():
+    if key.isupper() and isinstance(value, str) and not key.startswith("_"):
+        print(key, repr(value))
 for found in pkgutil.iter_modules(occonfig.__path__):
     if not found.name.startswith(("_", "pytest")):
         for key, value in vars(importlib.import_module(f"occonfig.{found.name}")).items():

@@ -19,7 +19,7 @@ static void stop(void *unused)
 static void start(const occonfig_server_options *options)
 {
     ASSERT_OK(occonfig_fake_new(&fake, NULL, &test_error));
-    ASSERT_OK(occonfig_server_start(&server, fake, options, &test_error));
+    ASSERT_OK(occonfig_server_open(&server, fake, options, &test_error));
     test_defer(stop, NULL);
     ASSERT_OK(occonfig_fake_put(
         fake, test_parse("{" H ", kind: Proxy, metadata: {name: cluster}, spec: {}}"),
@@ -95,6 +95,6 @@ TEST(a_port_must_be_one)
     occonfig_server *other;
 
     start(NULL);
-    ASSERT_FAILS(occonfig_server_start(&other, fake, &options, &test_error), OCCONFIG_EARGUMENT,
+    ASSERT_FAILS(occonfig_server_open(&other, fake, &options, &test_error), OCCONFIG_EARGUMENT,
                  "65536 is not a port");
 }

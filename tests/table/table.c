@@ -12,7 +12,7 @@ static const occonfig_object *table_of(const char *text)
     const occonfig_table_options options = {sizeof options, NEW_YEAR};
     const occonfig_object *table;
 
-    ASSERT_OK(occonfig_table(&table, test_parse(text), &options, &test_error));
+    ASSERT_OK(occonfig_table_of(&table, test_parse(text), &options, &test_error));
     return test_keep(table);
 }
 

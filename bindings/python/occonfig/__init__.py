@@ -54,36 +54,32 @@ from ._struct import Struct
 
 # fmt: off
 __all__ = [
-    "Comparison", "Delta", "compare",
-    "ABIError", "AbsentError", "Access", "ArchiveSummary", "ArgumentError", "BlockedError", "Call",
-    "CanceledError", "Cause", "Change", "ClosedError", "Column", "Condition", "ConfigError",
-    "ConflictError", "ConnectError", "Difference", "Drift", "Error", "ExistsError", "FakeCluster",
-    "Fault", "Features", "FieldInfo", "FieldTypeError", "FileError", "ForbiddenError", "Format",
-    "InvalidError", "Kind", "KindError", "LimitError", "Lookups", "Mismatch", "MismatchError",
-    "MirrorCandidate", "MirrorEntry", "Mirrors", "MissingRole",
-    "Need", "NotFoundError", "NotServedError", "Object", "ObjectLike", "ObjectList",
+    "ABIError", "AbsentError", "Access", "ArchiveSummary", "ArgumentError", "AsyncReader",
+    "BlockedError", "Cache", "Call", "CanceledError", "Cause", "Change", "ClosedError", "Column",
+    "Comparison", "ComparisonDifference", "Condition", "ConfigError", "ConflictError",
+    "ConnectError", "Difference", "Drift", "Error", "ExistsError", "FakeCluster", "Fault",
+    "Features", "FieldInfo", "FieldTypeError", "FileError", "ForbiddenError", "Format",
+    "InvalidError", "Kind", "KindError", "LimitError", "Lookups", "Loop", "Manifest", "Manifests",
+    "MirrorCandidate", "MirrorEntry", "Mirrors", "Mismatch", "MismatchError", "MissingRole", "Need",
+    "Needs", "NotFoundError", "NotServedError", "Object", "ObjectLike", "ObjectList",
     "OperandManifest", "OperandPlan", "OperandProgress", "OperandResource", "OperandStatus",
     "OperandStep", "OperatorSummary", "OutOfMemoryError", "OwnedAPI", "OwnedAPIs", "ParseError",
-    "Platform", "Policy", "Problem", "ProxySettings", "Reader", "Rendering", "Resource", "Right",
-    "Risk", "Schema", "Server", "ServerError", "Status", "Struct", "TLSError", "TLSSettings",
-    "Target",
-    "TimedOutError", "Topology", "UnauthorizedError", "UnsupportedError", "UpdateTarget", "Updates",
-    "Upgrade", "VIPs", "Verdict", "Watch", "all_kinds", "apply_operand", "capabilities",
-    "check_upgrade", "compare_versions", "compute_proxy_settings", "condition_is", "connect",
-    "diff_conditions", "drift", "explain", "fallback_used", "feature_gates", "feature_sets",
-    "fetch", "find_kind", "fold_status", "get_condition", "ip_families", "load", "load_all",
-    "mirrors", "read_mirrors",
-    "offered_updates",
-    "open_archive", "operand_status", "owned_apis", "parse", "parse_all", "parse_duration",
-    "parse_quantity", "parse_time", "plan_operand", "plan_operand_uninstall",
-    "platform", "preflight", "profiles",
-    "proxy_settings", "read_feature_gates", "read_status", "releases", "remove_condition", "render",
-    "report_operator", "request_upgrade", "review", "roles", "roll_up_conditions", "set_condition",
-    "status", "table", "tls_settings", "topology", "update_path", "updates", "validate", "vips",
-    "AsyncReader", "Cache", "Loop", "Needs", "ReportOptions", "Work", "read_cloud_config",
-    "read_secret", "read_trusted_ca", "add_finalizer", "add_owner", "belongs_to_node", "evict",
-    "has_finalizer", "has_owner", "is_deleting", "remove_finalizer", "remove_owner",
-    "Manifest", "Manifests", "find_manifests",
+    "Platform", "Policy", "Problem", "ProxySettings", "Reader", "Rendering", "ReportOptions",
+    "Resource", "Right", "Risk", "Schema", "Server", "ServerError", "Status", "Struct", "TLSError",
+    "TLSSettings", "Target", "TimedOutError", "Topology", "UnauthorizedError", "UnsupportedError",
+    "UpdateTarget", "Updates", "Upgrade", "VIPs", "Verdict", "Watch", "Work", "add_finalizer",
+    "add_owner", "all_kinds", "apply_operand", "belongs_to_node", "capabilities", "check_upgrade",
+    "compare", "compare_versions", "compute_proxy_settings", "condition_is", "connect",
+    "diff_conditions", "drift", "evict", "explain", "fallback_used", "feature_gates",
+    "feature_sets", "fetch", "find_kind", "find_manifests", "fold_status", "get_condition",
+    "has_finalizer", "has_owner", "ip_families", "is_deleting", "load", "load_all", "mirrors",
+    "offered_updates", "open_archive", "operand_status", "owned_apis", "parse", "parse_all",
+    "parse_duration", "parse_quantity", "parse_time", "plan_operand", "plan_operand_uninstall",
+    "platform", "preflight", "profiles", "proxy_settings", "read_cloud_config",
+    "read_feature_gates", "read_mirrors", "read_secret", "read_status", "read_trusted_ca",
+    "releases", "remove_condition", "remove_finalizer", "remove_owner", "render", "report_operator",
+    "request_upgrade", "review", "roles", "roll_up_conditions", "set_condition", "status", "table",
+    "tls_settings", "topology", "update_path", "updates", "validate", "vips",
 ]
 # fmt: on
 
@@ -96,7 +92,7 @@ if TYPE_CHECKING:
     from . import v1alpha1 as v1alpha1
     from . import v1alpha2 as v1alpha2
     from ._aio import AsyncReader
-    from ._compare import Comparison, Delta, compare
+    from ._compare import Comparison, ComparisonDifference, compare
     from ._conditions import (
         Condition,
         ReportOptions,
@@ -208,8 +204,7 @@ else:
     # Parsing needs only what is imported above. The rest, and the types, wait for their first use.
     _LATER = """
         kinds scalars watch reader validation rbac fake helpers conditions lifecycle install operand
-        server mirrors metadata needs work references aio loop
-        manifests compare
+        server mirrors metadata needs work references aio loop manifests compare
     """
 
     def __getattr__(name):

@@ -12,7 +12,7 @@ from ._struct import Struct, decoded
 from ._validation import Schema
 
 
-class Delta(Struct):
+class ComparisonDifference(Struct):
     """URLs have lost their credentials, so the two values are equal if only those differ."""
 
     kind: str
@@ -24,7 +24,7 @@ class Delta(Struct):
 
 
 class Comparison(Struct):
-    deltas: Sequence[Delta]
+    differences: Sequence[ComparisonDifference]
     not_compared: Sequence[str]  # each kind that a side may hide, and why
 
 

@@ -145,6 +145,6 @@ def explain(
 
 def table(obj: ObjectLike, *, now: Moment | None = None) -> dict[str, Any]:
     """The meta.k8s.io Table that `oc get` prints for an object, or for a list of one kind."""
-    made = owned(lib.occonfig_table, obj, options("table", now=unix_time(now)))
+    made = owned(lib.occonfig_table_of, obj, options("table", now=unix_time(now)))
     found: dict[str, Any] = plain(lib.occonfig_object_value(made))
     return found

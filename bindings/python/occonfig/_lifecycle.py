@@ -129,7 +129,7 @@ class UpdateTarget(Struct):
     recommended: str  # "True", "False" or "Unknown"
     reason: str | None
     risks: Sequence[Risk]
-    risks_left_out: int | None  # if any are past a size limit
+    unlisted_risks: int | None  # if any are past a size limit
 
 
 class Updates(Struct):

@@ -118,13 +118,13 @@ class Loop(Closing):
         key: str | Callable[[Change[T]], Iterable[str]] | None = None,
         owner_kind: str | None = None,
         poll_interval: float | None = None,
-        timeout: float | None = None,
+        fill_timeout: float | None = None,
         optional: bool = False,
     ) -> Cache[T]:
         """Follows one object, or all. An object's key is "NAMESPACE/NAME" or "NAME", or `key`, or
         those that `key` returns, or that of its controlling owner of `owner_kind`.
 
-        The cache has `timeout` to fill, by default two minutes. An `optional` kind counts as
+        The cache has `fill_timeout` to fill, by default two minutes. An `optional` kind counts as
         filled while it is not served.
         """
 
@@ -135,7 +135,7 @@ class Loop(Closing):
                 call(lib.occonfig_loop_enqueue, loop, each, 0)
             return int(lib.OCCONFIG_OK)
 
-        mapper = callable(key) and self._driver.callback("occonfig_map_fn", enqueue_keys, 0)
+        mapper = callable(key) and self._driver.callback("occonfig_loop_map_fn", enqueue_keys, 0)
         settings = options(
             "loop_watch",
             namespace_=namespace,
@@ -145,7 +145,7 @@ class Loop(Closing):
             owner_kind=owner_kind,
             map=mapper or None,
             poll_interval_ms=milliseconds(poll_interval),
-            timeout_ms=limit(timeout),
+            fill_timeout_ms=limit(fill_timeout),
             optional=optional,
         )
         if name is None and not (label_selector or field_selector):
@@ -178,8 +178,8 @@ class Loop(Closing):
 
         If it returns False the loop stops, as it does on a change if there is no callback.
         """
-        callback = self._on_change("occonfig_gates_fn", Features, changed)
-        self._set_up(lib.occonfig_loop_watch_gates, version, callback)
+        callback = self._on_change("occonfig_feature_gates_fn", Features, changed)
+        self._set_up(lib.occonfig_loop_watch_feature_gates, version, callback)
 
     def watch_tls(
         self,
@@ -195,24 +195,24 @@ class Loop(Closing):
 
     def elect(
         self,
-        lease: str,
+        name: str,
         *,
         namespace: str | None = None,
         identity: str | None = None,
-        duration: float | None = None,
+        lease: float | None = None,
         renew: float | None = None,
         retry: float | None = None,
     ) -> None:
-        """Reconciles only while it holds that Lease. The times are by default the topology's."""
+        """Reconciles only while it holds that Lease. The three times default to the topology's."""
         settings = options(
             "election",
             namespace_=namespace,
             identity=identity,
-            lease_ms=milliseconds(duration),
+            lease_ms=milliseconds(lease),
             renew_ms=milliseconds(renew),
             retry_ms=milliseconds(retry),
         )
-        self._set_up(lib.occonfig_loop_elect, lease, settings)
+        self._set_up(lib.occonfig_loop_elect, name, settings)
 
     @property
     def needs(self) -> list[Need]:
@@ -234,8 +234,8 @@ class Loop(Closing):
 
     # For any thread
 
-    def enqueue(self, key: str, after: float = 0) -> None:
-        call(lib.occonfig_loop_enqueue, self._use(), key, milliseconds(after or None))
+    def enqueue(self, key: str, delay: float = 0) -> None:
+        call(lib.occonfig_loop_enqueue, self._use(), key, milliseconds(delay or None))
 
     def event(self, obj: ObjectLike, reason: str, message: str, *, warning: bool = False) -> None:
         """Records an event about an object. It is sent later, and a failure is only logged."""

@@ -118,7 +118,7 @@ class Object(Struct):
 
     def jsonpath_values(self, template: str) -> list[Any]:
         """A copy of each value that the template would print."""
-        return object_result(lib.occonfig_jsonpath_find, self, template).find("")
+        return object_result(lib.occonfig_jsonpath_values, self, template).find("")
 
     def redacted(self) -> Self:
         """A copy for a log, with the user and password of each URL replaced by stars."""

@@ -104,7 +104,7 @@ def pack_of(path: str, groups: Iterable[str] | None) -> Pointer | None:
     with file:
         is_pipe = not stat.S_ISREG(os.fstat(file.fileno()).st_mode)
         head = file.read(HEAD_BYTES)
-        form = string(lib.occonfig_pack_format(head, len(head)))
+        form = string(lib.occonfig_pack_detect(head, len(head)))
         if not form and not is_pipe:
             return None
         if form == "zstd" or (form == "zip" and is_pipe):

@@ -207,7 +207,7 @@ class Reader(Closing, ctype="occonfig_reader"):
         field_selector: str | None = None,
         poll_interval: float | None = None,
         silence: float | None = None,
-        open_timeout: float | None = None,
+        fill_timeout: float | None = None,
     ) -> Watch[T]:
         """Follows one object, which need not exist yet, or with no name all that there may be."""
         settings = options(
@@ -217,7 +217,7 @@ class Reader(Closing, ctype="occonfig_reader"):
             field_selector=field_selector,
             poll_interval_ms=milliseconds(poll_interval),
             silence_ms=milliseconds(silence),
-            open_timeout_ms=milliseconds(open_timeout),
+            fill_timeout_ms=milliseconds(fill_timeout),
         )
         if name is None and not (label_selector or field_selector):
             name = only_name(kind)

@@ -18,7 +18,7 @@ class Server(Closing, ctype="occonfig_server"):
     def __init__(self, cluster: FakeCluster, *, port: int = 0, read_only: bool = False) -> None:
         self._lib = library("occonfig-serve")
         settings = options("server", port=port, read_only=read_only)
-        started = result(self._lib.occonfig_server_start, cluster, settings)
+        started = result(self._lib.occonfig_server_open, cluster, settings)
         self._pointer = own(started, self._lib.occonfig_server_close)
 
     @property

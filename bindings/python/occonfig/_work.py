@@ -37,10 +37,10 @@ class Work:
         """Logs the cause, and has the key come again after a pause that doubles."""
         self._failure = str(cause)
 
-    def requeue(self, after: float = 0) -> None:
+    def requeue(self, delay: float = 0) -> None:
         """Has the key come again after so many seconds, if nothing brings it back sooner."""
         with self._lend() as work:
-            call(lib.occonfig_loop_enqueue, work.loop, work.key, milliseconds(after or None))
+            call(lib.occonfig_loop_enqueue, work.loop, work.key, milliseconds(delay or None))
 
     def __enter__(self) -> Self:
         return self

@@ -146,7 +146,7 @@ occonfig_code occ_scan_text(occ_scan *scan, const occ_scanned_file *file, const 
         return OCCONFIG_OK;
     }
     scan->capture.is_due |= occ_is_gathered(file->real_path);
-    if (!fault && occonfig_pack_format(text->data, text->len))
+    if (!fault && occonfig_pack_detect(text->data, text->len))
         occ_fail_packed(file->path, &fault);
     if (!fault && (sure || mentions_our_group(text))) {
         parse(&objects, text, file, &fault);

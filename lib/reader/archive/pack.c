@@ -14,7 +14,7 @@ enum {
 };
 static const uint64_t max_unpacked_bytes = (uint64_t)256 << 30;
 
-const char *occonfig_pack_format(const char *head, size_t len)
+const char *occonfig_pack_detect(const char *head, size_t len)
 {
     static const struct {
         unsigned short offset, len;

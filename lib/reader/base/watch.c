@@ -135,8 +135,8 @@ occonfig_code occonfig_watch_open(occonfig_watch **watch, occonfig_reader *reade
     occonfig_watch_options given;
     occ_scope opening = reader->scope;
     OCC_TRY(occ_options_read(&given, sizeof given, options, error));
-    if (given.open_timeout_ms > 0 && occ_deadline_in(given.open_timeout_ms) < opening.deadline)
-        opening.deadline = occ_deadline_in(given.open_timeout_ms);
+    if (given.fill_timeout_ms > 0 && occ_deadline_in(given.fill_timeout_ms) < opening.deadline)
+        opening.deadline = occ_deadline_in(given.fill_timeout_ms);
 
     occonfig_watch *opened;
     occ_request list = {
