@@ -4,7 +4,7 @@
 //
 //	go run tools/unicode.go > lib/regex/unicode.inc
 //
-// Use a Go whose Unicode version is that of the kube-apiserver being followed.
+// Use Go 1.25 or later, one whose Unicode version is that of the kube-apiserver being followed.
 package main
 
 import (
@@ -61,6 +61,19 @@ func printProperty(property string, tables map[string]*unicode.RangeTable, keep 
 	printArray(fmt.Sprintf("uint32_t %s_runs[]", property), runs)
 }
 
+// Prints each long name in the form that regexp looks up, with the category that it stands for.
+func printAliases() {
+	var items []string
+	width := 0
+	for alias, name := range unicode.CategoryAliases {
+		alias = strings.ToUpper(alias[:1]) + strings.ToLower(strings.ReplaceAll(alias[1:], "_", ""))
+		items = append(items, fmt.Sprintf("{%q, %q}", alias, name[:1]+strings.ToLower(name[1:])))
+		width = max(width, len(alias))
+	}
+	sort.Strings(items)
+	printArray(fmt.Sprintf("struct { char alias[%d], name[3]; } category_aliases[]", width+1), items)
+}
+
 func printFolding() {
 	var runs, deltas []string
 	last := rune(-1)
@@ -85,6 +98,7 @@ func main() {
 	printProperty("category", unicode.Categories, func(name string) bool {
 		return len(name) == 2 && name != "LC" && name != "Cn"
 	})
+	printAliases()
 	printProperty("script", unicode.Scripts, func(string) bool { return true })
 	printFolding()
 }

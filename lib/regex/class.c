@@ -62,6 +62,8 @@ static bool find_unicode_class(occ_term *term, const char *name, size_t len)
         term->high = OCC_MAX_CHARACTER;
         return true;
     }
+    if (len == 5 && memcmp(name, "Ascii", 5) == 0)
+        return occ_term_posix(term, "ascii", 5);
     uint32_t categories = occ_unicode_categories_named(name, len);
     term->kind = categories ? OCC_TERM_CATEGORIES : OCC_TERM_SCRIPT;
     term->low = categories ? categories : occ_unicode_script_named(name, len);

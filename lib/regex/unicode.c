@@ -1,5 +1,10 @@
 #include "regex/unicode.h"
 
+#include "base/span.h"
+
+/* The category Cn, of the characters that have no other. */
+#define UNASSIGNED 1U
+
 /* The delta of a run in which each character and its neighbour fold to each other. */
 #define PAIRS INT32_MAX
 
@@ -19,13 +24,31 @@ static size_t find_run(const uint32_t *runs, size_t count, uint32_t character)
     return low;
 }
 
-uint32_t occ_unicode_categories_named(const char *name, size_t len)
+static uint32_t categories_of(occ_span name)
 {
-    uint32_t categories = 0;
-    for (size_t i = 0; i < OCC_COUNT(category_names) && (len == 1 || len == 2); i++)
-        if (memcmp(category_names[i], name, len) == 0)
+    if (occ_span_is(name, "Lc"))
+        return categories_of((occ_span){"Ll", 2}) | categories_of((occ_span){"Lt", 2}) |
+               categories_of((occ_span){"Lu", 2});
+
+    uint32_t categories = occ_span_is(name, "C") || occ_span_is(name, "Cn") ? UNASSIGNED : 0;
+    for (size_t i = 0; i < OCC_COUNT(category_names) && (name.len == 1 || name.len == 2); i++)
+        if (memcmp(category_names[i], name.text, name.len) == 0)
             categories |= 1U << (i + 1);
     return categories;
+}
+
+uint32_t occ_unicode_categories_named(const char *name, size_t len)
+{
+    occ_span given = {name, len};
+
+    if (occ_span_is(given, "Assigned"))
+        return ~UNASSIGNED;
+    for (size_t i = 0; i < OCC_COUNT(category_aliases); i++) {
+        const char *meant = category_aliases[i].name;
+        if (occ_span_is(given, category_aliases[i].alias))
+            return categories_of((occ_span){meant, strlen(meant)});
+    }
+    return categories_of(given);
 }
 
 uint32_t occ_unicode_category(uint32_t character)

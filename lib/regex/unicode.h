@@ -8,7 +8,8 @@ enum {
     OCC_MAX_CHARACTER = 0x10FFFF,
 };
 
-/* Sets of general categories, a bit each. A name is such as "Lu" or "L"; 0 if it is unknown. */
+/* Sets of general categories, a bit each. A name is such as "Lu", "L" or "Uppercaseletter"; 0 if
+ * it is unknown. */
 uint32_t occ_unicode_categories_named(const char *name, size_t len);
 uint32_t occ_unicode_category(uint32_t character);
 

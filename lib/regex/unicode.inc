@@ -455,6 +455,20 @@ static const uint32_t category_runs[] = {
     0xe01f000, 0xf000003, 0xffffe00, 0x10000003, 0x10fffe00,
 };
 
+static const struct { char alias[21], name[3]; } category_aliases[] = {
+    {"Casedletter", "Lc"}, {"Closepunctuation", "Pe"}, {"Cntrl", "Cc"}, {"Combiningmark", "M"},
+    {"Connectorpunctuation", "Pc"}, {"Control", "Cc"}, {"Currencysymbol", "Sc"},
+    {"Dashpunctuation", "Pd"}, {"Decimalnumber", "Nd"}, {"Digit", "Nd"}, {"Enclosingmark", "Me"},
+    {"Finalpunctuation", "Pf"}, {"Format", "Cf"}, {"Initialpunctuation", "Pi"}, {"Letter", "L"},
+    {"Letternumber", "Nl"}, {"Lineseparator", "Zl"}, {"Lowercaseletter", "Ll"}, {"Mark", "M"},
+    {"Mathsymbol", "Sm"}, {"Modifierletter", "Lm"}, {"Modifiersymbol", "Sk"},
+    {"Nonspacingmark", "Mn"}, {"Number", "N"}, {"Openpunctuation", "Ps"}, {"Other", "C"},
+    {"Otherletter", "Lo"}, {"Othernumber", "No"}, {"Otherpunctuation", "Po"}, {"Othersymbol", "So"},
+    {"Paragraphseparator", "Zp"}, {"Privateuse", "Co"}, {"Punct", "P"}, {"Punctuation", "P"},
+    {"Separator", "Z"}, {"Spaceseparator", "Zs"}, {"Spacingmark", "Mc"}, {"Surrogate", "Cs"},
+    {"Symbol", "S"}, {"Titlecaseletter", "Lt"}, {"Unassigned", "Cn"}, {"Uppercaseletter", "Lu"},
+};
+
 static const char script_names[][23] = {
     "Adlam", "Ahom", "Anatolian_Hieroglyphs", "Arabic", "Armenian", "Avestan", "Balinese", "Bamum",
     "Bassa_Vah", "Batak", "Bengali", "Bhaiksuki", "Bopomofo", "Brahmi", "Braille", "Buginese",

@@ -17,6 +17,7 @@ static const review_case cases[] = {
     {"additionalCORSAllowedOrigins: [a, '*.example']", "spec.additionalCORSAllowedOrigins[1]",
      ".*"},
     {"additionalCORSAllowedOrigins: ['exam\\ple', '\\p{gre-EK}']", ""},
+    {"additionalCORSAllowedOrigins: ['\\p{Letter}', '\\p{ASCII}']", ""},
     {"additionalCORSAllowedOrigins: ['(?=a)']", "spec.additionalCORSAllowedOrigins[0]"},
 
     {NAMES("api.c.example"), "", .state = INFRASTRUCTURE},

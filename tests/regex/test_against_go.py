@@ -5,6 +5,7 @@
 import json
 import os
 import random
+import re
 import shutil
 import subprocess
 from pathlib import Path
@@ -91,3 +92,14 @@ def test_syntax(compare):
     patterns = ["".join(rng.choices(SCRAPS, k=rng.randint(1, 5))) for _ in range(20000)]
     answers = compare([[p, "", "a{2}y", "1,0-:é\\d"] for p in patterns])
     assert 2000 < answers.count("refused") < 19000
+
+
+def test_unicode_classes_by_their_long_names(compare):
+    """Go takes these from 1.25 on."""
+    tables = (Path(__file__).parents[2] / "lib/regex/unicode.inc").read_text()
+    names = re.findall(r'\{"(\w+)", "', tables)
+    names += ["Cased_Letter", "decimal-number", "LC", "Cn", "C", "Assigned", "ASCII", "Letters"]
+    text = CHARACTERS + "ǅʰ\u0301\u0903\u20ddⅣ²«»(+^©\u2028\u2029\u00ad\ue000\u0378"
+    forms = [r"\p{%s}", r"\P{%s}", r"(?i)\p{%s}"]
+    answers = compare([[form % name, text] for name in names for form in forms])
+    assert len(names) > 40 and answers.count("refused") == len(forms)
