@@ -51,26 +51,36 @@ typedef struct sort_key {
     int64_t millis; /* of a string that is a quantity */
 } sort_key;
 
-static int compare_keys(const void *left, const void *right, void *are_quantities)
+static int compare_numbers(double a, double b)
 {
-    const sort_key *a = left, *b = right;
+    return (a > b) - (a < b);
+}
+
+static int compare_values(const sort_key *a, const sort_key *b, bool are_quantities)
+{
     occonfig_type type = occonfig_value_type(a->value), other = occonfig_value_type(b->value);
     const char *text = occonfig_value_string(a->value),
                *other_text = occonfig_value_string(b->value);
-    double difference = (double)type - (double)other;
 
-    if (text && other_text && *(bool *)are_quantities)
-        difference = (double)a->millis - (double)b->millis;
-    else if (text && other_text) {
-        int order = strcmp(text, other_text);
-        difference = order;
-    } else if (type == other && type == OCCONFIG_TYPE_BOOL)
-        difference = occonfig_value_bool(a->value).value - occonfig_value_bool(b->value).value;
-    else if (type == other && (type == OCCONFIG_TYPE_INT || type == OCCONFIG_TYPE_FLOAT))
-        difference = occonfig_value_float(a->value) - occonfig_value_float(b->value);
-    if (difference == 0)
-        difference = (double)a->place - (double)b->place;
-    return (difference > 0) - (difference < 0);
+    if (text && other_text)
+        return are_quantities ? compare_numbers((double)a->millis, (double)b->millis)
+                              : strcmp(text, other_text);
+    if (type != other)
+        return compare_numbers(type, other);
+    if (type == OCCONFIG_TYPE_BOOL)
+        return occonfig_value_bool(a->value).value - occonfig_value_bool(b->value).value;
+    if (type == OCCONFIG_TYPE_INT || type == OCCONFIG_TYPE_FLOAT)
+        return compare_numbers(occonfig_value_float(a->value), occonfig_value_float(b->value));
+    return 0;
+}
+
+/* Objects with equal values keep their order. */
+static int compare_keys(const void *left, const void *right, void *are_quantities)
+{
+    const sort_key *a = left, *b = right;
+    int order = compare_values(a, b, *(bool *)are_quantities);
+
+    return order ? order : compare_numbers((double)a->place, (double)b->place);
 }
 
 static cli_exit sort_by_keys(cli_found *found, sort_key *keys, const char *path)

@@ -3,10 +3,17 @@
 
 #include "compare/fields.h"
 #include "helper/index.h"
+#include "reader/archive/layout.h"
 #include "schema/model/schema.h"
+
+typedef struct source {
+    occonfig_reader *reader;
+    bool is_insights;
+} source;
 
 typedef struct comparing {
     occ_task task;
+    source from, to;
     occonfig_compare_options options;
     occonfig_comparison_differences *differences;
     occonfig_strings not_compared;
@@ -117,31 +124,34 @@ static void release_side(side *read)
         occonfig_object_unref(read->lists.items[--read->lists.len]);
 }
 
-/* Insights collects only some kinds, so one that it lacks may well be in the cluster. */
-static bool may_be_uncollected(occ_task *task, const side *read, occonfig_reader *reader)
+static source source_of(occ_task *task, occonfig_reader *reader)
 {
     const occonfig_object *infrastructure = NULL;
 
-    if (!read->objects.len && occonfig_archive_describe(reader) &&
+    if (occonfig_archive_describe(reader) &&
         occonfig_reader_get(&infrastructure, reader, "config.openshift.io/v1", "infrastructures",
                             "cluster", NULL, NULL) == OCCONFIG_ENOMEM)
         occ_task_nomem(task);
-    bool is_insights = occ_is_from_insights(infrastructure);
+    source made = {reader, occ_is_from_insights(infrastructure)};
     occonfig_object_unref(infrastructure);
-    return is_insights;
+    return made;
 }
 
-static void compare_kind(comparing *self, occonfig_reader *from_reader, occonfig_reader *to_reader,
-                         const occonfig_kind *kind)
+/* Insights collects only some kinds, so one that it lacks may well be in the cluster. */
+static bool may_be_uncollected(const source *origin, const side *read, const side *other)
+{
+    return origin->is_insights && !read->objects.len && other->objects.len;
+}
+
+static void compare_kind(comparing *self, const occonfig_kind *kind)
 {
     occ_arena arena = {0};
     occ_task scratch = {.json.arena = &arena}; /* which can only run out of memory */
-    side from = read_side(self, &scratch, from_reader, kind), to = {0};
+    side from = read_side(self, &scratch, self->from.reader, kind), to = {0};
 
     if (from.is_whole)
-        to = read_side(self, &scratch, to_reader, kind);
-    if (to.is_whole && ((to.objects.len && may_be_uncollected(&scratch, &from, from_reader)) ||
-                        (from.objects.len && may_be_uncollected(&scratch, &to, to_reader))))
+        to = read_side(self, &scratch, self->to.reader, kind);
+    if (to.is_whole && (may_be_uncollected(&self->from, &from, &to) || may_be_uncollected(&self->to, &to, &from)))
         OCC_APPEND(
             &self->task, &self->not_compared,
             occ_task_format(&self->task, "%s: Insights may not collect this kind", kind->kind));
@@ -173,6 +183,8 @@ occonfig_code occonfig_compare(const occonfig_comparison **comparison, occonfig_
 
     occonfig_comparison *result = task->result;
     result->differences = self.differences = occ_task_alloc(task, 1, sizeof *self.differences);
+    self.from = source_of(task, from);
+    self.to = source_of(task, to);
     if (!self.options.schema && task->code == OCCONFIG_OK) {
         task->code = occonfig_schema_builtin(&builtin, &widest, error);
         self.options.schema = builtin;
@@ -180,7 +192,7 @@ occonfig_code occonfig_compare(const occonfig_comparison **comparison, occonfig_
     occ_open_list(&task->json, "differences");
     for (size_t i = 0; i < occonfig_kind_count() && task->code == OCCONFIG_OK; i++) {
         if (occonfig_kind_at(i) == occonfig_kind_find(occonfig_kind_at(i)->kind))
-            compare_kind(&self, from, to, occonfig_kind_at(i));
+            compare_kind(&self, occonfig_kind_at(i));
     }
     occ_close(&task->json);
     result->not_compared = occ_emit_strings(task, "notCompared", &self.not_compared);

@@ -323,12 +323,6 @@ static const occonfig_value *content_of(const occonfig_object *object)
     return !object ? NULL : occ_is_nothing(spec) ? &empty : spec;
 }
 
-bool occ_is_from_insights(const occonfig_object *object)
-{
-    const char *file = occonfig_object_file(object);
-    return file && occ_insights_kind(file);
-}
-
 void occ_compare_objects(occ_task *task, occ_task *scratch,
                          occonfig_comparison_differences *differences, const occ_node *root,
                          const occonfig_object *from, const occonfig_object *to, bool with_status)

@@ -13,7 +13,4 @@ void occ_compare_objects(occ_task *task, occ_task *scratch,
                          occonfig_comparison_differences *differences, const occ_node *root,
                          const occonfig_object *from, const occonfig_object *to, bool with_status);
 
-/* False for NULL. */
-bool occ_is_from_insights(const occonfig_object *object);
-
 #endif

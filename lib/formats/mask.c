@@ -28,10 +28,11 @@ static ends plain_ends(const char *text, size_t shortest)
     return plain;
 }
 
-/* A name may well have an "x" or "xx" of its own. */
+/* A name may well have an "x" or "xx" of its own, but not those alone, as in xx.x.x.x/xx. */
 bool occ_is_masked(const char *text)
 {
-    return text && plain_ends(text, 3).head < strlen(text);
+    return text && (plain_ends(text, 3).head < strlen(text) || strstr(text, PLACEHOLDER) ||
+                    (!text[strspn(text, "x" SEPARATORS)] && strstr(text, "xx")));
 }
 
 bool occ_masks_agree(const char *a, const char *b)

@@ -248,8 +248,7 @@ static occonfig_code learn_of_cluster(bool *is_insights, occ_install *install,
     const occonfig_object *infrastructure;
 
     OCC_TRY(fetch(&infrastructure, reader, "Infrastructure", "cluster", error));
-    const char *file = occonfig_object_file(infrastructure);
-    *is_insights = file && occ_insights_kind(file);
+    *is_insights = occ_is_from_insights(infrastructure);
     if (!install->infra_id)
         occ_install_adopt_infra_id(install, occonfig_object_value(infrastructure));
     occonfig_object_unref(infrastructure);

@@ -1,5 +1,6 @@
 /* What a file leaves open: the rest of a part, and values that stand for others. */
 #include "base/span.h"
+#include "formats/mask.h"
 #include "validate/run.h"
 
 /* Go's {{ }}, which ACM and Helm use, or a parameter of an OpenShift Template: ${NAME}. */
@@ -21,15 +22,12 @@ static bool is_template(const occonfig_value *value)
     return false;
 }
 
-/* Insights turns all but the punctuation of a value into x, or replaces the base domain. */
 static bool is_masked(const occonfig_value *value)
 {
-    return value->type == OCCONFIG_TYPE_STRING &&
-           ((strspn(value->string, "x.-/:,") == value->len && strstr(value->string, "xx")) ||
-            strstr(value->string, "<CLUSTER_"));
+    return value->type == OCCONFIG_TYPE_STRING && occ_is_masked(value->string);
 }
 
-/* It also writes "" for a string that is not set. */
+/* Insights also writes "" for a string that is not set. */
 static bool is_masked_or_blank(const occonfig_value *value)
 {
     return value->type == OCCONFIG_TYPE_STRING && (!value->len || is_masked(value));

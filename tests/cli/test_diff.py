@@ -138,6 +138,8 @@ def test_what_insights_hides_is_no_difference(occonfig, tmp_path):
         ("plain", "http://proxy.example.com", "a.example.com"),
         ("insights/config", "xxxx://xxxxx.xxxxxxx.xxx", "b.example.com"),
     ]:
+        network = "10.0.0.0/16" if side == "plain" else "xx.x.x.x/xx"
+        save(f"{side}/network.json", "Network", spec={"serviceNetwork": [network]})
         save(f"{side}/infrastructure.json", "Infrastructure", spec={})
         save(f"{side}/proxy.json", "Proxy", spec={"httpProxy": proxy, "noProxy": exempt})
     save("plain/console.json", "Console", spec={})

@@ -221,6 +221,12 @@ bool occ_layout_enters(occ_layout *layout, const char *path)
            wants_directory(layout, group);
 }
 
+bool occ_is_from_insights(const occonfig_object *object)
+{
+    const char *file = occonfig_object_file(object);
+    return file && occ_insights_kind(file);
+}
+
 bool occ_is_packed_name(const char *path)
 {
     static const char types[][5] = {".tar", ".tgz", ".gz", ".zip", ".xz", ".bz2", ".zst"};

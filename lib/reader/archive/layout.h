@@ -3,6 +3,7 @@
 #define OCC_READER_LAYOUT_H
 
 #include <occonfig/kind.h>
+#include <occonfig/object.h>
 
 #include "base/buffer.h"
 
@@ -50,6 +51,9 @@ const occonfig_kind *occ_insights_kind(const char *path);
 
 /* Likewise for a file that was taken out of Insights' config directory. */
 const occonfig_kind *occ_insights_kind_by_name(const char *path);
+
+/* Whether the object was read from such a path. False for NULL. */
+bool occ_is_from_insights(const occonfig_object *object);
 
 /* The kind that the file or its directory is named after, or NULL. */
 const occonfig_kind *occ_kind_named_by(const char *path);
