@@ -1,4 +1,5 @@
 /* The output of a run, and its closing line. */
+#include <string.h>
 #include <unistd.h>
 
 #include "validate/validate.h"
@@ -7,6 +8,7 @@ typedef struct run_report {
     bool json, sarif;
     cli_sarif log;
     size_t documents, valid, invalid, skipped, unreadable;
+    size_t templates; /* of the unreadable files */
     size_t warnings, not_checked;
     size_t refused;          /* valid objects that a greater --fail-on would fail on */
     occonfig_depth fails_on; /* the least that fails on them all */
@@ -39,6 +41,12 @@ static void count(run_report *report, const occonfig_verdict *verdict)
     report->not_checked += verdict->not_checked->len + verdict->unlisted_not_checked;
 }
 
+static bool is_template(const cli_job *job)
+{
+    return occonfig_error_code(job->error) == OCCONFIG_ESYNTAX && job->text &&
+           memmem(job->text, job->len, "{{", 2);
+}
+
 static void close_file(run_report *report, const cli_job *job)
 {
     report->documents += job->documents;
@@ -49,6 +57,7 @@ static void close_file(run_report *report, const cli_job *job)
     }
     if (job->error) {
         report->unreadable++;
+        report->templates += is_template(job);
         cli_error("%s", occonfig_error_message(job->error));
     } else if (!job->found && !job->documents) {
         cli_warn("%s is empty", cli_input_name(job->path));
@@ -114,6 +123,8 @@ cli_exit cli_validate_operands(cli_batch *batch, const cli_args *args)
         report.failed |= cli_sarif_end(&report.log, !report.unreadable) != CLI_YES;
 
     fflush(stdout);
+    if (report.templates && !batch->judge.nested)
+        cli_warn("files with {{ }} may be templates: --nested reads those, and --exclude skips them");
     if (!report.documents && !report.unreadable)
         return cli_error("there is nothing to validate");
     print_summary(report.json || report.sarif ? stderr : stdout, &report);

@@ -55,7 +55,8 @@ typedef struct occonfig_manifest_options {
     bool found;
 
     /* Also gives the objects and patches of config.openshift.io inside other documents. With
-     * `file`, this reads the files that a PolicyGenerator patches, for their kinds. */
+     * `file`, this reads other files for the kinds that are patched: those that a PolicyGenerator
+     * names, and the kustomizations of the file's directory and the two above it. */
     bool nested;
 } occonfig_manifest_options;
 

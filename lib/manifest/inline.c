@@ -23,67 +23,6 @@ occonfig_code occ_count_read(occ_search *search, size_t bytes)
         "size limit: what is nested takes more than 64 MiB of text or 256 MiB of memory");
 }
 
-/* Templates */
-
-static void add_repeated(occ_buffer *out, char byte, size_t count)
-{
-    while (count--)
-        occ_buffer_putc(out, byte);
-}
-
-static bool is_blank(const char *from, const char *to)
-{
-    while (from < to && (*from == ' ' || *from == '\t' || *from == '\r'))
-        from++;
-    return from == to;
-}
-
-/* Whether nothing but white space shares a line with the text from `start` to `end`. */
-static bool stands_alone(occ_span text, const char *start, const char *end)
-{
-    const char *stop = text.text + text.len;
-    while (start > text.text && is_blank(start - 1, start))
-        start--;
-    while (end < stop && is_blank(end, end + 1))
-        end++;
-    return (start == text.text || start[-1] == '\n') && (end == stop || *end == '\n');
-}
-
-/* Past the action that starts at `at` and those that follow it at once; NULL if it has no end. */
-static const char *end_of_actions(const char *at, const char *stop)
-{
-    const char *end = NULL, *close;
-    while (stop - at > 2 && at[0] == '{' && at[1] == '{' &&
-           (close = memmem(at, (size_t)(stop - at), "}}", 2))) {
-        for (at = end = close + 2; at < stop && *at == ' ';)
-            at++;
-    }
-    return end;
-}
-
-/* A line of actions, such as {{ if }} or {{ end }}, becomes blank. Any other becomes _{{__}}, which
- * is a string both in quotes and out of them, and still a template. */
-void occ_add_without_actions(occ_buffer *out, occ_span text)
-{
-    const char *at = text.text, *stop = at + text.len, *start, *end;
-    while ((start = memmem(at, (size_t)(stop - at), "{{", 2)) &&
-           (end = end_of_actions(start, stop))) {
-        const char *line_end = memchr(start, '\n', (size_t)(end - start));
-        size_t width = (size_t)((line_end ? line_end : end) - start);
-        occ_buffer_add(out, at, (size_t)(start - at));
-        at = start;
-        if (!stands_alone(text, start, end)) {
-            occ_buffer_puts(out, "_{{");
-            add_repeated(out, '_', width > 5 ? width - 5 : 0);
-            occ_buffer_puts(out, "}}");
-            at += width;
-        }
-        for (; at < end; at++)
-            occ_buffer_putc(out, *at == '\n' ? '\n' : ' ');
-    }
-    occ_buffer_add(out, at, (size_t)(stop - at));
-}
-
 /* Positions */
 
 static void index_lines(occ_search *search)
@@ -117,7 +56,7 @@ static shift shift_of(occ_search *search, const occonfig_value *string)
     size_t len = strcspn(first, "\n");
     occ_span line = source_line(search, at + blank + 1);
 
-    if (at && len && line.len >= len && is_blank(line.text, line.text + line.len - len) &&
+    if (at && len && line.len >= len && !occ_span_trim((occ_span){line.text, line.len - len}).len &&
         memcmp(line.text + line.len - len, first, len) == 0)
         return (shift){at, line.len - len};
     return (shift){.position = string->position};

@@ -180,6 +180,14 @@ static occonfig_code add_object(const manifest_list *list, occ_search *search,
 
 static occonfig_code add_documents(manifest_list *list, occ_search *search)
 {
+    /* A JSON patch names no group, but has paths. */
+    if (search->options.nested && search->file &&
+        (mentions(search->source, OCCONFIG_GROUP) || mentions(search->source, "/spec")))
+        OCC_TRY(occ_search_patch_file(search));
+    if (search->found.len) {
+        list->manifests.documents = 1;
+        return OCCONFIG_OK;
+    }
     OCC_TRY(parse(list, search));
     if (!list->documents) {
         list->manifests.documents = list->manifests.skipped = 1;

@@ -1,1 +1,1 @@
-compact_sources += files('files.c', 'inline.c', 'manifests.c', 'nested.c', 'patches.c')
+compact_sources += files('files.c', 'inline.c', 'kustomize.c', 'manifests.c', 'nested.c', 'patches.c', 'templates.c')

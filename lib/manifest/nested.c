@@ -1,5 +1,4 @@
-/* Our objects inside other documents. Nothing here knows ACM, Hive or Templates: an object is
- * known by its own shape, wherever it stands. */
+/* Our objects inside other documents. One is known by its own shape, wherever it stands. */
 #include "base/suggest.h"
 #include "manifest/search.h"
 #include "object/object.h"
@@ -98,12 +97,20 @@ occonfig_code occ_search_members(occ_search *search, const occonfig_value *map,
     return OCCONFIG_OK;
 }
 
+/* ACM looks for such a spec and never writes it, so it may well be one that a cluster refuses. */
+static bool is_unwanted_spec(const occonfig_value *map)
+{
+    const char *type = occ_string_at(map, "/complianceType");
+    return type && occ_streq_nocase(type, "mustnothave") &&
+           occonfig_value_find(map, "/objectDefinition/spec");
+}
+
 static occonfig_code search_map(occ_search *search, const occonfig_value *map,
                                 const occ_trail *trail)
 {
     bool is_patch;
     OCC_TRY(occ_search_patches(&is_patch, search, map, trail));
-    if (is_patch)
+    if (is_patch || is_unwanted_spec(map))
         return OCCONFIG_OK;
     if (is_object(map))
         return occ_add_nested(search, map, trail);

@@ -1,7 +1,6 @@
 /* Patches whose target is named beside them: Hive's, kustomize's and PolicyGenerator's. */
 #include <sys/stat.h>
 
-#include "formats/checks.h"
 #include "manifest/search.h"
 #include "object/object.h"
 #include "value/pointer.h"
@@ -74,12 +73,10 @@ static occonfig_code add_json_patch(occ_search *search, const occonfig_value *op
     return OCCONFIG_OK;
 }
 
-static occonfig_code add_patch_text(occ_search *search, const occonfig_value *text,
-                                    const occ_target *target, const occ_trail *trail)
+occonfig_code occ_add_patches(occ_search *search, const occonfig_value *patches,
+                              const occ_target *target, const occ_trail *trail)
 {
-    const occonfig_value *documents;
-    OCC_TRY(occ_read_inline(&documents, search, text, true));
-    OCC_EACH_ITEM (patch, documents) {
+    OCC_EACH_ITEM (patch, patches) {
         if (patch->type == OCCONFIG_TYPE_MAP)
             OCC_TRY(add_merge_patch(search, patch, target, trail));
         else
@@ -88,49 +85,24 @@ static occonfig_code add_patch_text(occ_search *search, const occonfig_value *te
     return OCCONFIG_OK;
 }
 
-/* With no group, the kind and the name must leave no doubt. */
-static bool needs_no_group(const occonfig_kind *kind, const char *name)
-{
-    static const char operators_too[][16] = {"Authentication", "Console", "Network"};
-    for (size_t i = 0; i < OCC_COUNT(operators_too); i++) {
-        if (occ_streq(kind->kind, operators_too[i]))
-            return false;
-    }
-    return occ_streq(kind->singleton, name) || occ_ends_with(kind->kind, "MirrorSet");
-}
-
-static bool read_kustomize_target(occ_target *target, occ_graft *graft, const occonfig_value *given)
-{
-    const char *group = text_at(given, "group"), *version = text_at(given, "version");
-    const char *name = text_at(given, "name");
-    const occonfig_kind *kind = occonfig_kind_find(text_at(given, "kind"));
-    if (!kind || !occ_streq(kind->kind, text_at(given, "kind")) ||
-        !(group ? occ_streq(group, OCCONFIG_GROUP) : needs_no_group(kind, name)))
-        return false;
-
-    *target = (occ_target){kind->api_version, kind->kind};
-    if (version && !occ_check_dns1123_label(version, strlen(version)))
-        target->api_version = occ_graft_format(graft, OCCONFIG_GROUP "/%s", version);
-    if (name && !occ_check_dns1123_subdomain(name, strlen(name))) /* else a regular expression */
-        target->name = occonfig_value_get(given, "name");
-    return true;
-}
-
-/* `*object` stays NULL unless the path, from the generator's directory, is a file of one object. */
-static occonfig_code load_patched(const occonfig_object **object, occ_search *search,
+occonfig_code occ_load_other_file(const occonfig_object **object, occ_search *search,
                                   const char *path)
 {
-    const char *slash = *path != '/' ? strrchr(search->file, '/') : NULL;
     struct stat status;
-    if (slash)
-        path = occ_graft_format(&search->graft, "%.*s/%s", (int)(slash - search->file),
-                                search->file, path);
     if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) || status.st_size > OCC_MAX_BYTES)
         return OCCONFIG_OK;
     OCC_TRY(occ_count_read(search, (size_t)status.st_size));
     return occonfig_load(object, path, NULL, NULL) == OCCONFIG_ENOMEM
                ? occ_fail_nomem(search->error)
                : OCCONFIG_OK;
+}
+
+static const char *path_from_generator(occ_search *search, const char *path)
+{
+    const char *slash = *path != '/' ? strrchr(search->file, '/') : NULL;
+    return slash ? occ_graft_format(&search->graft, "%.*s/%s", (int)(slash - search->file),
+                                    search->file, path)
+                 : path;
 }
 
 static occonfig_code search_generator_entry(bool *is_patch, occ_search *search,
@@ -140,7 +112,7 @@ static occonfig_code search_generator_entry(bool *is_patch, occ_search *search,
     const occonfig_object *patched = NULL;
     if (!occ_is(patches, OCCONFIG_TYPE_LIST) || !text_at(entry, "path") || !search->file)
         return OCCONFIG_OK;
-    OCC_TRY(load_patched(&patched, search, text_at(entry, "path")));
+    OCC_TRY(occ_load_other_file(&patched, search, path_from_generator(search, text_at(entry, "path"))));
 
     occ_target target = {occonfig_object_api_version(patched), occonfig_object_kind(patched)};
     occ_trail list = {trail, "patches", strlen("patches")};
@@ -168,8 +140,11 @@ occonfig_code occ_search_patches(bool *is_patch, occ_search *search, const occon
     occ_target target = {text_at(map, "apiVersion"), text_at(map, "kind"),
                          occonfig_value_get(map, "name")};
     *is_patch = (occ_is_ours(target.api_version) && target.kind) ||
-                read_kustomize_target(&target, &search->graft, occonfig_value_get(map, "target"));
+                occ_read_kustomize_target(&target, &search->graft, occonfig_value_get(map, "target"));
     if (!*is_patch)
         return OCCONFIG_OK;
-    return add_patch_text(search, text, &target, &(occ_trail){trail, "patch", strlen("patch")});
+
+    const occonfig_value *patches;
+    OCC_TRY(occ_read_inline(&patches, search, text, true));
+    return occ_add_patches(search, patches, &target, &(occ_trail){trail, "patch", strlen("patch")});
 }

@@ -65,14 +65,32 @@ occonfig_code occ_add_nested(occ_search *search, const occonfig_value *root,
 occonfig_code occ_search_patches(bool *is_patch, occ_search *search, const occonfig_value *map,
                                  const occ_trail *trail);
 
+/* Adds each of a list of merge patches and JSON patches. */
+occonfig_code occ_add_patches(occ_search *search, const occonfig_value *patches,
+                              const occ_target *target, const occ_trail *trail);
+
+/* `*object` stays NULL unless the path is a file of one object. */
+occonfig_code occ_load_other_file(const occonfig_object **object, occ_search *search,
+                                  const char *path);
+
+/* kustomize.c */
+
+/* False unless the `target` of a kustomization's patch is surely of our group. */
+bool occ_read_kustomize_target(occ_target *target, occ_graft *graft, const occonfig_value *given);
+
+/* If a kustomization lists the file as a patch for objects of ours, adds what it holds. */
+occonfig_code occ_search_patch_file(occ_search *search);
+
+/* templates.c */
+
+/* Adds the text with each {{ }} made harmless to YAML. Everything stays in its place. */
+void occ_add_without_actions(occ_buffer *out, occ_span text);
+
 /* inline.c */
 
 /* Counts bytes that are read besides the file's own. OCCONFIG_ELIMIT once they, or the result,
  * are too large. */
 occonfig_code occ_count_read(occ_search *search, size_t bytes);
-
-/* Adds the text with each {{ }} made harmless to YAML. Everything stays in its place. */
-void occ_add_without_actions(occ_buffer *out, occ_span text);
 
 /* The documents in a string, as a list, with their positions in the file. If the string is not
  * YAML that is an error if `is_required`, and otherwise NULL with a warning. */

@@ -1,6 +1,7 @@
 """`occonfig validate` beyond one manifest and its CRD: depths, parts, clusters, repositories."""
 
 import json
+import shutil
 from pathlib import Path
 
 import pytest
@@ -197,16 +198,28 @@ def test_a_release_that_is_not_built_in_must_be_replaced(occonfig, tmp_path):
 # Repositories
 
 
-def test_finds_each_nested_fault_on_its_line(occonfig):
-    directory = FIXTURES / "manifest"
+def assert_finds_the_marked_lines(occonfig, directory, *flags):
     marked = [
         (str(path), number)
-        for path in sorted(directory.iterdir())
+        for path in sorted(directory.rglob("*.*"))
         for number, line in enumerate(path.read_text().splitlines(), 1)
         if line.endswith("# wrong")
     ]
-    answers = occonfig("validate", "--nested", "-o", "json", directory, status=1).json_stream()
-    assert [(a["file"], cause["line"]) for a in answers for cause in a["causes"]] == marked
+    run = occonfig("validate", "--nested", *flags, "-o", "json", directory, status=1)
+    assert [(a["file"], c["line"]) for a in run.json_stream() for c in a["causes"]] == marked
+
+
+@pytest.mark.parametrize("newline", [b"\n", b"\r\n"])
+def test_an_overlay_with_patch_files_a_chart_and_a_policy(occonfig, tmp_path, newline):
+    directory = shutil.copytree(FIXTURES / "overlay", tmp_path / "overlay")
+    for path in directory.rglob("*.yaml"):
+        path.write_bytes(path.read_bytes().replace(b"\n", newline))
+    assert_finds_the_marked_lines(occonfig, directory, "--request=apply", "--fail-on=operator")
+
+
+def test_finds_each_nested_fault_on_its_line(occonfig):
+    directory = FIXTURES / "manifest"
+    assert_finds_the_marked_lines(occonfig, directory)
     assert occonfig("validate", directory).stdout == "1 valid, 0 invalid, 4 skipped\n"
 
 
@@ -236,7 +249,7 @@ def test_a_chart_is_checked_but_for_its_templates(occonfig, judge):
         "{{- if .Values.on }}\n" + config("Scheduler", {"profile": "P", "policy": 1}) + "{{- end }}"
     )
     text = text.replace(": P", ": {{ .Values.profile | quote }}")
-    occonfig("validate", "-", stdin=text, status=2)
+    assert "--nested reads" in occonfig("validate", "-", stdin=text, status=2).stderr
     assert [c["line"] for c in judge(text, "--nested", status=1)["causes"]] == [8]
 
 

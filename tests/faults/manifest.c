@@ -9,6 +9,7 @@ static const occonfig_schema *schema;
 static const occonfig_object *change;
 static occonfig_reader *archive;
 static const char *directory;
+static size_t file_count;
 
 static void judge_nested(const occonfig_manifest *manifest)
 {
@@ -27,7 +28,7 @@ static void search_directory(void)
     const occonfig_manifest_files *files;
     STEP(occonfig_schema_builtin(&schema, NULL, &test_error));
     STEP(occonfig_manifest_files_find(&files, directory, NULL, &test_error));
-    ck_assert_uint_eq(files->paths->len, 5);
+    ck_assert_uint_eq(files->paths->len, file_count);
 
     for (size_t n = 0; n < files->paths->len; n++) {
         occonfig_manifest_options options = {sizeof options, files->paths->items[n], .found = true,
@@ -48,6 +49,14 @@ static void search_directory(void)
 TEST(nested_objects)
 {
     directory = test_fixture("manifest");
+    file_count = 5;
+    trial_exhaust_new_chains(search_directory, "search_directory");
+}
+
+TEST(patch_files_and_templates)
+{
+    directory = test_fixture("overlay");
+    file_count = 8;
     trial_exhaust_new_chains(search_directory, "search_directory");
 }
 
