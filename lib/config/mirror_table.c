@@ -21,22 +21,27 @@ static bool bears_on_pulls(const occonfig_object *object)
             !occ_ends_with(occonfig_object_kind(object), "ImagePolicy"));
 }
 
-static void collect(occ_task *task, occonfig_objects *found, const occonfig_object *object)
+static void collect(occ_task *task, occonfig_objects *found, occonfig_strings *warnings,
+                    const occonfig_object *object)
 {
+    const char *misplaced = occ_registries_misplaced(task, object);
+
+    if (misplaced)
+        OCC_APPEND(task, warnings, misplaced);
     for (size_t i = 0; i < occonfig_object_item_count(object); i++)
-        collect(task, found, occonfig_object_item(object, i));
+        collect(task, found, warnings, occonfig_object_item(object, i));
     if (bears_on_pulls(object))
         OCC_APPEND(task, found, object);
 }
 
 /* Those that bear on pulls, and of two with one kind and name the later. */
-static occonfig_objects choose(occ_task *task, const occonfig_objects *objects)
+static occonfig_objects choose(occ_task *task, occonfig_strings *warnings, const occonfig_objects *objects)
 {
     occonfig_objects found = {0}, chosen = {0};
     occ_index last = {0};
 
     for (size_t i = 0; i < objects->len; i++)
-        collect(task, &found, objects->items[i]);
+        collect(task, &found, warnings, objects->items[i]);
     for (size_t i = 0; i < found.len; i++)
         occ_index_put(task, &last, occ_registries_key(task, found.items[i]->root), &found.items[i]);
     for (size_t i = 0; i < found.len; i++) {
@@ -127,7 +132,7 @@ static void add_object(occ_task *task, occ_mirror_table *table, const occonfig_o
 occ_mirror_table occ_mirror_table_of(occ_task *task, const occonfig_objects *objects)
 {
     occ_mirror_table table = {0};
-    occonfig_objects chosen = choose(task, objects);
+    occonfig_objects chosen = choose(task, &table.warnings, objects);
 
     for (size_t i = 0; i < chosen.len && task->code == OCCONFIG_OK; i++)
         add_object(task, &table, chosen.items[i], &chosen);

@@ -1,9 +1,12 @@
 #include <occonfig/mirrors.h>
 
+#include <occonfig/archive.h>
+
 #include "codec/show.h"
 #include "config/mirror_table.h"
 #include "formats/image.h"
 #include "helper/cursor.h"
+#include "reader/archive/layout.h"
 #include "reader/base/optional.h"
 
 #define DOCKER_HUB "docker.io"
@@ -207,6 +210,20 @@ static void resolve(pull *p)
     result->warnings = occ_emit_strings(p->task, "warnings", &p->table.warnings);
 }
 
+/* Insights collects no mirror sets, but the user may have added some. */
+static bool lacks_sets_for_insights(const occonfig_objects *objects)
+{
+    bool is_insights = false;
+
+    for (size_t i = 0; i < objects->len; i++) {
+        const char *kind = occonfig_object_kind(objects->items[i]);
+        if (kind && (strstr(kind, "MirrorSet") || strstr(kind, "ImageContentSourcePolicy")))
+            return false;
+        is_insights |= occ_is_from_insights(objects->items[i]);
+    }
+    return is_insights;
+}
+
 occonfig_code occonfig_mirrors_of(const occonfig_mirrors **mirrors, const occonfig_objects *objects,
                                   const char *image, occonfig_error **error)
 {
@@ -219,6 +236,9 @@ occonfig_code occonfig_mirrors_of(const occonfig_mirrors **mirrors, const occonf
     OCC_TRY(occ_task_begin(&task, sizeof **mirrors, error));
     read_image(&p, image);
     p.table = occ_mirror_table_of(&task, objects);
+    if (lacks_sets_for_insights(objects))
+        OCC_APPEND(&task, &p.table.warnings,
+                   "Insights collects no mirror sets, so the cluster may have mirrors for the image");
     if (task.code == OCCONFIG_OK)
         resolve(&p);
     return occ_task_finish(mirrors, &task);
@@ -248,8 +268,12 @@ occonfig_code occonfig_mirrors_read(const occonfig_mirrors **mirrors, occonfig_r
                                  *inputs[i].name ? inputs[i].name : NULL, error);
         count += found[count] != NULL;
     }
+
+    /* Files may also hold what was meant to be a mirror set, under a wrong kind. */
+    const occonfig_archive_summary *files = occonfig_archive_describe(reader);
     if (code == OCCONFIG_OK)
-        code = occonfig_mirrors_of(mirrors, &(occonfig_objects){count, found}, image, error);
+        code = occonfig_mirrors_of(
+            mirrors, files ? files->contents : &(occonfig_objects){count, found}, image, error);
     while (count)
         occonfig_object_unref(found[--count]);
     return code;

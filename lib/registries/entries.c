@@ -40,6 +40,21 @@ bool occ_registries_reads(const occonfig_object *object)
     return false;
 }
 
+const char *occ_registries_misplaced(occ_task *task, const occonfig_object *object)
+{
+    const char *api_version = occonfig_object_api_version(object);
+    const char *kind = occonfig_object_kind(object), *name = occonfig_object_name(object);
+
+    for (const struct entry_list *list = lists; list < lists + OCC_COUNT(lists); list++) {
+        if (list->sort != OCC_SIGNED_SCOPE && !is_in(list, api_version, kind) &&
+            occonfig_value_find(occonfig_object_value(object), list->pointer))
+            return occ_task_format(task, "%.80s/%.253s %s has no effect: it is read only from an %s of %s",
+                                   kind ? kind : "", name ? name : "", list->path, list->kind,
+                                   list->group);
+    }
+    return NULL;
+}
+
 size_t occ_registries_count(const occonfig_object *object)
 {
     const char *kind = occonfig_object_kind(object);

@@ -39,6 +39,9 @@ typedef struct occ_registries {
 /* Whether the object is of a kind that has entries. */
 bool occ_registries_reads(const occonfig_object *object);
 
+/* A warning if the object has mirrors or registries that nothing reads from its kind; or NULL. */
+const char *occ_registries_misplaced(occ_task *task, const occonfig_object *object);
+
 /* The number of an object's entries, at most, without reading them. */
 size_t occ_registries_count(const occonfig_object *object);
 

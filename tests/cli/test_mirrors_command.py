@@ -4,6 +4,7 @@ import json
 import re
 from pathlib import Path
 
+import pytest
 from cluster import rule
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -34,6 +35,30 @@ def test_exit_status(occonfig):
     assert "registry's host" in occonfig("mirrors", "cart", "-f", SETTINGS, status=2).stderr
     refused = occonfig("mirrors", CART, "-f", SETTINGS.with_name("refused.yaml"), status=2)
     assert re.search(r"refused.yaml:\d+:\d+: .*mirrorSourcePolicy", refused.stderr)
+
+
+@pytest.mark.parametrize(
+    ("api_version", "kind", "key"),
+    [
+        ("config.openshift.io/v1", "ImageTagMirorSet", "imageTagMirrors"),
+        ("operator.openshift.io/v1alpha1", "ImageTagMirrorSet", "imageTagMirrors"),
+        ("config.openshift.io/v1", "ImageDigestMirrorSet", "repositoryDigestMirrors"),
+        ("config.openshift.io/v1", "ImageContentPolicy", "repositoryDigestMirrors"),
+    ],
+)
+def test_mirrors_under_a_wrong_kind_get_a_warning(occonfig, api_version, kind, key):
+    spec = {key: [{"source": "quay.example", "mirrors": ["near.example"]}]}
+    text = json.dumps(dict(apiVersion=api_version, kind=kind, metadata={"name": "a"}, spec=spec))
+    run = occonfig("mirrors", CART, "-f", "-", stdin=text)
+    assert "near.example" not in run.stdout
+    assert run.stderr.count(f"{kind}/a spec.{key} has no effect") == 1
+
+
+def test_an_insights_archive_cannot_rule_mirrors_out(occonfig, tmp_path):
+    (tmp_path / "config").mkdir()
+    (tmp_path / "config/proxy.json").write_text('{"metadata": {"name": "cluster"}}')
+    assert "Insights collects no mirror" in occonfig("mirrors", CART, "-f", tmp_path).stderr
+    assert "Insights" not in occonfig("mirrors", CART, "-f", tmp_path, "-f", SETTINGS).stderr
 
 
 def test_a_live_cluster_needs_only_the_stated_rights(occonfig, cluster):
