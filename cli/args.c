@@ -107,7 +107,8 @@ static cli_exit refuse_flag(const cli_args *args, const char *word)
 {
     const char *operands = args->command->operands;
     const cli_command *taker = word[1] == '-' ? only_taker(word) : NULL;
-    bool wants_operand = strcmp(word, "-f") == 0 && operands && strstr(operands, "FILE");
+    bool wants_operand = strcmp(word, "-f") == 0 && operands &&
+                         (strstr(operands, "FILE") || strstr(operands, "PATH"));
     int len = (int)strcspn(word, "="); /* what follows may be a token, so it is not shown */
 
     if (taker)

@@ -93,7 +93,7 @@ static occonfig_code open_sources(occonfig_reader **reader, sources *all,
     return code == OCCONFIG_OK ? occonfig_archive_open(reader, NULL, &options, error) : code;
 }
 
-static void warn_of_files(const occonfig_archive_summary *summary)
+static void warn_of_files(const occonfig_archive_summary *summary, const occonfig_strings *paths)
 {
     for (size_t i = 0; i < summary->faults->len; i++)
         cli_warn("%s", occonfig_error_message(summary->faults->items[i]));
@@ -103,6 +103,8 @@ static void warn_of_files(const occonfig_archive_summary *summary)
     if (!summary->objects && summary->skipped)
         cli_warn("skipped %zu document%s of another API group or of none, and found nothing else",
                  summary->skipped, summary->skipped == 1 ? "" : "s");
+    else if (!summary->objects)
+        cli_warn("found no objects in %s", paths->len == 1 ? cli_input_name(paths->items[0]) : "the files");
 }
 
 cli_exit cli_open_paths(occonfig_reader **reader, const occonfig_strings *paths,
@@ -129,6 +131,6 @@ cli_exit cli_open_paths(occonfig_reader **reader, const occonfig_strings *paths,
         cli_fail(error);
         return CLI_TROUBLE;
     }
-    warn_of_files(occonfig_archive_describe(*reader));
+    warn_of_files(occonfig_archive_describe(*reader), paths);
     return CLI_YES;
 }

@@ -1,3 +1,5 @@
+#include <string.h>
+
 #include <occonfig/compare.h>
 
 #include "commands.h"
@@ -22,14 +24,32 @@ static cli_exit print_difference(const cli_args *args, const occonfig_comparison
     return *found->field ? cli_print_sides("-", found->from, "+", found->to) : CLI_YES;
 }
 
+/* Each is "KIND: cause". Neighbours with one cause, such as a cut archive, share a line. */
+static void warn_of_kinds(const occonfig_strings *not_compared)
+{
+    char kinds[1024] = "";
+
+    for (size_t i = 0; i < not_compared->len; i++) {
+        const char *item = not_compared->items[i], *cause = strchrnul(item, ':');
+        size_t len = strlen(kinds);
+
+        snprintf(kinds + len, sizeof kinds - len, "%s%.*s", len ? ", " : "", (int)(cause - item),
+                 item);
+        if (i + 1 < not_compared->len &&
+            strcmp(cause, strchrnul(not_compared->items[i + 1], ':')) == 0)
+            continue;
+        cli_warn("did not compare %s%s", kinds, cause);
+        *kinds = '\0';
+    }
+}
+
 static cli_exit show(const cli_args *args, const occonfig_comparison *comparison)
 {
     for (size_t i = 0; i < comparison->differences->len; i++) {
         if (print_difference(args, comparison->differences->items[i]) != CLI_YES)
             return CLI_TROUBLE;
     }
-    for (size_t i = 0; i < comparison->not_compared->len; i++)
-        cli_warn("did not compare %s", comparison->not_compared->items[i]);
+    warn_of_kinds(comparison->not_compared);
     if (comparison->differences->len)
         return CLI_NO;
     return comparison->not_compared->len
@@ -78,12 +98,11 @@ const cli_command cli_diff = {
     .operands = "PATH [PATH]",
     .min_operands = 1,
     .max_operands = 2,
-    .summary = "Compare two archives or folders, or one and the cluster",
+    .summary = "Compare two archives or directories, or one and the cluster",
     .description = "Match the config objects by kind and name, and list the fields that differ.\n"
                    "Defaults and the metadata that a server sets are ignored, and credentials are\n"
-                   "hidden. Exits 1 if there is a difference.\n"
-                   "\n"
-                   "With -o json, each is {\"kind\", \"name\", \"field\", \"from\", \"to\"}.",
+                   "hidden. Exits 1 if there is a difference, and otherwise 2 if a kind could not\n"
+                   "be compared.",
     .examples = "occonfig diff before.tar.gz after.tar.gz\n"
                 "occonfig diff must-gather/ --status\n"
                 "occonfig get all -o json --context east | occonfig diff - --context west",

@@ -1,6 +1,7 @@
 /* get: from the operands to a query for each kind. */
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include <occonfig/archive.h>
 
@@ -131,6 +132,15 @@ static cli_exit run_queries(const plan *self, cli_printer *printer, occonfig_rea
     return cli_worse(status, cli_printer_finish(printer));
 }
 
+/* Without its -f, a path is taken for a name and looked up in the default cluster. */
+static void warn_of_path_as_name(const cli_args *args)
+{
+    const char *last = cli_operand(args, cli_operand_count(args) - 1);
+
+    if (cli_operand_count(args) > 1 && !cli_value(args, "filename") && access(last, F_OK) == 0)
+        cli_warn("\"%s\" was taken for a name; to read it, put -f before it", last);
+}
+
 static cli_exit run(const cli_args *args)
 {
     size_t most_queries =
@@ -148,6 +158,8 @@ static cli_exit run(const cli_args *args)
         status = cli_open_source(&reader, args);
     if (status == CLI_YES)
         status = run_queries(&self, &printer, reader);
+    if (status != CLI_YES)
+        warn_of_path_as_name(args);
     occonfig_reader_close(reader);
     free(self.queries);
     free((void *)self.names);

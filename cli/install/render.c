@@ -4,7 +4,7 @@
 #include "commands.h"
 
 static const cli_flag flags[] = {
-    {"release", 0, "X.Y", "The release whose installer to follow (default: the newest)"},
+    {"release", 0, "RELEASE", "The release whose installer to follow; the newest by default"},
     {"infra-id", 0, "ID", "The infra ID (default: the name and five random characters)"},
     {"cluster-id", 0, "UUID", "The cluster ID (default: random)"},
     {"channel", 0, "NAME", "The update channel, such as stable-4.20"},

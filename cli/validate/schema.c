@@ -48,6 +48,12 @@ static cli_exit detect(occonfig_schema_options *options, occonfig_reader *agains
     if (has_crds) /* they are of one release, whichever it is */
         options->release = "";
     occonfig_code code = occonfig_schema_options_detect(options, against, &error);
+    if (code == OCCONFIG_EUNSUPPORTED) {
+        cli_error("%s\n--release and --feature-set choose a schema in place of the cluster's.",
+                  occonfig_error_message(error));
+        occonfig_error_free(error);
+        return CLI_TROUBLE;
+    }
     if (has_crds)
         options->release = NULL;
     else if (code == OCCONFIG_OK && !options->release)

@@ -110,6 +110,37 @@ def test_compressed_text_is_no_archive(occonfig):
     assert "unpack it" in occonfig("vips", "-f", "-", stdin=text, status=2).stderr
 
 
+@pytest.mark.parametrize(
+    ("content", "said"),
+    [
+        (b"", "is empty; its download"),
+        (b"<html>Log in</html>", "is no tar or zip archive; its download"),
+        (packed({"a.tar.gz": packed(must_gather(), "tar.gz")}, "zip"), "unpack the outer one"),
+    ],
+    ids=["empty", "page", "twice"],
+)
+def test_a_download_that_is_not_what_it_should_be(occonfig, tmp_path, content, said):
+    (path := tmp_path / "must-gather.tar.gz").write_bytes(content)
+    assert said in occonfig("status", "-f", path, status=2).stderr
+
+
+def test_an_archive_with_no_objects_says_so(occonfig):
+    run = occonfig("mirrors", "a.example/b", "-f", "-", stdin=packed({"a.log": "text"}, "tar.gz"))
+    assert "found no objects in <stdin>" in run.stderr
+
+
+def test_the_flag_f_forgotten_or_needless(occonfig, tmp_path):
+    assert "put -f before it" in occonfig("get", "co", tmp_path, status=2).stderr
+    assert "put -f" not in occonfig("get", "co", "etcd", status=2).stderr
+    assert "without it" in occonfig("diff", "-f", tmp_path, status=2).stderr
+
+
+def test_diff_names_a_cut_once_for_all_kinds(occonfig):
+    cut = packed({"a.yaml": (SAMPLE / "proxy.yaml").read_text(), "b.log": "x" * 9000}, "tar")
+    said = occonfig("diff", SAMPLE, "-", stdin=cut[:6000], status=2).stderr
+    assert said.count("did not compare") == 1 and "APIServer, Authentication" in said
+
+
 def test_packed_crds(occonfig, tmp_path):
     crds = pack(tmp_path / "crds.tgz", {"a/crds.yaml": occonfig("crds").stdout}, "tar.gz")
     bad = "{apiVersion: config.openshift.io/v1, kind: Proxy, metadata: {name: a}, spec: 1}"

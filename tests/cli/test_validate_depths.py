@@ -189,9 +189,8 @@ def test_a_fault_that_the_old_object_brings_has_no_line_of_the_other_file(judge,
 def test_a_release_that_is_not_built_in_must_be_replaced(occonfig, tmp_path):
     status = {"desired": {"version": "4.12.1"}}
     (tmp_path / "v.yaml").write_text(config("ClusterVersion", {}, "version", status=status))
-    assert (
-        "4.12.1" in occonfig("validate", "--against", tmp_path, "-", stdin=PROXY, status=2).stderr
-    )
+    said = occonfig("validate", "--against", tmp_path, "-", stdin=PROXY, status=2).stderr
+    assert "4.12.1" in said and "--release" in said
     occonfig("validate", "--against", tmp_path, "--release=4.23", "-", stdin=PROXY)
 
 

@@ -25,6 +25,23 @@ static occonfig_code read_file(occ_scan *scan, const occ_scanned_file *file, occ
     return code;
 }
 
+/* What is named like a packed archive may be what a failed download left, such as a login page. */
+static occonfig_code refuse_archive(const char *path, occonfig_error **error)
+{
+    occ_buffer text = {0};
+    occonfig_code code = occ_file_read(&text, path, OCC_MAX_BYTES, NULL);
+    bool is_packed = code != OCCONFIG_OK || occonfig_pack_detect(text.data, text.len);
+    const char *what = text.len ? "no tar or zip archive" : "empty";
+
+    occ_buffer_free(&text);
+    if (code == OCCONFIG_ENOMEM)
+        return occ_fail_nomem(error);
+    if (is_packed)
+        return occ_fail_packed(path, error);
+    return occ_fail_at(error, OCCONFIG_EUNSUPPORTED, &(occ_place){.file = path},
+                       "the file is %s; its download may have failed", what);
+}
+
 static const char *real_path_of(file_walk *walk, const char *path)
 {
     const char *below = path + strlen(walk->root);
@@ -57,7 +74,7 @@ static occonfig_code visit(const char *path, const occonfig_error *fault, void *
         return occ_scan_note(scan, kept, error);
     }
     if (occ_is_packed_name(path) && is_root)
-        return occ_fail_packed(path, error);
+        return refuse_archive(path, error);
     if (occ_is_packed_name(path) && !scan->packed &&
         !(scan->packed = occ_strdup(scan->arena, path)))
         return occ_fail_nomem(error);

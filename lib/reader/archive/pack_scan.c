@@ -94,6 +94,7 @@ occonfig_code occ_scan_pack(occ_scan *scan, const occonfig_pack *pack, occonfig_
     scan->source++;
     if (pack->end_cause)
         OCC_TRY(note_early_end(scan, pack, error));
+    scan->is_packed_twice |= pack->inner_archive && !scan->packed;
     if (pack->inner_archive && !scan->packed &&
         !(scan->packed = occ_sprintf(scan->arena, "%s%s", pack->name, pack->inner_archive)))
         return occ_fail_nomem(error);

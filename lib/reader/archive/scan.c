@@ -291,6 +291,9 @@ occonfig_code occ_scan_finish(occ_scan *scan, occonfig_error **error)
 
     if (!count && occ_scan_fault_count(scan))
         return occ_error_copy(error, occ_scan_faults(scan)[0]);
+    if (!count && scan->is_packed_twice)
+        return occ_fail_at(error, OCCONFIG_EUNSUPPORTED, &(occ_place){.file = scan->packed},
+                           "an archive inside an archive is not opened: unpack the outer one");
     if (!count)
         return scan->packed ? occ_fail_packed(scan->packed, error) : OCCONFIG_OK;
 

@@ -29,6 +29,7 @@ typedef struct occ_scan {
     occ_buffer copies;
     size_t source;      /* counts the paths */
     const char *packed; /* the first file passed over that looks like a packed archive */
+    bool is_packed_twice; /* that file is inside another */
 } occ_scan;
 
 /* Adds objects as a source of their own, or to the present one. */
