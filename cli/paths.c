@@ -104,7 +104,8 @@ static void warn_of_files(const occonfig_archive_summary *summary, const occonfi
         cli_warn("skipped %zu document%s of another API group or of none, and found nothing else",
                  summary->skipped, summary->skipped == 1 ? "" : "s");
     else if (!summary->objects)
-        cli_warn("found no objects in %s", paths->len == 1 ? cli_input_name(paths->items[0]) : "the files");
+        cli_warn("found no objects in %s",
+                 paths->len == 1 ? cli_input_name(paths->items[0]) : "the files");
 }
 
 cli_exit cli_open_paths(occonfig_reader **reader, const occonfig_strings *paths,

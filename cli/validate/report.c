@@ -124,7 +124,8 @@ cli_exit cli_validate_operands(cli_batch *batch, const cli_args *args)
 
     fflush(stdout);
     if (report.templates && !batch->judge.nested)
-        cli_warn("files with {{ }} may be templates: --nested reads those, and --exclude skips them");
+        cli_warn(
+            "files with {{ }} may be templates: --nested reads those, and --exclude skips them");
     if (!report.documents && !report.unreadable)
         return cli_error("there is nothing to validate");
     print_summary(report.json || report.sarif ? stderr : stdout, &report);

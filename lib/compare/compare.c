@@ -151,7 +151,8 @@ static void compare_kind(comparing *self, const occonfig_kind *kind)
 
     if (from.is_whole)
         to = read_side(self, &scratch, self->to.reader, kind);
-    if (to.is_whole && (may_be_uncollected(&self->from, &from, &to) || may_be_uncollected(&self->to, &to, &from)))
+    if (to.is_whole &&
+        (may_be_uncollected(&self->from, &from, &to) || may_be_uncollected(&self->to, &to, &from)))
         OCC_APPEND(
             &self->task, &self->not_compared,
             occ_task_format(&self->task, "%s: Insights may not collect this kind", kind->kind));

@@ -35,7 +35,8 @@ static void collect(occ_task *task, occonfig_objects *found, occonfig_strings *w
 }
 
 /* Those that bear on pulls, and of two with one kind and name the later. */
-static occonfig_objects choose(occ_task *task, occonfig_strings *warnings, const occonfig_objects *objects)
+static occonfig_objects choose(occ_task *task, occonfig_strings *warnings,
+                               const occonfig_objects *objects)
 {
     occonfig_objects found = {0}, chosen = {0};
     occ_index last = {0};

@@ -237,8 +237,9 @@ occonfig_code occonfig_mirrors_of(const occonfig_mirrors **mirrors, const occonf
     read_image(&p, image);
     p.table = occ_mirror_table_of(&task, objects);
     if (lacks_sets_for_insights(objects))
-        OCC_APPEND(&task, &p.table.warnings,
-                   "Insights collects no mirror sets, so the cluster may have mirrors for the image");
+        OCC_APPEND(
+            &task, &p.table.warnings,
+            "Insights collects no mirror sets, so the cluster may have mirrors for the image");
     if (task.code == OCCONFIG_OK)
         resolve(&p);
     return occ_task_finish(mirrors, &task);

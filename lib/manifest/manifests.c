@@ -79,18 +79,22 @@ static occonfig_code may_be_ours(bool *answer, const occ_search *search)
     return OCCONFIG_OK;
 }
 
-static occonfig_code parse_as_template(manifest_list *list, const occ_search *search)
+/* Replaces `*fault`, which is about some action, by what is wrong apart from the actions. */
+static occonfig_code parse_as_template(manifest_list *list, const occ_search *search,
+                                       occonfig_error **fault)
 {
     occonfig_parse_options options = {.size = sizeof options, .file = search->file};
     occ_buffer text = {0};
 
+    occonfig_error_free(*fault);
+    *fault = NULL;
     occ_add_without_actions(&text, search->source);
     occonfig_code code =
-        text.failed ? OCCONFIG_ENOMEM
-                    : occonfig_parse_all(&list->documents, text.data, text.len, &options, NULL);
+        text.failed ? occ_fail_nomem(fault)
+                    : occonfig_parse_all(&list->documents, text.data, text.len, &options, fault);
     occ_buffer_free(&text);
     list->templated = code == OCCONFIG_OK;
-    return code == OCCONFIG_ENOMEM ? occ_fail_nomem(search->error) : OCCONFIG_OK;
+    return code;
 }
 
 /* Leaves the documents NULL if the file is skipped. */
@@ -101,19 +105,18 @@ static occonfig_code parse(manifest_list *list, const occ_search *search)
     occonfig_error *fault = NULL;
     occonfig_code failed =
         occonfig_parse_all(&list->documents, text.text, text.len, &options, &fault);
+    if (failed == OCCONFIG_ESYNTAX && search->options.nested &&
+        memmem(text.text, text.len, "{{", 2))
+        failed = parse_as_template(list, search, &fault);
     if (failed == OCCONFIG_OK)
         return OCCONFIG_OK;
 
     bool matters = true;
     occonfig_code code = OCCONFIG_OK;
-    if (failed == OCCONFIG_ESYNTAX && search->options.nested &&
-        memmem(text.text, text.len, "{{", 2))
-        code = parse_as_template(list, search);
-    if (code == OCCONFIG_OK && failed != OCCONFIG_ENOMEM && search->options.found)
+    if (failed != OCCONFIG_ENOMEM && search->options.found)
         code = may_be_ours(&matters, search);
     if (code == OCCONFIG_OK)
-        return occ_error_hand_over(search->error,
-                                   matters && !list->documents ? failed : OCCONFIG_OK, fault);
+        return occ_error_hand_over(search->error, matters ? failed : OCCONFIG_OK, fault);
     occonfig_error_free(fault);
     return code;
 }

@@ -112,7 +112,8 @@ static occonfig_code search_generator_entry(bool *is_patch, occ_search *search,
     const occonfig_object *patched = NULL;
     if (!occ_is(patches, OCCONFIG_TYPE_LIST) || !text_at(entry, "path") || !search->file)
         return OCCONFIG_OK;
-    OCC_TRY(occ_load_other_file(&patched, search, path_from_generator(search, text_at(entry, "path"))));
+    OCC_TRY(
+        occ_load_other_file(&patched, search, path_from_generator(search, text_at(entry, "path"))));
 
     occ_target target = {occonfig_object_api_version(patched), occonfig_object_kind(patched)};
     occ_trail list = {trail, "patches", strlen("patches")};
@@ -139,8 +140,9 @@ occonfig_code occ_search_patches(bool *is_patch, occ_search *search, const occon
 
     occ_target target = {text_at(map, "apiVersion"), text_at(map, "kind"),
                          occonfig_value_get(map, "name")};
-    *is_patch = (occ_is_ours(target.api_version) && target.kind) ||
-                occ_read_kustomize_target(&target, &search->graft, occonfig_value_get(map, "target"));
+    *is_patch =
+        (occ_is_ours(target.api_version) && target.kind) ||
+        occ_read_kustomize_target(&target, &search->graft, occonfig_value_get(map, "target"));
     if (!*is_patch)
         return OCCONFIG_OK;
 

@@ -48,9 +48,9 @@ const char *occ_registries_misplaced(occ_task *task, const occonfig_object *obje
     for (const struct entry_list *list = lists; list < lists + OCC_COUNT(lists); list++) {
         if (list->sort != OCC_SIGNED_SCOPE && !is_in(list, api_version, kind) &&
             occonfig_value_find(occonfig_object_value(object), list->pointer))
-            return occ_task_format(task, "%.80s/%.253s %s has no effect: it is read only from an %s of %s",
-                                   kind ? kind : "", name ? name : "", list->path, list->kind,
-                                   list->group);
+            return occ_task_format(
+                task, "%.80s/%.253s %s has no effect: it is read only from an %s of %s",
+                kind ? kind : "", name ? name : "", list->path, list->kind, list->group);
     }
     return NULL;
 }

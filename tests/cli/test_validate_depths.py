@@ -250,6 +250,8 @@ def test_a_chart_is_checked_but_for_its_templates(occonfig, judge):
     text = text.replace(": P", ": {{ .Values.profile | quote }}")
     assert "--nested reads" in occonfig("validate", "-", stdin=text, status=2).stderr
     assert [c["line"] for c in judge(text, "--nested", status=1)["causes"]] == [8]
+    tabbed = text.replace("  policy", "\tpolicy")
+    assert "<stdin>:8:1: " in occonfig("validate", "--nested", "-", stdin=tabbed, status=2).stderr
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])

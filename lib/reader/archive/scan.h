@@ -27,8 +27,8 @@ typedef struct occ_scan {
     occ_capture capture;
 
     occ_buffer copies;
-    size_t source;      /* counts the paths */
-    const char *packed; /* the first file passed over that looks like a packed archive */
+    size_t source;        /* counts the paths */
+    const char *packed;   /* the first file passed over that looks like a packed archive */
     bool is_packed_twice; /* that file is inside another */
 } occ_scan;
 
