@@ -100,6 +100,11 @@ def test_all_on_the_fake(go_test):
     assert passed == set(re.findall(r"^TEST(?:_EACH)?\((\w+)", in_c, re.M))
 
 
+def test_decoding_into_structs(run):
+    output = run("go", "test", "-vet=off", "-count=1", "./internal/structs", cwd=BINDING, **CHECKED)
+    assert output.startswith("ok")
+
+
 def test_contract_on_an_archive(go_test):
     go_test("ContractReads", CONTRACT_ARCHIVE="yes")
 

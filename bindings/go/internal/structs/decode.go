@@ -25,60 +25,84 @@ func (m *Mismatch) under(step string) *Mismatch {
 // Decode fills what target points to, which is zero, and returns the first mismatch. A struct's
 // field that cannot hold its value stays zero, and the others are filled all the same.
 func Decode(text string, target any) *Mismatch {
-	_, first := decode(text, reflect.ValueOf(target).Elem())
+	v := reflect.ValueOf(target).Elem()
+	_, first := (&scanner{text: text}).decode(v, layoutOf(v.Type()))
 	return first
 }
 
-// decode tells whether v now stands for the text, which a struct can do despite a mismatch in it.
-func decode(text string, v reflect.Value) (held bool, first *Mismatch) {
-	switch kind, layout := v.Kind(), layoutOf(v.Type()); {
+// decode reads a value, and tells whether v now stands for it, which a struct can do despite a
+// mismatch in it. If not, the scanner may be anywhere in the value.
+func (s *scanner) decode(v reflect.Value, layout *layout) (held bool, first *Mismatch) {
+	switch kind, next := v.Kind(), s.peek(); {
 	case layout.opaque:
 	case kind == reflect.Interface:
-		if text != "null" {
-			v.Set(reflect.ValueOf(untyped(text)))
+		if value := s.untyped(); value != nil {
+			v.Set(reflect.ValueOf(value))
 		}
 		return true, nil
-	case kind == reflect.Pointer && text != "null":
+	case kind == reflect.Pointer && next != 'n':
 		v.Set(reflect.New(v.Type().Elem()))
-		return decode(text, v.Elem())
-	case kind == reflect.String && text[0] == '"':
-		v.SetString(unquote(text))
+		return s.decode(v.Elem(), layout.element())
+	case kind == reflect.String && next == '"':
+		v.SetString(unquote(s.quoted()))
 		return true, nil
-	case kind == reflect.Struct && text[0] == '{':
-		return true, decodeStruct(text, v, layout)
-	case kind == reflect.Map && text[0] == '{':
-		return decodeMap(text, v)
-	case kind == reflect.Slice && text[0] == '[':
-		return decodeSlice(text, v)
+	case kind == reflect.Bool && (next == 't' || next == 'f'):
+		v.SetBool(s.value() == "true")
+		return true, nil
+	case kind == reflect.Struct && next == '{':
+		return true, s.decodeStruct(v, layout)
+	case kind == reflect.Map && next == '{':
+		return s.decodeMap(v, layout.element())
+	case kind == reflect.Slice && next == '[':
+		return s.decodeSlice(v, layout.element())
 	}
-	if text == "null" && !isNilable(v.Kind()) {
-		return false, &Mismatch{Cause: fmt.Sprintf("a Go %s cannot hold null", v.Type())}
-	}
-	if err := json.Unmarshal([]byte(text), v.Addr().Interface()); err != nil {
+	if err := unmarshal(s.value(), v, layout); err != nil {
 		return false, &Mismatch{Cause: strings.TrimPrefix(err.Error(), "json: ")}
 	}
 	return true, nil
+}
+
+// unmarshal is json.Unmarshal, less the check of the syntax where it can be, and strict about null.
+func unmarshal(text string, v reflect.Value, layout *layout) error {
+	if text == "null" && !isNilable(v.Kind()) {
+		return fmt.Errorf("a Go %s cannot hold null", v.Type())
+	}
+	if v.CanInt() && !layout.opaque {
+		if integer, err := strconv.ParseInt(text, 10, v.Type().Bits()); err == nil {
+			v.SetInt(integer)
+			return nil
+		}
+	}
+	target := v.Addr().Interface()
+	if custom, is := target.(json.Unmarshaler); is {
+		return custom.UnmarshalJSON([]byte(text))
+	}
+	return json.Unmarshal([]byte(text), target)
 }
 
 func isNilable(kind reflect.Kind) bool {
 	return kind == reflect.Pointer || kind == reflect.Map || kind == reflect.Slice
 }
 
-func decodeStruct(text string, v reflect.Value, layout *layout) (first *Mismatch) {
+func (s *scanner) decodeStruct(v reflect.Value, layout *layout) (first *Mismatch) {
 	var unknown []string
-	for key, value := range members(text) {
-		if index, known := layout.fields[unquote(key)]; known && value != "null" {
-			field := v.FieldByIndex(index)
-			held, mismatch := decode(value, field)
+	for s.more() {
+		member := s.at
+		key := unquote(s.key())
+		if field, known := layout.fields[key]; known && s.peek() != 'n' {
+			value, target := s.at, v.FieldByIndex(field.index)
+			held, mismatch := s.decode(target, field.layout())
 			if first == nil && mismatch != nil {
-				first = mismatch.under(unquote(key))
+				first = mismatch.under(key)
 			}
 			if held {
 				continue
 			}
-			field.SetZero()
+			target.SetZero()
+			s.at = value
 		}
-		unknown = append(unknown, key+":"+value)
+		s.value()
+		unknown = append(unknown, s.text[member:s.at])
 	}
 	if unknown != nil && layout.unknown != nil {
 		v.FieldByIndex(layout.unknown).SetString(joinMembers(unknown))
@@ -86,28 +110,30 @@ func decodeStruct(text string, v reflect.Value, layout *layout) (first *Mismatch
 	return first
 }
 
-func decodeMap(text string, v reflect.Value) (all bool, first *Mismatch) {
+func (s *scanner) decodeMap(v reflect.Value, elements *layout) (all bool, first *Mismatch) {
 	v.Set(reflect.MakeMap(v.Type()))
-	for key, value := range members(text) {
-		element := reflect.New(v.Type().Elem()).Elem()
-		held, mismatch := decode(value, element)
+	key := reflect.New(v.Type().Key()).Elem()
+	for s.more() {
+		quoted, element := s.key(), reflect.New(v.Type().Elem()).Elem()
+		held, mismatch := s.decode(element, elements)
 		if first == nil && mismatch != nil {
-			first = mismatch.under("[" + strings.Trim(key, `"`) + "]")
+			first = mismatch.under("[" + strings.Trim(quoted, `"`) + "]")
 		}
 		if !held {
 			return false, first
 		}
-		v.SetMapIndex(reflect.ValueOf(unquote(key)).Convert(v.Type().Key()), element)
+		key.SetString(unquote(quoted))
+		v.SetMapIndex(key, element)
 	}
 	return true, first
 }
 
-func decodeSlice(text string, v reflect.Value) (all bool, first *Mismatch) {
+func (s *scanner) decodeSlice(v reflect.Value, elements *layout) (all bool, first *Mismatch) {
 	v.Set(reflect.MakeSlice(v.Type(), 0, 0))
-	for index, item := range items(text) {
+	for index := 0; s.more(); index++ {
 		v.Grow(1)
 		v.SetLen(index + 1)
-		held, mismatch := decode(item, v.Index(index))
+		held, mismatch := s.decode(v.Index(index), elements)
 		if first == nil && mismatch != nil {
 			first = mismatch.under(fmt.Sprintf("[%d]", index))
 		}
@@ -118,31 +144,36 @@ func decodeSlice(text string, v reflect.Value) (all bool, first *Mismatch) {
 	return true, first
 }
 
+func untyped(text string) any { return (&scanner{text: text}).untyped() }
+
 // untyped keeps integers as int64, as Kubernetes' unstructured objects do.
-func untyped(text string) any {
-	switch text[0] {
+func (s *scanner) untyped() any {
+	switch s.peek() {
 	case '{':
 		object := map[string]any{}
-		for key, value := range members(text) {
-			object[unquote(key)] = untyped(value)
+		for s.more() {
+			key := unquote(s.key())
+			object[key] = s.untyped()
 		}
 		return object
 	case '[':
 		list := []any{}
-		for _, item := range items(text) {
-			list = append(list, untyped(item))
+		for s.more() {
+			list = append(list, s.untyped())
 		}
 		return list
 	case '"':
-		return unquote(text)
+		return unquote(s.quoted())
 	case 't', 'f':
-		return text == "true"
+		return s.value() == "true"
 	case 'n':
+		s.value()
 		return nil
 	}
-	if integer, err := strconv.ParseInt(text, 10, 64); err == nil {
+	number := s.value()
+	if integer, err := strconv.ParseInt(number, 10, 64); err == nil {
 		return integer
 	}
-	float, _ := strconv.ParseFloat(text, 64) // it is a valid number
+	float, _ := strconv.ParseFloat(number, 64) // it is a valid number
 	return float
 }

@@ -51,8 +51,8 @@ func (g *grafter) graftStruct(text string, v reflect.Value) string {
 	var parts []string
 	layout, written := layoutOf(v.Type()), map[string]bool{}
 	for key, value := range members(text) {
-		if index, known := layout.fields[unquote(key)]; known {
-			value = g.graft(value, v.FieldByIndex(index))
+		if field, known := layout.fields[unquote(key)]; known {
+			value = g.graft(value, v.FieldByIndex(field.index))
 		}
 		written[unquote(key)] = true
 		parts = append(parts, key+":"+value)

@@ -14,9 +14,16 @@ import (
 
 // layout is what has to be known of a type.
 type layout struct {
-	opaque  bool             // only encoding/json knows its JSON form
-	fields  map[string][]int // a struct's, by key
-	unknown []int            // its meta.Unknown, if it has one
+	opaque  bool              // only encoding/json knows its JSON form
+	element func() *layout    // of a pointer, a map or a slice
+	fields  map[string]member // a struct's, by key
+	unknown []int             // its meta.Unknown, if it has one
+}
+
+// member is the field that a key stands for.
+type member struct {
+	index  []int
+	layout func() *layout
 }
 
 var layouts sync.Map // of *layout by reflect.Type
@@ -25,12 +32,20 @@ func layoutOf(t reflect.Type) *layout {
 	if known, found := layouts.Load(t); found {
 		return known.(*layout)
 	}
-	made := &layout{opaque: isOpaque(t), fields: map[string][]int{}}
-	if t.Kind() == reflect.Struct {
+	made := &layout{opaque: isOpaque(t), fields: map[string]member{}}
+	switch t.Kind() {
+	case reflect.Pointer, reflect.Map, reflect.Slice:
+		made.element = lazyLayoutOf(t.Elem())
+	case reflect.Struct:
 		made.addFields(t, nil)
 	}
 	layouts.Store(t, made)
 	return made
+}
+
+// lazyLayoutOf waits for the first use, since a type may contain itself.
+func lazyLayoutOf(t reflect.Type) func() *layout {
+	return sync.OnceValue(func() *layout { return layoutOf(t) })
 }
 
 func isOpaque(t reflect.Type) bool {
@@ -69,8 +84,8 @@ func (l *layout) addFields(t reflect.Type, outer []int) {
 			l.opaque = true
 		case field.IsExported():
 			key := cmp.Or(name, field.Name)
-			if rival, taken := l.fields[key]; !taken || len(index) < len(rival) {
-				l.fields[key] = index
+			if rival, taken := l.fields[key]; !taken || len(index) < len(rival.index) {
+				l.fields[key] = member{index, lazyLayoutOf(field.Type)}
 			}
 		}
 	}
