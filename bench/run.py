@@ -16,6 +16,7 @@ from typing import Any
 
 import chart
 import controllers
+import go_binding
 import harness
 import inputs
 import manifests
@@ -225,6 +226,12 @@ class Bench:
                 Target(factor),
             )
 
+    def go(self, sample: Sample) -> Iterator[Row]:
+        if sample.value["kind"] in go_binding.KINDS:
+            yield from go_binding.rows(
+                self.build, sample.json, lambda got: mostly_holds(got, sample.value), self.rounds
+            )
+
     def size(self) -> Iterator[Row]:
         sizes = []
         for binary in ("lib/libocconfig.so.1", "bench/go-types"):
@@ -311,7 +318,7 @@ def main() -> None:
 
         rows = [
             row
-            for measure in (bench.codecs, bench.validation, bench.memory)
+            for measure in (bench.codecs, bench.validation, bench.memory, bench.go)
             for sample in samples
             for row in measure(sample)
         ]
