@@ -8,6 +8,7 @@ import (
 	"unsafe"
 )
 
+// ArchiveOptions are for OpenArchive.
 type ArchiveOptions struct {
 	Paths   []string // more files and directories, read after the first
 	Objects []any    // already in memory; they count as the last path

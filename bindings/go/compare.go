@@ -22,6 +22,7 @@ type ComparisonDifference struct {
 	From, To              json.RawMessage
 }
 
+// CompareOptions are for Compare.
 type CompareOptions struct {
 	Schema *Schema // for defaults and lists' keys; the newest release's by default
 	Status bool    // compare the status too

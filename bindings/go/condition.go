@@ -64,6 +64,7 @@ func RemoveCondition[T any](object *T, conditionType string) (_ *T, err error) {
 	}))
 }
 
+// RollUpOptions are for RollUpConditions.
 type RollUpOptions struct {
 	// How long a bad status must last before it counts: by default two minutes for Degraded, and no
 	// time for the rest. Negative for no time.

@@ -59,6 +59,7 @@ type Error struct {
 	cause        error
 }
 
+// Error returns the message.
 func (e *Error) Error() string { return e.Message }
 
 // Unwrap gives the code, and what led to it in Go, such as context.Canceled.

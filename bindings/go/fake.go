@@ -15,6 +15,7 @@ import (
 // A user is a name such as "system:serviceaccount:NAMESPACE:NAME", or "" for the administrator.
 type Fake struct{ handle *handle[*C.occonfig_fake] }
 
+// FakeOptions are for NewFake.
 type FakeOptions struct {
 	Schema         *Schema   // the newest release's by default
 	UncheckedSeeds bool      // store seeds as they are: masked, partial or invalid
@@ -49,6 +50,7 @@ func (f *Fake) Close() error {
 
 func (f *Fake) use(c *call) *C.occonfig_fake { return orZero(f).handle.use(c) }
 
+// FakeOpenOptions are for Fake.Open.
 type FakeOpenOptions struct {
 	Groups    []string // besides those that authentication adds
 	Namespace string   // the reader's; by default a service account's own

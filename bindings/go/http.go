@@ -25,6 +25,7 @@ type HTTPRequest struct {
 	ReadOnly bool // every change is refused
 }
 
+// HTTPResponse is what Fake.Respond answers.
 type HTTPResponse struct {
 	Status  int
 	Headers []string      // each "Name: value"

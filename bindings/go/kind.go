@@ -35,6 +35,7 @@ type Kind struct {
 	Releases          []string // that serve it in some feature set
 }
 
+// Column is one of the printer columns of a CRD.
 type Column struct{ Name, Type, JSONPath string }
 
 func copyKind(kind *C.occonfig_kind) Kind {

@@ -8,6 +8,7 @@ import "C"
 
 import "time"
 
+// ConnectOptions are for Connect.
 type ConnectOptions struct {
 	Kubeconfig        string // the path of one file
 	Context           string // in place of the kubeconfig's current one

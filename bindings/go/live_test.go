@@ -60,12 +60,12 @@ func TestRequestsAsTheyAreSent(t *testing.T) {
 	has(t, at(must(oc.Post[oc.Object](t.Context(), reader, "b", "eviction", eviction, &pods)), "/sent"),
 		"POST /api/v1/namespaces/a/pods/b/eviction?", "Eviction")
 
-	pods.PatchType, pods.Strict = oc.JSONPatch, true
+	pods.PatchType, pods.Strict = oc.PatchJSON, true
 	for _, steps := range []any{[]map[string]string{{"op": "remove"}}, json.RawMessage(`[{"op":"remove"}]`)} {
 		has(t, at(must(oc.Patch[oc.Object](t.Context(), reader, "b", steps, &pods)), "/sent"),
 			"fieldValidation=Strict", `json-patch+json [{\"op\":\"remove\"}]`)
 	}
-	pods.IfUID, pods.IfResourceVersion, pods.Propagation = "u", "7", oc.Orphan
+	pods.IfUID, pods.IfResourceVersion, pods.Propagation = "u", "7", oc.PropagationOrphan
 	ok(oc.Delete[oc.Object](t.Context(), reader, "b", &pods))
 	has(t, log.String(), `\"uid\":\"u\",\"resourceVersion\":\"7\"`, "Orphan")
 }

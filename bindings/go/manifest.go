@@ -18,12 +18,14 @@ type Manifest struct {
 	BearsOnOthers bool   // the checks of other objects look for it in Together
 }
 
+// Manifests is what FindManifests found.
 type Manifests struct {
 	Items    []Manifest
 	Skipped  int // documents that are no objects, and files that are something else
 	Warnings []string
 }
 
+// ManifestOptions are for FindManifests.
 type ManifestOptions struct {
 	Nested  bool     // also finds the objects and patches inside other documents
 	Exclude []string // shell patterns for the ends of paths

@@ -14,6 +14,7 @@ type Mirrors struct {
 	Warnings   []string
 }
 
+// MirrorCandidate is a place that the image could come from.
 type MirrorCandidate struct {
 	Reference string
 	GivenBy   *MirrorEntry // nil for the image itself
@@ -38,7 +39,8 @@ func MirrorsOf(image string, objects ...any) (_ *Mirrors, err error) {
 	return result[Mirrors](c, mirrors.raw), nil
 }
 
-// Mirrors does so by what the reader holds. An archive needs the group operator.openshift.io.
+// Mirrors is MirrorsOf for the objects that the reader holds. An archive needs the group
+// operator.openshift.io.
 func (r *Reader) Mirrors(ctx context.Context, image string) (_ *Mirrors, err error) {
 	c := begin()
 	defer c.end(&err)

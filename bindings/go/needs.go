@@ -13,12 +13,12 @@ func NeedsOperatorReport(name string) []Need {
 	}
 }
 
-// NeedsEviction is for evicting pods.
+// NeedsEviction is for a Post of an Eviction.
 func NeedsEviction(namespace string) []Need {
 	return []Need{{Verbs: "create", Resource: "pods", Subresource: "eviction", Group: CoreGroup, Namespace: namespace}}
 }
 
-// NeedsToken is for asking for a service account's token.
+// NeedsToken is for a Post of a TokenRequest for that service account.
 func NeedsToken(namespace, name string) []Need {
 	return []Need{{Verbs: "create", Resource: "serviceaccounts", Name: name, Subresource: "token", Group: CoreGroup, Namespace: namespace}}
 }
@@ -29,12 +29,13 @@ func NeedsTrustedCA() []Need { return NeedsConfigMap(managedConfig, "trusted-ca-
 // NeedsCloudConfig is for Reader.CloudConfig with nil.
 func NeedsCloudConfig() []Need { return NeedsConfigMap(managedConfig, "kube-cloud-config") }
 
-// NeedsConfigMap is for those two with an object, which names a ConfigMap in openshift-config.
+// NeedsConfigMap is for Reader.TrustedCA and Reader.CloudConfig with an object, which names a
+// ConfigMap in openshift-config.
 func NeedsConfigMap(namespace, name string) []Need {
 	return []Need{{Verbs: "get", Resource: "configmaps", Name: name, Group: CoreGroup, Namespace: namespace}}
 }
 
-// NeedsSecret is for Reader.SecretKey.
+// NeedsSecret is for Reader.Secret.
 func NeedsSecret(namespace, name string) []Need {
 	return []Need{{Verbs: "get", Resource: "secrets", Name: name, Group: CoreGroup, Namespace: namespace}}
 }
@@ -47,7 +48,7 @@ func NeedsFeatureGates() []Need {
 	}
 }
 
-// NeedsMirrors is for reading the mirrors of an image.
+// NeedsMirrors is for Reader.Mirrors.
 func NeedsMirrors() []Need {
 	return []Need{
 		{Verbs: "list", Resource: "imagedigestmirrorsets"},

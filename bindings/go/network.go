@@ -74,6 +74,7 @@ func (p ProxySettings) For(url string) (_ string, err error) {
 	return C.GoString(through), nil
 }
 
+// ProxyOptions are for ComputeProxy.
 type ProxyOptions struct {
 	Hypershift       bool // the control plane is hosted
 	ProxyInternalAPI bool // the internal API host goes through the proxy too
@@ -108,6 +109,7 @@ type TLSSettings struct {
 	AllGroups                []string // for key exchange; none leaves them to you
 }
 
+// TLSOptions are for TLSOf and Settings.
 type TLSOptions struct {
 	Release      string // whose profiles to use; the newest by default
 	OnlyIfStrict bool   // ignore the cluster's profile unless it binds every component

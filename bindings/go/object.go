@@ -65,15 +65,18 @@ func inspect[T any](o *Object, read func(*C.occonfig_object) T) (value T) {
 	return value
 }
 
-// APIVersion is "" if the object has none; so are Kind, Name and Namespace.
+// APIVersion is "" if the object has none.
 func (o *Object) APIVersion() string { return inspect(o, apiVersionOf) }
 
+// Kind is "" if the object has none.
 func (o *Object) Kind() string { return inspect(o, kindOf) }
 
+// Name is "" if the object has none.
 func (o *Object) Name() string {
 	return inspect(o, func(t *C.occonfig_object) string { return C.GoString(C.occonfig_object_name(t)) })
 }
 
+// Namespace is "" if the object has none.
 func (o *Object) Namespace() string {
 	return inspect(o, func(tree *C.occonfig_object) string {
 		return C.GoString(C.occonfig_object_namespace(tree))
@@ -95,7 +98,7 @@ func (o *Object) Equal(other *Object) bool {
 	})
 }
 
-// UnlistedMismatches counts those that Mismatches leaves out.
+// UnlistedMismatches counts the fields that Mismatches leaves out.
 func (o *Object) UnlistedMismatches() int {
 	return inspect(o, func(t *C.occonfig_object) int { return int(C.occonfig_object_unlisted_mismatches(t)) })
 }
@@ -141,8 +144,10 @@ func (o *Object) String() string {
 	return o.text
 }
 
+// MarshalJSON returns what String does.
 func (o Object) MarshalJSON() ([]byte, error) { return []byte(o.String()), nil }
 
+// UnmarshalJSON parses the text. A null changes nothing.
 func (o *Object) UnmarshalJSON(text []byte) (err error) {
 	if string(text) == "null" {
 		return nil

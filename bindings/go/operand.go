@@ -14,10 +14,13 @@ import (
 	"unsafe"
 )
 
+// OperandManifest is a file of objects, and the checksum that it must have.
 type OperandManifest struct{ URL, Checksum string }
 
+// OperandResource names an object of an operand.
 type OperandResource struct{ APIVersion, Kind, Namespace, Name string }
 
+// OperandStep is all that is done to reach one version.
 type OperandStep struct {
 	Version       string
 	Manifests     []OperandManifest
@@ -34,6 +37,7 @@ type OperandPlan struct {
 	handle   *handle[*C.occonfig_operand_plan]
 }
 
+// OperandPlanOptions are for Reader.PlanOperand.
 type OperandPlanOptions struct {
 	Catalog    string // a directory with a directory of manifests for each version
 	CAFile     string // the authorities to trust for manifests, in place of the system's
@@ -91,6 +95,7 @@ const (
 	OperandKept         OperandEvent = C.OCCONFIG_OPERAND_KEPT
 )
 
+// OperandProgress is one thing that Reader.ApplyOperand did, or waits for.
 type OperandProgress struct {
 	Event    OperandEvent
 	Step     int             // an index into the plan's steps
@@ -98,6 +103,7 @@ type OperandProgress struct {
 	Reason   string          // why it is waited for or kept
 }
 
+// OperandApplyOptions are for Reader.ApplyOperand.
 type OperandApplyOptions struct {
 	Timeout  time.Duration // of each wait; 5 minutes by default
 	NoWait   bool          // do not wait for Deployments, webhooks or finalizers

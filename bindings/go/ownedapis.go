@@ -14,6 +14,7 @@ type OwnedAPIs struct {
 	APIs              []OwnedAPI
 }
 
+// OwnedAPI is a kind that an operator brings.
 type OwnedAPI struct {
 	Name                           string
 	State                          string // "Visible", "Internal" or "Forbidden"
@@ -21,6 +22,7 @@ type OwnedAPI struct {
 	DisplayName, Description       string
 }
 
+// OwnedAPIsOptions are for OwnedAPIsOf and Reader.OwnedAPIs.
 type OwnedAPIsOptions struct {
 	Bundle    []any  // other objects, whose CRDs are checked for idle marks
 	Namespace string // for Reader.OwnedAPIs: where to create; the reader's by default

@@ -5,6 +5,7 @@ import "C"
 
 import "unsafe"
 
+// ParseOptions are for Parse, Load, ParseAll and LoadAll.
 type ParseOptions struct {
 	MaxBytes    int    // the size limit; 64 MiB by default
 	File        string // the input's name in errors and objects; a file's path by default

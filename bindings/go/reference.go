@@ -36,8 +36,8 @@ func (r *Reader) CloudConfig(ctx context.Context, infrastructure any) (_ []byte,
 	}), nil
 }
 
-// SecretKey reads one key of a Secret, decoded. A namespace of "" is the reader's.
-func (r *Reader) SecretKey(ctx context.Context, namespace, name, key string) (_ []byte, err error) {
+// Secret reads one key of a Secret, decoded. A namespace of "" is the reader's.
+func (r *Reader) Secret(ctx context.Context, namespace, name, key string) (_ []byte, err error) {
 	c := begin()
 	defer c.end(&err)
 	return c.referenced(func(data **C.char, length *C.size_t) C.occonfig_code {

@@ -45,6 +45,7 @@ func (c *call) renderOptions(options *RenderOptions) *C.occonfig_render_options 
 	}
 }
 
+// Rendering is what Render makes.
 type Rendering struct {
 	InfraID, ClusterID string
 	Objects            []*Object
@@ -69,6 +70,7 @@ type Drift struct {
 	Notes       []string // for people: what was not compared, and rules that are broken
 }
 
+// Difference is one place where a cluster has drifted.
 type Difference struct {
 	Kind, Name       string
 	Field            string // "spec.httpProxy"; "" if the whole object is gone

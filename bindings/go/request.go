@@ -41,21 +41,22 @@ type RequestOptions struct {
 	Propagation              Propagation
 }
 
+// PatchType says how Patch reads its patch.
 type PatchType int
 
 const (
-	MergePatch     PatchType = C.OCCONFIG_PATCH_MERGE     // RFC 7386
-	JSONPatch      PatchType = C.OCCONFIG_PATCH_JSON      // RFC 6902: a slice of operations
-	StrategicPatch PatchType = C.OCCONFIG_PATCH_STRATEGIC // only for Kubernetes' own kinds
+	PatchMerge     PatchType = C.OCCONFIG_PATCH_MERGE     // RFC 7386
+	PatchJSON      PatchType = C.OCCONFIG_PATCH_JSON      // RFC 6902: a slice of operations
+	PatchStrategic PatchType = C.OCCONFIG_PATCH_STRATEGIC // only for Kubernetes' own kinds
 )
 
 // Propagation is what a delete does with the objects that the deleted one owns.
 type Propagation int
 
 const (
-	Background Propagation = C.OCCONFIG_PROPAGATION_BACKGROUND // deletes them afterwards
-	Foreground Propagation = C.OCCONFIG_PROPAGATION_FOREGROUND // deletes them first
-	Orphan     Propagation = C.OCCONFIG_PROPAGATION_ORPHAN     // keeps them
+	PropagationBackground Propagation = C.OCCONFIG_PROPAGATION_BACKGROUND // deletes them afterwards
+	PropagationForeground Propagation = C.OCCONFIG_PROPAGATION_FOREGROUND // deletes them first
+	PropagationOrphan     Propagation = C.OCCONFIG_PROPAGATION_ORPHAN     // keeps them
 )
 
 func (c *call) requestOptions(options *RequestOptions) *C.occonfig_request_options {
@@ -178,7 +179,7 @@ func Apply[T any](ctx context.Context, r *Reader, object *T, options *RequestOpt
 }
 
 func (c *call) patchBody(patch any, options *RequestOptions) *C.occonfig_object {
-	if _, isObject := patch.(*Object); isObject || orZero(options).PatchType != JSONPatch {
+	if _, isObject := patch.(*Object); isObject || orZero(options).PatchType != PatchJSON {
 		return c.object(patch)
 	}
 	return c.parseJSON(encode(patch), typeMeta{})

@@ -16,8 +16,8 @@ import (
 // Settings says what FollowSettings is to follow. Each callback that is not nil gets the settings
 // when they are first known, with before nil, and after each change. It returns false to stop.
 type Settings struct {
-	Gates   func(before, after *Features) bool
-	Version string // of the gates; by default the one that the cluster is heading to
+	FeatureGates func(before, after *Features) bool
+	Version      string // of the gates; by default the one that the cluster is heading to
 
 	TLS        func(before, after *TLSSettings) bool
 	TLSOptions TLSOptions
@@ -52,7 +52,7 @@ type following struct {
 }
 
 func (c *call) settingsLoop(reader *C.occonfig_reader, s *Settings) (loop *C.occonfig_loop) {
-	if s.Gates == nil && s.TLS == nil {
+	if s.FeatureGates == nil && s.TLS == nil {
 		fail(errorf(ErrArgument, "the settings have no callback"))
 	}
 	c.check(C.occonfig_loop_new(&loop, reader, &C.occonfig_loop_options{
@@ -60,7 +60,7 @@ func (c *call) settingsLoop(reader *C.occonfig_reader, s *Settings) (loop *C.occ
 		data: c.callback(following{c, s}),
 	}, c.error))
 	c.later(func() { C.occonfig_loop_free(loop) })
-	if s.Gates != nil {
+	if s.FeatureGates != nil {
 		c.check(C.occonfig_loop_watch_feature_gates(loop, c.optional(s.Version), C.occonfig_feature_gates_fn(C.occonfigGoGates), c.error))
 	}
 	if s.TLS != nil {
@@ -87,7 +87,7 @@ func tell[T any](c *call, changed func(before, after *T) bool, before, after *C.
 //export occonfigGoGates
 func occonfigGoGates(before, after *C.occonfig_features, data unsafe.Pointer) C.bool {
 	f := callbackOf[following](data)
-	return tell(f.call, f.Gates, orZero(before).raw, after.raw)
+	return tell(f.call, f.FeatureGates, orZero(before).raw, after.raw)
 }
 
 //export occonfigGoTLS

@@ -23,7 +23,7 @@ func TestReferences(t *testing.T) {
 
 	same(t, string(must(r.TrustedCA(ctx, nil))), "pem")
 	same(t, string(must(r.CloudConfig(ctx, nil))), "ini")
-	same(t, must(r.SecretKey(ctx, "", "login", "k")), []byte{0, 255})
+	same(t, must(r.Secret(ctx, "", "login", "k")), []byte{0, 255})
 	fails(t, errOf(r.TrustedCA(ctx, config("Proxy", "spec: {}"))), oc.ErrAbsent, "spec.trustedCA.name")
 
 	proxy := oc.ProxySettings{HTTPSProxy: "http://p", NoProxy: ".svc"}
@@ -37,7 +37,7 @@ func TestFollowSettings(t *testing.T) {
 	var gates *oc.Features
 	var profiles []string
 	settings := oc.Settings{
-		Gates: func(before, after *oc.Features) bool { gates = after; return oc.StopOnChange(before, after) },
+		FeatureGates: func(before, after *oc.Features) bool { gates = after; return oc.StopOnChange(before, after) },
 		TLS: func(before, after *oc.TLSSettings) bool {
 			profiles = append(profiles, after.Profile)
 			ok(cluster.Put(config("APIServer", "metadata: {name: cluster}, spec: {tlsSecurityProfile: {type: Old, old: {}}}")))
@@ -50,7 +50,7 @@ func TestFollowSettings(t *testing.T) {
 	same(t, gates, must(cluster.As("reader", oc.NeedsFeatureGates()...).FeatureGates(context.Background(), "", 0)))
 
 	ctx, cancel := context.WithCancel(context.Background())
-	err := r.FollowSettings(ctx, oc.Settings{Gates: func(_, _ *oc.Features) bool { cancel(); return true }})
+	err := r.FollowSettings(ctx, oc.Settings{FeatureGates: func(_, _ *oc.Features) bool { cancel(); return true }})
 	fails(t, err, oc.ErrCanceled, "")
 }
 

@@ -33,6 +33,7 @@ type OperatorSummary struct {
 	Progressing                                   []string
 }
 
+// Problem is a bad state of the ClusterVersion or of an operator.
 type Problem struct {
 	State                  string // "Failing", "UpdateRefused", "Degraded" and so on: see docs/lifecycle.md
 	Name                   string // of the operator; "" for the ClusterVersion
@@ -112,6 +113,7 @@ const (
 	SyncFailed  Sync = C.OCCONFIG_SYNC_FAILED
 )
 
+// ReportOptions are for ReportOperator.
 type ReportOptions struct {
 	Message string
 	Now     time.Time // the present by default

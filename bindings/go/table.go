@@ -5,13 +5,22 @@ import "C"
 
 import "time"
 
-// Table is what `oc get` prints. A cell with no value is nil.
+// Table is what `oc get` prints, as a server's meta.k8s.io/v1 Table has it.
 type Table struct {
-	ColumnDefinitions []struct {
-		Name, Type string
-		Priority   int // a column is for `-o wide` unless this is 0
-	}
-	Rows []struct{ Cells []any }
+	ColumnDefinitions []TableColumn `json:"columnDefinitions"`
+	Rows              []TableRow    `json:"rows"`
+}
+
+// TableColumn is the heading of a column.
+type TableColumn struct {
+	Name     string `json:"name"`
+	Type     string `json:"type"`
+	Priority int    `json:"priority"` // the column is for `-o wide` unless this is 0
+}
+
+// TableRow is one object. An integer is an int64, and a cell with no value is nil.
+type TableRow struct {
+	Cells []any `json:"cells"`
 }
 
 // TableOf makes the table for an object, or for a list of one kind. Ages count up to now, whose
@@ -23,8 +32,7 @@ func TableOf(object any, now time.Time) (_ *Table, err error) {
 	if !now.IsZero() {
 		options.now = C.int64_t(now.Unix())
 	}
-	table := c.made(func(table **C.occonfig_object) C.occonfig_code {
+	return decode[Table](c, c.made(func(table **C.occonfig_object) C.occonfig_code {
 		return C.occonfig_table_of(table, c.object(object), &options, c.error)
-	})
-	return result[Table](c, C.occonfig_object_value(table)), nil
+	}))
 }

@@ -19,3 +19,8 @@ func TestTableOf(t *testing.T) {
 		t.Fatal(table, err)
 	}
 }
+
+func TestTableOfKeepsIntegers(t *testing.T) {
+	deployment := parse("{apiVersion: apps/v1, kind: Deployment, status: {updatedReplicas: 3}}")
+	same(t, must(occonfig.TableOf(deployment, time.Time{})).Rows[0].Cells[2], any(int64(3)))
+}

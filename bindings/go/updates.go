@@ -20,12 +20,14 @@ const (
 	ExposureExposed Exposure = "Exposed" // it gave 1
 )
 
+// UpdatesOptions are for UpdatesFrom and UpdatePath.
 type UpdatesOptions struct {
 	Evaluate            func(promQL string) Exposure // without it, risks with a query are unknown
 	AcceptedRisks       []string
 	AllowNotRecommended bool // a path may take such updates too
 }
 
+// Risk is a known problem of a conditional update.
 type Risk struct {
 	Name, Message, URL string
 	Exposure           Exposure
@@ -41,6 +43,7 @@ type UpdateTarget struct {
 	UnlistedRisks                     int // past a size limit
 }
 
+// Updates are the releases that a cluster can go to, or the steps of a path.
 type Updates struct {
 	Available, Conditional []string // versions; a conditional one that is recommended is in both
 	Updates                []UpdateTarget

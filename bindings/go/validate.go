@@ -54,6 +54,7 @@ const (
 	PartStatus Part = C.OCCONFIG_PART_STATUS
 )
 
+// ValidateOptions are for Schema.Validate and Schema.ValidateAgainst.
 type ValidateOptions struct {
 	Request            Request
 	Old                any    // what the server holds, for an update, a status request or an apply

@@ -25,6 +25,7 @@ type watcher struct {
 	advancing atomic.Bool
 }
 
+// WatchOptions are for Watch.
 type WatchOptions struct {
 	APIVersion, Resource string // as in RequestOptions
 	Namespace            string
@@ -32,7 +33,7 @@ type WatchOptions struct {
 	FieldSelector        string
 	PollInterval         time.Duration // when the user may not watch; 30 s by default
 	Silence              time.Duration // after which a connection counts as dead; 90 s by default
-	FillTimeout          time.Duration // limits Watch, where its context would limit the watcher too
+	FillTimeout          time.Duration // of the wait for the cache to fill; none by default
 }
 
 // Change has no Before for an object that appeared, and no After for one that went.

@@ -37,6 +37,7 @@ func (v IntOrString) String() string {
 	return strconv.FormatInt(v.IntVal, 10)
 }
 
+// MarshalJSON writes the string or the integer.
 func (v IntOrString) MarshalJSON() ([]byte, error) {
 	if v.IsString {
 		return json.Marshal(v.StrVal)
@@ -44,6 +45,7 @@ func (v IntOrString) MarshalJSON() ([]byte, error) {
 	return json.Marshal(v.IntVal)
 }
 
+// UnmarshalJSON reads either.
 func (v *IntOrString) UnmarshalJSON(text []byte) error {
 	*v = IntOrString{IsString: len(text) > 0 && text[0] == '"'}
 	if v.IsString {

@@ -18,6 +18,7 @@ type Transport struct {
 	Groups []string
 }
 
+// RoundTrip has the fake answer. The request's context ends a watch.
 func (t *Transport) RoundTrip(request *http.Request) (*http.Response, error) {
 	sent := &occonfig.HTTPRequest{
 		Method: cmp.Or(request.Method, http.MethodGet),
