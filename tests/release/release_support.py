@@ -6,7 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from releases import CORRECTED, RELEASES
+from releases import CORRECTED, CORRECTED_IN_GO, RELEASES
 
 ROOT = Path(__file__).resolve().parents[2]
 PROGRAMS = [
@@ -41,6 +41,7 @@ class Release:
 
     def __init__(self, version, build_dir):
         self.corrected = CORRECTED.get(version, {})
+        self.corrected_in_go = CORRECTED_IN_GO.get(version, [])
         self.todays_build = build_dir
         self.source = build_dir / "releases" / RELEASES[version]
         self.build = self.source / "build"
@@ -72,8 +73,8 @@ class Transplant:
         shutil.copytree(ROOT / "bindings", self.root / "bindings", ignore=without_tests)
         for path in self.release.source.glob("bindings/go/*_test.go"):
             text = path.read_text()
-            for name in self.release.corrected:
-                text = text.replace(f"func {name}(", f"func Corrected{name}(")
+            for statement, condition, _ in self.release.corrected_in_go:
+                text = text.replace(statement, f"if {condition} {{ continue }}; {statement}")
             (self.root / "bindings/go" / path.name).write_text(text)
 
     def _take_programs(self):
