@@ -19,7 +19,7 @@ func New(t testing.TB, seeds ...any) *Cluster {
 	return NewWithOptions(t, nil, seeds...)
 }
 
-// NewWithOptions is New for another schema, a fixed clock or unchecked seeds.
+// NewWithOptions is New for another schema, a fixed clock, admission or unchecked seeds.
 func NewWithOptions(t testing.TB, options *occonfig.FakeOptions, seeds ...any) *Cluster {
 	t.Helper()
 	fake, err := occonfig.NewFake(options)
