@@ -87,8 +87,9 @@ typedef struct occonfig_loop_watch_options {
 
 /* Adds a watch of the object with that name, or with NULL of all, as occonfig_watch_open() would
  * but without waiting. Until its time is up every failure is tried again, so a kind that is not
- * served yet is waited for. `watch` may be NULL. `*watch` belongs to the loop: read its cache, in
- * any thread, but do not advance or close it. Not to be called from `map`. */
+ * served yet is waited for; a `resource` that is no lower-case plural is OCCONFIG_EARGUMENT.
+ * `watch` may be NULL. `*watch` belongs to the loop: read its cache, in any thread, but do not
+ * advance or close it. Not to be called from `map`. */
 OCCONFIG_API_SINCE(2)
 occonfig_code occonfig_loop_watch(occonfig_watch **watch, occonfig_loop *loop,
                                   const char *api_version, const char *resource, const char *name,

@@ -63,6 +63,12 @@ static inline bool occ_keep_text(const char **text, occ_arena *arena)
     return !*text || (*text = occ_strdup(arena, *text));
 }
 
+/* address.c */
+
+/* OCCONFIG_EARGUMENT for a resource that no cluster could serve, such as a kind's name. */
+occonfig_code occ_check_address(const char *api_version, const char *resource,
+                                occonfig_error **error);
+
 /* source.c */
 
 /* For a source that the loop keeps for itself, `tell` is called in place of any mapping, leader or

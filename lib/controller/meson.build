@@ -1,4 +1,5 @@
 compact_sources += files(
+  'address.c',
   'correlator.c',
   'dispatch.c',
   'election.c',

@@ -311,6 +311,7 @@ occonfig_code occonfig_loop_watch(occonfig_watch **watch, occonfig_loop *loop,
     OCC_REQUIRE(loop, error);
     OCC_REQUIRE(api_version, error);
     OCC_REQUIRE(resource, error);
+    OCC_TRY(occ_check_address(api_version, resource, error));
     OCC_TRY(occ_options_read(&spec.options, sizeof spec.options, options, error));
     if (!!spec.options.key + !!spec.options.owner_kind + !!spec.options.map > 1)
         return occ_fail(error, OCCONFIG_EARGUMENT, "a watch takes one of key, owner_kind and map");

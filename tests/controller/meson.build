@@ -1,5 +1,6 @@
 suites += {
   'controller': files(
+    'address.c',
     'election.c',
     'events.c',
     'eviction.c',

@@ -279,10 +279,15 @@ occonfig_code occonfig_watch_get(const occonfig_object **object, occonfig_watch 
     OCC_REQUIRE(name, error);
 
     const occ_request *subject = &watch->subject.request;
-    *object = occ_cache_get(&watch->cache, namespace_ ? namespace_ : subject->namespace_, name);
-    if (!*object)
+    const char *home = namespace_ ? namespace_ : subject->namespace_;
+
+    *object = occ_cache_get(&watch->cache, home, name);
+    if (*object)
+        return OCCONFIG_OK;
+    if (occ_is_empty(home))
         return occ_fail(error, OCCONFIG_ENOTFOUND, "%s \"%s\" not found", subject->resource, name);
-    return OCCONFIG_OK;
+    return occ_fail(error, OCCONFIG_ENOTFOUND, "%s \"%s\" not found in namespace \"%s\"",
+                    subject->resource, name, home);
 }
 
 occonfig_code occonfig_watch_list(const occonfig_object **list, occonfig_watch *watch,
