@@ -151,6 +151,13 @@ static void on_signal(int number __attribute__((unused)))
     occonfig_loop_stop(running);
 }
 
+/* A leader that is killed keeps its Lease for minutes. One that is stopped gives it up. */
+static void handle_signals(void (*handler)(int))
+{
+    sigaction(SIGTERM, &(struct sigaction){.sa_handler = handler}, NULL);
+    sigaction(SIGINT, &(struct sigaction){.sa_handler = handler}, NULL);
+}
+
 static void print_line(occonfig_log_level level, const char *message, void *stream)
 {
     fprintf(stream, "%s: %s\n", level == OCCONFIG_LOG_WARNING ? "warning" : "info", message);
@@ -176,7 +183,7 @@ static occonfig_code run(controller *self, bool print_roles, occonfig_error **er
         return OCCONFIG_OK;
     }
     OCCONFIG_TRY(occonfig_rbac_preflight(reader, all, count, error));
-    sigaction(SIGTERM, &(struct sigaction){.sa_handler = on_signal}, NULL);
+    handle_signals(on_signal);
     return occonfig_loop_run(running, error);
 }
 
@@ -187,7 +194,7 @@ int main(int argc, char **argv)
 
     if (run(&self, argc > 1 && strcmp(argv[1], "--roles") == 0, &error) != OCCONFIG_OK)
         fprintf(stderr, "%s\n", occonfig_error_message(error));
-    signal(SIGTERM, SIG_IGN);
+    handle_signals(SIG_IGN);
     occonfig_loop_free(running);
     return error != NULL;
 }

@@ -24,8 +24,8 @@ typedef struct occonfig_election_options {
  * Lease up when it is stopped or released.
  *
  * The Lease is renewed between reconciles, so one that takes longer than `renew_ms` less `retry_ms`
- * can cost the loop its term. OCCONFIG_EARGUMENT for times that break the rules above, and
- * OCCONFIG_EEXISTS if the loop is a candidate already. */
+ * can cost the loop its term. OCCONFIG_EARGUMENT for times that break the rules above and for a
+ * name that no Lease can have, and OCCONFIG_EEXISTS if the loop is a candidate already. */
 OCCONFIG_API_SINCE(2)
 occonfig_code occonfig_loop_elect(occonfig_loop *loop, const char *name,
                                   const occonfig_election_options *options, occonfig_error **error);

@@ -9,6 +9,7 @@
 
 #include "controller/lease.h"
 #include "controller/loop.h"
+#include "formats/checks.h"
 
 #define NO_TERM INT64_MIN
 
@@ -26,6 +27,7 @@ typedef struct occ_election {
     int64_t next_try;
     _Atomic int64_t term_end; /* NO_TERM until it leads, and once it knows that it does not */
     occonfig_error *fault;    /* of the last try */
+    bool is_waiting;          /* for another holder, and the log has been told */
 } occ_election;
 
 static void set_times(occ_election *election, int64_t lease_ms, int64_t renew_ms, int64_t retry_ms)
@@ -54,6 +56,17 @@ static occonfig_code check_times(const occonfig_election_options *given, occonfi
     return OCCONFIG_OK;
 }
 
+/* A server would refuse every try, and the loop would go on trying. */
+static occonfig_code check_name(const char *what, const char *name, occ_format_check *check,
+                                occonfig_error **error)
+{
+    const char *fault = check(name, strlen(name));
+
+    if (fault)
+        return occ_fail(error, OCCONFIG_EARGUMENT, "the lease's %s \"%s\" %s", what, name, fault);
+    return OCCONFIG_OK;
+}
+
 static occonfig_code make_identity(const char **identity, occ_arena *arena, occonfig_error **error)
 {
     char host[HOST_NAME_MAX + 1] = "";
@@ -69,6 +82,8 @@ static occonfig_code name_lease(occ_lease *lease, occonfig_loop *loop, occonfig_
 {
     if (occ_is_empty(lease->namespace_))
         lease->namespace_ = loop->given ? occonfig_reader_namespace(loop->given) : "default";
+    OCC_TRY(check_name("name", lease->name, occ_check_dns1123_subdomain, error));
+    OCC_TRY(check_name("namespace", lease->namespace_, occ_check_dns1123_label, error));
     if (occ_is_empty(lease->identity))
         OCC_TRY(make_identity(&lease->identity, &loop->arena, error));
     if (!occ_keep_text(&lease->namespace_, &loop->arena) ||
@@ -184,6 +199,7 @@ static void on_claimed(occonfig_loop *loop, int64_t sent)
     if (atomic_exchange(&election->term_end, sent + election->renew_ms) == NO_TERM)
         occ_reader_log(loop->reader, OCCONFIG_LOG_INFO, "leading as %s", election->lease.identity);
     election->next_try = sent + election->retry_ms;
+    election->is_waiting = false;
     set_fault(loop, NULL);
 }
 
@@ -203,6 +219,12 @@ static occonfig_code on_refused(occonfig_loop *loop, occonfig_code code, occonfi
         occ_reader_log(loop->reader, OCCONFIG_LOG_WARNING, "cannot %s the lease %s: %s",
                        leads ? "renew" : "try for", election->lease.name,
                        occonfig_error_message(failure));
+    if (code == OCCONFIG_EBLOCKED && !leads && !election->is_waiting) {
+        occ_reader_log(loop->reader, OCCONFIG_LOG_INFO, "waiting for the lease %s/%s: %s",
+                       election->lease.namespace_, election->lease.name,
+                       occonfig_error_message(failure));
+        election->is_waiting = true;
+    }
     code = leads && code == OCCONFIG_EBLOCKED ? end_term(loop, failure, error) : OCCONFIG_OK;
     if (is_rivalry)
         occonfig_error_free(failure);

@@ -141,6 +141,13 @@ occonfig_code occ_lease_claim(occ_lease *lease, occonfig_reader *reader, occonfi
 
 occonfig_code occ_lease_release(occ_lease *lease, occonfig_reader *reader, occonfig_error **error)
 {
-    OCC_TRY(look(lease, reader, error));
+    occonfig_error *failure = NULL;
+    occonfig_code code = look(lease, reader, &failure);
+
+    if (code == OCCONFIG_ENOTFOUND) {
+        occonfig_error_free(failure);
+        return OCCONFIG_OK;
+    }
+    OCC_TRY(occ_error_hand_over(error, code, failure));
     return is_ours(lease) ? store(lease, reader, lease->seen, "", error) : OCCONFIG_OK;
 }

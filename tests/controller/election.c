@@ -225,3 +225,37 @@ TEST_EACH(unsafe_times_are_refused, bad_times)
                             &test_error),
         OCCONFIG_EARGUMENT, bad_times[_i].words);
 }
+
+TEST(a_name_that_no_lease_can_have_is_refused)
+{
+    start();
+    occonfig_loop *loop = new_loop(NULL);
+    ASSERT_FAILS(occonfig_loop_elect(loop, "My Shop", NULL, &test_error), OCCONFIG_EARGUMENT,
+                 "the lease's name \"My Shop\" must be");
+    ASSERT_FAILS(
+        occonfig_loop_elect(loop, "lock", WITH(election, .namespace_ = "a.b"), &test_error),
+        OCCONFIG_EARGUMENT, "the lease's namespace \"a.b\" must");
+    ASSERT_OK(occonfig_loop_elect(loop, "shop.example.com", NULL, &test_error));
+}
+
+TEST(a_candidate_says_once_for_whom_it_waits)
+{
+    start();
+    log_level = OCCONFIG_LOG_INFO;
+    put_lease("holderIdentity: killed, leaseDurationSeconds: 30");
+    time_to_lead(candidate("a"));
+    ck_assert_str_eq(logged(),
+                     "waiting for the lease default/lock: killed holds it\nleading as a\n");
+}
+
+TEST(a_lease_that_was_never_made_needs_no_release)
+{
+    start();
+    occonfig_loop *a = candidate("a");
+    inject(OCCONFIG_ESERVER, "create", "leases", 1);
+    after(0, a);
+    ck_assert(strstr(logged(), "cannot try for the lease"));
+    occonfig_loop_stop(a);
+    ASSERT_OK(occonfig_loop_run(a, &test_error));
+    ck_assert_str_eq(logged(), "");
+}

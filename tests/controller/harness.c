@@ -7,6 +7,7 @@ occonfig_fake *fake;
 occonfig_reader *admin;
 int64_t now_ms;
 occonfig_reconcile_fn on_key;
+occonfig_log_level log_level;
 
 static const char *keys, *lines;
 
@@ -31,6 +32,7 @@ void start(void)
 {
     now_ms = NEW_YEAR * 1000LL;
     on_key = NULL;
+    log_level = OCCONFIG_LOG_WARNING;
     keys = lines = "";
     ASSERT_OK(occonfig_fake_new(&fake, WITH(fake, .unchecked_seeds = true), &test_error));
     ASSERT_OK(occonfig_fake_open(&admin, fake, NULL, NULL, &test_error));
@@ -58,7 +60,7 @@ static occonfig_loop *loop_of(const char *user, const occonfig_loop_options *opt
     given.reconcile = note_key;
     given.clock = read_clock;
     ASSERT_OK(occonfig_fake_open(&reader, fake, user, NULL, &test_error));
-    occonfig_reader_set_log(reader, OCCONFIG_LOG_WARNING, note_line, NULL);
+    occonfig_reader_set_log(reader, log_level, note_line, NULL);
     ASSERT_OK(occonfig_loop_new(&loop, reader, &given, &test_error));
     return test_defer(release_loop, loop);
 }

@@ -33,7 +33,10 @@ occonfig_watch *watch_maps(occonfig_loop *loop, const occonfig_loop_watch_option
 /* Moves the clock, dispatches, and gives the keys that were reconciled, separated by spaces. */
 const char *after(int64_t ms, occonfig_loop *loop);
 
-/* The lines that were logged as warnings since the last call. */
+/* What the loops that are made next log; start() makes it warnings. */
+extern occonfig_log_level log_level;
+
+/* The lines that were logged since the last call. */
 const char *logged(void);
 
 void put(const char *format, ...) OCCONFIG_PRINTF(1, 2);

@@ -4,6 +4,7 @@ import contextlib
 import os
 import shlex
 import shutil
+import signal
 import subprocess
 from pathlib import Path
 
@@ -102,6 +103,17 @@ def test_the_controller_runs_on_the_role_that_it_prints(seeded, build_dir):
         process.terminate()
         assert process.wait(60) == 0
     assert seeded.call("GET", lease)["spec"]["holderIdentity"] == ""
+
+
+def test_the_controller_gives_up_its_lease_on_ctrl_c(serve, build_dir):
+    server = serve("-f", EXAMPLES / "cluster")
+    lease = "/apis/coordination.k8s.io/v1/namespaces/default/leases/example-machines"
+    env = {"KUBECONFIG": str(server.kubeconfig)}
+    with running(build_dir / "examples/machine-controller", env=env) as process:
+        assert process.stdout.readline().split()[5:] == PAIRS
+        process.send_signal(signal.SIGINT)
+        assert process.wait(60) == 0
+    assert server.call("GET", lease)["spec"]["holderIdentity"] == ""
 
 
 def test_the_controllers_own_test_passes_on_a_server(seeded, build_dir):
