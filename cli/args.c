@@ -138,14 +138,21 @@ static cli_exit take_flag(cli_args *args, char **words, size_t count, size_t *in
     return CLI_YES;
 }
 
+/* Such operands are a command line, and count only after `--`: a stray file is never run. */
+static bool runs_operands(const cli_command *command)
+{
+    return command->operands && strstr(command->operands, "-- COMMAND");
+}
+
 static cli_exit refuse_operand(const cli_args *args, const char *operand)
 {
     const char *attached;
     cli_flag flag;
     bool wants_flag = match_flag(&flag, &attached, args->command, "-f") && !access(operand, F_OK);
 
-    return cli_usage_error(args, "unexpected argument \"%s\"%s", operand,
-                           wants_flag ? "; to read it, put -f before it" : "");
+    return cli_usage_error(args, "unexpected argument \"%s\"%s%s", operand,
+                           wants_flag ? "; to read it, put -f before it" : "",
+                           runs_operands(args->command) ? "; to run it, put -- before it" : "");
 }
 
 cli_exit cli_args_parse(cli_args *args, const cli_command *command, char **words, size_t count)
@@ -159,7 +166,11 @@ cli_exit cli_args_parse(cli_args *args, const cli_command *command, char **words
         return cli_error("out of memory");
 
     for (size_t i = 0; i < count; i++) {
-        if (flags_ended || words[i][0] != '-' || !words[i][1])
+        bool is_operand = flags_ended || words[i][0] != '-' || !words[i][1];
+
+        if (is_operand && !flags_ended && runs_operands(command))
+            return refuse_operand(args, words[i]);
+        if (is_operand)
             args->operands[args->operand_count++] = words[i];
         else if (strcmp(words[i], "--") == 0)
             flags_ended = true;

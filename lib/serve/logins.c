@@ -2,12 +2,17 @@
 #include <gnutls/crypto.h>
 #include <stdio.h>
 #include <strings.h>
+#include <sys/stat.h>
+
+#include <occonfig/parse.h>
 
 #include "base/file.h"
 #include "codec/codec.h"
 #include "fake/wire/wire.h"
 #include "formats/base64.h"
 #include "serve/server.h"
+
+#define ENTRY "occonfig" /* the name of a kubeconfig's cluster, user and context */
 
 enum {
     TOKEN_BYTES = 24,
@@ -97,7 +102,7 @@ static void open_entry(occ_builder *builder, const char *list, const char *membe
 {
     occ_open_list(builder, list);
     occ_open_map(builder, NULL);
-    occ_put_string(builder, "name", "occonfig");
+    occ_put_string(builder, "name", ENTRY);
     occ_open_map(builder, member);
 }
 
@@ -114,7 +119,7 @@ static void put_kubeconfig(occ_builder *builder, const char *url, const char *au
     occ_open_map(builder, NULL);
     occ_put_string(builder, "apiVersion", "v1");
     occ_put_string(builder, "kind", "Config");
-    occ_put_string(builder, "current-context", "occonfig");
+    occ_put_string(builder, "current-context", ENTRY);
     open_entry(builder, "clusters", "cluster");
     occ_put_string(builder, "server", url);
     occ_put_string(builder, "certificate-authority-data", authority);
@@ -123,8 +128,8 @@ static void put_kubeconfig(occ_builder *builder, const char *url, const char *au
     occ_put_string(builder, "token", token);
     close_entry(builder);
     open_entry(builder, "contexts", "context");
-    occ_put_string(builder, "cluster", "occonfig");
-    occ_put_string(builder, "user", "occonfig");
+    occ_put_string(builder, "cluster", ENTRY);
+    occ_put_string(builder, "user", ENTRY);
     occ_put_string(builder, "namespace", namespace_);
     close_entry(builder);
     occ_close(builder);
@@ -153,6 +158,34 @@ static occonfig_code save(const char *path, const occonfig_server *server, const
     return code;
 }
 
+static bool is_of_another_cluster(const occonfig_value *kubeconfig)
+{
+    size_t clusters = occonfig_value_len(occonfig_value_get(kubeconfig, "clusters"));
+    const char *first = occonfig_value_string(occonfig_value_find(kubeconfig, "/clusters/0/name"));
+
+    if (clusters)
+        return clusters > 1 || !occ_streq(first, ENTRY);
+    return occonfig_value_len(occonfig_value_get(kubeconfig, "users")) > 0;
+}
+
+/* A slip such as ~/.kube/config must not cost anyone their credentials. */
+static occonfig_code check_replaceable(const char *path, occonfig_error **error)
+{
+    const occonfig_object *old;
+    struct stat about;
+
+    if (stat(path, &about) != 0 || !S_ISREG(about.st_mode))
+        return OCCONFIG_OK;
+    if (occonfig_load(&old, path, NULL, NULL) == OCCONFIG_ENOMEM)
+        return occ_fail_nomem(error);
+    bool is_foreign = is_of_another_cluster(occonfig_object_value(old));
+    occonfig_object_unref(old);
+    if (is_foreign)
+        return occ_fail_at(error, OCCONFIG_EEXISTS, &(occ_place){.file = path},
+                           "this is the kubeconfig of another cluster, so it is not replaced");
+    return OCCONFIG_OK;
+}
+
 occonfig_code occonfig_server_write_kubeconfig(occonfig_server *server, const char *path,
                                                const char *user,
                                                const occonfig_fake_open_options *given,
@@ -165,6 +198,7 @@ occonfig_code occonfig_server_write_kubeconfig(occonfig_server *server, const ch
     OCC_REQUIRE(server, error);
     OCC_REQUIRE(path, error);
     OCC_TRY(occ_options_read(&options, sizeof options, given, error));
+    OCC_TRY(check_replaceable(path, error));
     OCC_TRY(add_login(&token, server, user, options.groups, error));
 
     /* A reader knows which namespace is the user's own. */

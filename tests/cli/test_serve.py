@@ -76,6 +76,36 @@ def test_the_kubeconfig_is_private_and_stands_alone(occonfig, tmp_path):
     assert os.listdir(tmp_path) == ["kubeconfig"]
 
 
+@pytest.mark.parametrize(
+    "entries",
+    [
+        {"clusters": [{"name": "production"}]},
+        {"clusters": [{"name": "occonfig"}, {"name": "production"}]},
+        {"users": [{"name": "ann", "user": {"token": "precious"}}]},
+    ],
+)
+def test_the_kubeconfig_of_another_cluster_is_not_replaced(occonfig, tmp_path, entries):
+    kubeconfig = tmp_path / "config"
+    write(kubeconfig, entries)
+    refusal = occonfig("serve", "--write-kubeconfig", kubeconfig, "--", "true", status=2).stderr
+    assert f"{kubeconfig}: this is the kubeconfig of another cluster" in refusal
+    assert json.loads(kubeconfig.read_text()) == entries
+
+
+@pytest.mark.parametrize("text", ["", "{not YAML"])
+def test_a_placeholder_for_the_kubeconfig_is_replaced(occonfig, tmp_path, text):
+    write(tmp_path / "config", text)
+    occonfig("serve", "--write-kubeconfig", tmp_path / "config", "--", "true")
+    assert "token" in (tmp_path / "config").read_text()
+
+
+def test_only_what_follows_two_dashes_is_run(occonfig):
+    refusal = occonfig("serve", "kubectl", "get", "pods", "-A", status=2).stderr
+    assert 'unexpected argument "kubectl"; to run it, put -- before it' in refusal
+    files = [SAMPLE / "proxy.yaml", SAMPLE / "network.yaml"]
+    assert "put -f before it" in occonfig("serve", "-f", *files, status=2).stderr
+
+
 def test_what_keeps_it_from_starting_is_named(occonfig, tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         port = taken.getsockname()[1]
