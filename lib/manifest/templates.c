@@ -161,7 +161,7 @@ void occ_add_without_actions(occ_buffer *out, occ_span text)
     }
     close_key(&lines);
     out->failed |= lines.text.failed;
-    if (!out->failed)
+    if (!out->failed && lines.text.data)
         add_with_plain_actions(out, (occ_span){lines.text.data, lines.text.len});
     occ_buffer_free(&lines.text);
 }
