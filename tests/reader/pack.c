@@ -96,6 +96,25 @@ TEST(a_later_entry_replaces_one_of_its_path)
     ck_assert(!occonfig_archive_describe(reader_of(pack))->partial);
 }
 
+TEST(a_must_gather_within_another_is_read_whichever_comes_first)
+{
+    const occonfig_strings apps = {1, (const char *[]){"apps"}};
+    occonfig_pack *pack;
+    occonfig_reader *reader;
+
+    ASSERT_OK(occonfig_pack_new(&pack, "p.tgz", &apps, &test_error));
+    test_defer(release, pack);
+    add(pack, GATHERED "proxies.yaml", PROXY("a"));
+    add(pack, "a/inspect/namespaces/b/apps/deployments.yaml",
+        "{apiVersion: apps/v1, kind: Deployment, metadata: {name: c, namespace: b}}");
+    offer(pack, "a/inspect/cluster-scoped-resources/core/nodes.yaml", 0);
+
+    occonfig_packs packs = {1, (const occonfig_pack *[]){pack}};
+    occonfig_archive_options options = {sizeof options, .groups = &apps, .packs = &packs};
+    ASSERT_OK(occonfig_archive_open(&reader, "p.tgz", &options, &test_error));
+    ck_assert_uint_eq(occonfig_archive_describe(keep_reader(reader))->objects, 2);
+}
+
 TEST(a_long_file_is_judged_once_the_layout_is_known)
 {
     occonfig_pack *pack = new_pack();

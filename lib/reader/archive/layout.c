@@ -152,22 +152,26 @@ bool occ_is_gathered(const char *path)
     return occ_gather_len(path) || occ_insights_kind(path);
 }
 
-/* Whether the directory in `layout->gather` has CLUSTER_SCOPED in it. */
-static bool is_gather(occ_layout *layout)
+/* Whether the directory in `gather` has CLUSTER_SCOPED in it. */
+static bool is_gather(occ_buffer *gather)
 {
-    const occ_buffer *known = layout->gathers;
-    size_t len = layout->gather.len;
+    size_t len = gather->len;
 
-    if (known) {
-        for (size_t at = 0; at < known->len; at += strlen(known->data + at) + 1)
-            if (occ_streq(known->data + at, occ_buffer_text(&layout->gather)))
-                return true;
-        return false;
-    }
-    occ_buffer_puts(&layout->gather, CLUSTER_SCOPED);
-    bool exists = access(occ_buffer_text(&layout->gather), F_OK) == 0;
-    layout->gather.len = len;
+    occ_buffer_puts(gather, CLUSTER_SCOPED);
+    bool exists = access(occ_buffer_text(gather), F_OK) == 0;
+    gather->len = len;
     return exists;
+}
+
+/* The length of the innermost of the must-gathers that has `path`, or 0. */
+static size_t known_gather_len(const occ_buffer *known, const char *path)
+{
+    size_t longest = 0;
+
+    for (size_t at = 0, len; at < known->len; at += len + 1)
+        if ((len = strlen(known->data + at)) > longest && occ_starts_with(path, known->data + at))
+            longest = len;
+    return longest;
 }
 
 static bool find_gather(occ_layout *layout, const char *path, size_t root_len)
@@ -175,9 +179,10 @@ static bool find_gather(occ_layout *layout, const char *path, size_t root_len)
     occ_buffer *gather = &layout->gather;
     size_t own = occ_gather_len(path);
 
-    if (own) {
+    if (own || layout->gathers) {
         gather->len = 0;
-        occ_buffer_add(gather, path, own);
+        occ_buffer_add(gather, path, own ? own : known_gather_len(layout->gathers, path));
+        return gather->len > 0;
     }
     if (gather->len && occ_starts_with(path, occ_buffer_text(gather)))
         return !gather->failed;
@@ -185,7 +190,7 @@ static bool find_gather(occ_layout *layout, const char *path, size_t root_len)
     for (const char *slash = path + root_len; (slash = strchr(slash, '/')); slash++) {
         gather->len = 0;
         occ_buffer_add(gather, path, (size_t)(slash + 1 - path));
-        if (is_gather(layout))
+        if (is_gather(gather))
             return true;
     }
     gather->len = 0;

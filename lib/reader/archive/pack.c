@@ -144,6 +144,12 @@ static occonfig_code judge_offer(occonfig_pack *pack, const char *given, occonfi
     pack->relevance = occ_layout_judge(&pack->layout, path, 0);
     pack->is_settled =
         pack->relevance != OCC_RELEVANT || pack->layout.gather.len || occ_insights_kind(path);
+
+    /* It may turn out to be in a must-gather within this one. */
+    if (pack->relevance == OCC_DOUBTFUL && strstr(path + pack->layout.gather.len, "/namespaces/")) {
+        pack->relevance = OCC_RELEVANT;
+        pack->is_settled = false;
+    }
     return pack->layout.gather.failed ? occ_fail_nomem(error) : OCCONFIG_OK;
 }
 
