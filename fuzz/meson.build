@@ -20,6 +20,7 @@ fuzz_targets = {
   'ldap_filter': [],
   'ldap_url': [],
   'nested': [],
+  'pack': [],
   'protobuf': [],
   'regex': [],
   'request': [],
