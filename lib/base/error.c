@@ -108,7 +108,7 @@ occonfig_code occ_error_wrap(occonfig_error **error, occonfig_code failed, occon
 {
     if (failed == OCCONFIG_OK || failed == OCCONFIG_ENOMEM)
         return failed;
-    if (!error)
+    if (!error || *error == &out_of_memory)
         return code;
 
     occonfig_error *inner = *error;

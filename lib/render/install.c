@@ -71,11 +71,14 @@ static occonfig_code find_root(occ_install *install, const occonfig_object *sour
     const char *kind = occ_string_at(root, "/kind");
     if (occ_is(root, OCCONFIG_TYPE_MAP) && (occ_is_empty(kind) || occ_streq(kind, "InstallConfig")))
         return OCCONFIG_OK;
+    const char *found = kind ? occ_input_quote(install->root, kind) : occ_type_phrase(root->type);
+    if (install->out_of_memory)
+        return occ_fail_nomem(error);
+
     occ_place place = occ_place_of(install->file, root, NULL);
-    return occ_fail_at(error, OCCONFIG_EKIND, &place,
-                       "this is %s, not an install-config or the " OCC_INSTALL_CONFIG_MAP
-                       " ConfigMap",
-                       kind ? occ_input_quote(install->root, kind) : occ_type_phrase(root->type));
+    return occ_fail_at(
+        error, OCCONFIG_EKIND, &place,
+        "this is %s, not an install-config or the " OCC_INSTALL_CONFIG_MAP " ConfigMap", found);
 }
 
 /* DNS ignores case, so capitals do no harm to the objects. */

@@ -56,6 +56,8 @@ TEST(reviews)
     EXHAUST(review_each);
 }
 
+#define DIGEST "0123456789abcdef0123456789abcdef0123456789abcdef0123456789abcdef"
+
 static occonfig_reader *reader;
 
 static void resolve(void)
@@ -65,10 +67,14 @@ static void resolve(void)
     STEP(occonfig_mirrors_read(&mirrors, reader, "quay.example/shop/cart:2", &test_error));
     SEE(mirrors, occonfig_mirrors_free);
     STEP_FAILS(occonfig_mirrors_read(&mirrors, reader, "cart", &test_error), OCCONFIG_EARGUMENT);
+    STEP(occonfig_mirrors_of(&mirrors, objects, "quay.example/shop/cart@sha256:" DIGEST,
+                             &test_error));
+    SEE(mirrors, occonfig_mirrors_free);
 }
 
 TEST(mirrors)
 {
+    load("admission/mirrors.yaml");
     ASSERT_OK(
         occonfig_archive_open(&reader, test_fixture("admission/mirrors.yaml"), NULL, &test_error));
     EXHAUST(resolve);

@@ -65,6 +65,7 @@ static void read_archive(void)
     see_object(object);
     STEP_FAILS(occonfig_reader_get(&object, reader, V1, "networks", "cluster", NULL, &test_error),
                OCCONFIG_ESYNTAX);
+    STEP_FAILS(occonfig_archive_check(reader, V1, "networks", &test_error), OCCONFIG_ESYNTAX);
     occonfig_reader_close(reader);
 }
 
@@ -72,6 +73,8 @@ TEST(archives)
 {
     test_write("a/cluster-scoped-resources/config.openshift.io/proxies.yaml", "{" PROXY "}");
     test_write("a/cluster-scoped-resources/config.openshift.io/networks.yaml", "{");
+    test_write("b/mixed.yaml", "{apiVersion: " V1 ", kind: Ingress,");
+    test_write("b/misspelt.yaml", "{apiVersion: " V1 ", kind: Prxy, metadata: {name: a}}");
     test_write("b/proxy.yaml", "{" PROXY ", spec: {}}\n---\n{apiVersion: v1, kind: Pod}");
     test_write("c/dns.json", "{\"apiVersion\": \"" V1 "\", \"kind\": \"DNS\","
                              " \"metadata\": {\"name\": \"cluster\"}}");

@@ -44,6 +44,11 @@ static void query(void)
     see_text(text);
     STEP(occonfig_jsonpath_values(&result, before, template, &test_error));
     see_object(result);
+    STEP(occonfig_jsonpath_format(&text, NULL, before, "{.spec.*[0:2:1].name}{\"\\u00e9\"}",
+                                  &test_error));
+    see_text(text);
+    STEP_FAILS(occonfig_jsonpath_format(&text, NULL, before, "{.a[", &test_error),
+               OCCONFIG_ESYNTAX);
     STEP(occonfig_object_redact(&result, before, &test_error));
     see_object(result);
     STEP(occonfig_objects_to_list(&result, &(occonfig_objects){1, &after}, &test_error));
@@ -52,7 +57,8 @@ static void query(void)
 
 static void read_yaml_corners(void)
 {
-    const char *texts[] = {"a: |\n  one\nb: 'two\n  three'\nc:\n- d", "--- {a:, b: \"\\/\"}"};
+    const char *texts[] = {"a: |\n  one\nb: 'two\n  three'\nc:\n- d", "--- {a:, b: \"\\/\"}",
+                           "a: one\n  two\nb: \"\\u00e9\\n\"\nc: >-\n  three\n  four\n"};
     const occonfig_object *object;
 
     for (size_t i = 0; i < sizeof texts / sizeof *texts; i++) {

@@ -8,6 +8,7 @@ fault_sources = files(
   'manifest.c',
   'objects.c',
   'render.c',
+  'requests.c',
   'trial.c',
   'validate.c',
   'wire.c',
@@ -21,10 +22,16 @@ if crypto.found()
   fault_objects += libocconfig_kube.extract_all_objects(recursive: true)
   fault_dependencies += [curl, crypto]
 endif
+if has_serve and curl.found()
+  fault_sources += files('serve.c')
+  fault_objects += libocconfig_serve.extract_all_objects(recursive: true)
+  fault_dependencies += [curl, microhttpd, gnutls]
+endif
 
 fault_tests = executable(
   'test-faults',
   fault_sources,
+  c_args: '-DFUZZ_CORPUS="@0@"'.format(meson.project_source_root() / 'fuzz/corpus'),
   objects: fault_objects,
   dependencies: fault_dependencies,
 )

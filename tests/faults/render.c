@@ -26,6 +26,12 @@ static void refuse(void)
                OCCONFIG_EINVALID);
 }
 
+static void refuse_kind(void)
+{
+    const occonfig_rendering *rendering;
+    STEP_FAILS(occonfig_render(&rendering, install_config, &options, &test_error), OCCONFIG_EKIND);
+}
+
 TEST(rendering)
 {
     for (size_t i = 0; i < sizeof platforms / sizeof *platforms; i++) {
@@ -35,6 +41,8 @@ TEST(rendering)
     install_config = test_parse("{apiVersion: v1, baseDomain: A_, metadata: {name: [a]}, proxi: 1,"
                                 " platform: {openstack: {apiVIPs: [x]}}}");
     trial_exhaust_new_chains(refuse, "refuse");
+    install_config = test_parse("{kind: Secret}");
+    EXHAUST(refuse_kind);
 }
 
 static void compare(void)

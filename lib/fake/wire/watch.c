@@ -153,6 +153,7 @@ occonfig_code occonfig_http_response_next(const char **events, size_t *len,
         /* An event is lost, so the client must watch again. */
         if (http->stream)
             end(http);
+        occ_buffer_free(&http->out);
         return code;
     }
     *events = occ_buffer_text(&http->out);
