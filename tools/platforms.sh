@@ -74,7 +74,9 @@ floor() { # [PYTEST ARGUMENT...]
         --no-suite exhaustive
     rm -rf build-floor/dist
     OCCONFIG_MESON_ARGS=-Doptimization=0 wheel build-floor/dist >/dev/null
-    [ $# -gt 0 ] || set -- tests/platform tests/python tests/kube/test_{kubeconfig,pem,pool,transport,trust}.py
+    [ $# -gt 0 ] || set -- tests/platform tests/python tests/cli/test_packed.py \
+        tests/kube/test_{kubeconfig,pem,pool,transport,trust}.py \
+        tests/serve/test_{connection,refusals}.py
     # Some tests count on libcurl to take *.localhost for loopback. This one would ask the DNS.
     OCCONFIG_BUILD=build-floor "$FLOOR/bin/python" -m pytest -m 'not toolchain' \
         -k 'not a.localhost' "$@"

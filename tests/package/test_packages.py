@@ -22,6 +22,7 @@ SAMPLE = ROOT / "examples/cluster/infrastructure.yaml"
 VIPS = ["192.0.2.5", "2001:db8::5", "192.0.2.7", "2001:db8::7"]
 LIVE_VIPS = ["198.51.100.5", "2001:db8::5", "198.51.100.7", "2001:db8::7"]
 LIBRARIES = ["occonfig", "occonfig-kube", "occonfig-operand", "occonfig-serve"]
+EVERY_LIBRARY_SAYS = ["EARGUMENT", "ECONFIG", "EARGUMENT"]
 
 
 def run(*command, cwd=None, **variables):
@@ -51,6 +52,18 @@ class Installation:
     def flags(self, *arguments):
         search = {"PKG_CONFIG_PATH": self.libdir / "pkgconfig", "PKG_CONFIG_SYSROOT_DIR": self.root}
         return run("pkg-config", "--cflags", "--libs", *arguments, **search).split()
+
+    def files(self):
+        """Their paths, in the words that all distributions share."""
+        paths = (path for path in self.root.rglob("*") if path.is_symlink() or path.is_file())
+        return {
+            str(path)
+            .replace(str(self.libdir), "lib")
+            .removeprefix(f"{self.prefix}/")
+            .removesuffix(".gz")
+            .replace("vendor-completions", "site-functions")
+            for path in paths
+        }
 
 
 @pytest.fixture(scope="module")
@@ -194,8 +207,16 @@ def test_pkg_config_static(static_only, project, reads_vips):
     assert "occonfig" not in dynamic_section("a.out")
     reads_vips(project / "a.out")
 
-    run("cc", "every_library.c", *static_only.flags("--static", "occonfig-operand"))
-    assert run("./a.out").split() == ["EARGUMENT", "ECONFIG"]
+    run("cc", "every_library.c", *static_only.flags("--static", *LIBRARIES))
+    assert run("./a.out").split() == EVERY_LIBRARY_SAYS
+
+
+def test_the_containerfile_links_its_program(static_only, tmp_path):
+    text = (ROOT / "packaging/Containerfile").read_text()
+    ((source, flags),) = re.findall(r"gcc .* (\S+\.c) \\\n +\$\(pkg-config (.*)\)", text)
+    run("cc", ROOT / source, *static_only.flags(*flags.split()), cwd=tmp_path)
+    needed = re.findall(r"NEEDED.*\[lib(.*?)\.so", dynamic_section(tmp_path / "a.out"))
+    assert set(needed) <= {"c", "m", "pthread", "curl", "json-c", "yaml-0"}  # what its image has
 
 
 def test_a_wholly_static_program(debian, project):
@@ -214,9 +235,9 @@ def test_static_libraries_keep_to_their_names(debian, library):
 def test_cmake(source, static, request, project, reads_vips):
     (project / "CMakeLists.txt").write_text(
         recipe("cmake")
-        + "find_package(occonfig REQUIRED COMPONENTS operand)\n"
+        + "find_package(occonfig REQUIRED COMPONENTS operand serve)\n"
         + "add_executable(every_library every_library.c)\n"
-        + "target_link_libraries(every_library PRIVATE occonfig::operand)\n"
+        + "target_link_libraries(every_library PRIVATE occonfig::operand occonfig::serve)\n"
     )
     prefix = request.getfixturevalue(source).prefix
     options = [f"-DCMAKE_PREFIX_PATH={prefix}", f"-Docconfig_USE_STATIC_LIBS={static}"]
@@ -224,7 +245,7 @@ def test_cmake(source, static, request, project, reads_vips):
     run("cmake", "--build", "build")
     assert ("libocconfig-kube.so" in dynamic_section("build/vips")) != static
     reads_vips(project / "build/vips")
-    assert run("build/every_library").split() == ["EARGUMENT", "ECONFIG"]
+    assert run("build/every_library").split() == EVERY_LIBRARY_SAYS
 
 
 @pytest.mark.parametrize(
@@ -266,6 +287,26 @@ def test_meson_subproject_with_and_without_libcurl(tarball, project, reads_vips)
     assert refusal.returncode == 2 and "built without libcurl" in refusal.stderr
 
 
+def test_all_that_is_installed_is_in_a_package(installed, debian, fedora):
+    headers = {str(path.relative_to(ROOT)) for path in ROOT.glob("include/**/*.h")}
+    for_pkg_config = {f"lib/pkgconfig/{name}.pc" for name in LIBRARIES}
+    assert (headers | for_pkg_config) - installed.files() == set()
+    assert installed.files() - debian.files() == set()
+    assert installed.files() - fedora.files() == {f"lib/lib{name}.a" for name in LIBRARIES}
+
+    modules = {path.name for path in ROOT.glob("bindings/python/occonfig/*") if path.is_file()}
+    assert modules - {path.name for path in fedora.root.rglob("site-packages/occonfig/*")} == set()
+
+
+@pytest.mark.parametrize("source", ["debian", "fedora"])
+def test_the_packaged_command_unpacks_and_serves(source, request, tmp_path):
+    installation = request.getfixturevalue(source)
+    command, packed = installation.command, tmp_path / "cluster.tar.gz"
+    run("tar", "-czf", packed, "-C", SAMPLE.parent, SAMPLE.name)
+    served = ["serve", "-f", packed, "--", command, "vips", "-o", "json"]
+    assert json.loads(run(command, *served, LD_LIBRARY_PATH=installation.libdir))["api"] == VIPS[:2]
+
+
 def test_the_debian_command(debian, kubeconfig):
     loader = {"LD_LIBRARY_PATH": debian.libdir}
     assert command_vips(debian.command, "-f", SAMPLE, **loader) == VIPS
@@ -303,7 +344,9 @@ def test_the_debian_packages(debs, debian):
     for path in [debian.command, *debian.libdir.glob("*.so")]:
         assert not re.search("RPATH|RUNPATH", dynamic_section(path))
 
-    # The kube library uses the core's private symbols, so the two must be of one release.
+    # The optional libraries use the core's private symbols, so all must be of one release.
     version = run(debian.command, "--version", LD_LIBRARY_PATH=debian.libdir).split()[1]
-    depends = run("dpkg-deb", "--field", debs["libocconfig-kube1"], "Depends")
-    assert f"libocconfig1 (= {version})" in depends and "libcurl" in depends
+    depends = {name: run("dpkg-deb", "--field", path, "Depends") for name, path in debs.items()}
+    for name in LIBRARIES[1:]:
+        assert f"libocconfig1 (= {version})" in depends[f"lib{name}1"]
+    assert "libcurl" in depends["libocconfig-kube1"] and "libarchive" in depends["occonfig"]

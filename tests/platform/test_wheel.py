@@ -69,6 +69,16 @@ def test_it_serves_a_fake(python, tmp_path):
     assert python("-c", SERVE, SAMPLE, tmp_path / "kubeconfig").split() == VIPS[:2]
 
 
+def test_it_has_every_module_and_library(wheel):
+    package = Path(__file__).resolve().parents[2] / "bindings/python/occonfig"
+    wanted = {f"occonfig/{path.name}" for path in package.iterdir() if path.is_file()}
+    wanted |= {
+        f"occonfig/_lib/libocconfig{end}.so.1" for end in ["", "-kube", "-operand", "-serve"]
+    }
+    with zipfile.ZipFile(wheel) as archive:
+        assert wanted - set(archive.namelist()) == set()
+
+
 def test_it_carries_the_licence_of_each_library(wheel):
     with zipfile.ZipFile(wheel) as archive:
         names = archive.namelist()
