@@ -77,6 +77,21 @@ occonfig_dep = declare_dependency(link_with: libocconfig, include_directories: p
 meson.override_dependency('occonfig', occonfig_dep)
 pkgconfig.generate(libocconfig, description: 'OpenShift cluster configuration as typed objects')
 
+# For these, `pkg-config --static` names a dozen libraries that few systems can link. Unless this
+# build links them itself, our .pc files therefore ask for -lcurl, say, and not for its package.
+by_name = {}
+foreach name, found : {'curl': curl, 'gnutls': gnutls, 'microhttpd': microhttpd}
+  by_name += {name: found}
+  if found.found() and found.type_name() == 'pkgconfig' and not get_option('prefer_static')
+    by_name += {
+      name: declare_dependency(
+        compile_args: '-I' + found.get_variable('includedir'),
+        link_args: ['-L' + found.get_variable('libdir'), '-l' + name],
+      ),
+    }
+  endif
+endforeach
+
 left_out_headers = []
 if curl.found()
   subdir('kube')

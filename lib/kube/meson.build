@@ -19,20 +19,10 @@ kube_sources = files(
   'wire.c',
 )
 
-# `pkg-config --static libcurl` names a dozen libraries that few systems can link. Unless this build
-# links them itself, occonfig-kube.pc therefore asks for -lcurl and not for that package.
-kube_curl = curl
-if curl.type_name() == 'pkgconfig' and not get_option('prefer_static')
-  kube_curl = declare_dependency(
-    compile_args: '-I' + curl.get_variable('includedir'),
-    link_args: ['-L' + curl.get_variable('libdir'), '-lcurl'],
-  )
-endif
-
 libocconfig_kube = library(
   'occonfig-kube',
   kube_sources,
-  dependencies: [kube_curl, threads],
+  dependencies: [by_name['curl'], threads],
   link_with: libocconfig,
   link_args: '-Wl,--version-script=' + meson.current_source_dir() / 'occonfig-kube.map',
   link_depends: 'occonfig-kube.map',

@@ -1,7 +1,7 @@
 libocconfig_serve = library(
   'occonfig-serve',
   files('certificate.c', 'connection.c', 'exchange.c', 'logins.c', 'server.c'),
-  dependencies: [microhttpd, gnutls, threads],
+  dependencies: [by_name['microhttpd'], by_name['gnutls'], threads],
   link_with: libocconfig,
   link_args: '-Wl,--version-script=' + meson.current_source_dir() / 'occonfig-serve.map',
   link_depends: 'occonfig-serve.map',
