@@ -195,14 +195,13 @@ typedef struct kind_query {
     const char *group;
     size_t group_len;
     const char *version; /* NULL for the most stable */
-    const char *kind, *plural;
+    const char *kind;
 } kind_query;
 
 static bool may_answer(const occ_definition *definition, const kind_query *query)
 {
     const char *builtin_version = definition->builtin ? definition->builtin->version : NULL;
-    return (query->kind ? occ_streq(definition->kind, query->kind)
-                        : occ_streq(definition->plural, query->plural)) &&
+    return occ_streq(definition->kind, query->kind) &&
            strncmp(definition->group, query->group, query->group_len) == 0 &&
            !definition->group[query->group_len] &&
            (!builtin_version || !query->version || occ_streq(builtin_version, query->version));
@@ -240,26 +239,18 @@ static occonfig_code find(const occ_model **found, const occonfig_schema *schema
     return OCCONFIG_OK;
 }
 
-static kind_query query_in(const char *api_version, const char *kind, const char *plural)
+static kind_query query_in(const char *api_version, const char *kind)
 {
     const char *slash = api_version ? strchr(api_version, '/') : NULL;
     if (!slash)
         return (kind_query){0};
-    return (kind_query){api_version, (size_t)(slash - api_version), slash + 1, kind, plural};
+    return (kind_query){api_version, (size_t)(slash - api_version), slash + 1, kind};
 }
 
 occonfig_code occ_schema_find(const occ_model **model, const occonfig_schema *schema,
                               const char *api_version, const char *kind, occonfig_error **error)
 {
-    kind_query query = query_in(api_version, kind, NULL);
-    return find(model, schema, &query, error);
-}
-
-occonfig_code occ_schema_find_resource(const occ_model **model, const occonfig_schema *schema,
-                                       const char *api_version, const char *plural,
-                                       occonfig_error **error)
-{
-    kind_query query = query_in(api_version, NULL, plural);
+    kind_query query = query_in(api_version, kind);
     return find(model, schema, &query, error);
 }
 

@@ -20,12 +20,9 @@ typedef struct occ_model {
     const struct occ_model *next;      /* another version from the same CRD */
 } occ_model;
 
-/* Each sets `*model` to NULL, and succeeds, if the schema has no such thing. */
+/* Sets `*model` to NULL, and succeeds, if the schema has no such thing. */
 occonfig_code occ_schema_find(const occ_model **model, const occonfig_schema *schema,
                               const char *api_version, const char *kind, occonfig_error **error);
-occonfig_code occ_schema_find_resource(const occ_model **model, const occonfig_schema *schema,
-                                       const char *api_version, const char *plural,
-                                       occonfig_error **error);
 
 /* The most stable version of a kind, likewise. */
 occonfig_code occ_schema_find_stable(const occ_model **model, const occonfig_schema *schema,
