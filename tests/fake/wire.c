@@ -305,3 +305,87 @@ TEST(a_dry_run_in_a_delete_s_body_deletes_nothing)
     ck_assert_int_eq(last->status, 200);
     ck_assert_str_eq(occonfig_object_name(get(MAPS "/a")), "a");
 }
+
+TEST(a_namespace_takes_its_own_objects_with_it)
+{
+    static const char *const namespaces[] = {"a", "b", "c"};
+
+    for (size_t i = 0; i < 3; i++)
+        put(test_format("{apiVersion: v1, kind: ConfigMap, metadata: {name: m, namespace: %s}}",
+                        namespaces[i]));
+    ask("DELETE", "/api/v1/namespaces/b", NULL, NULL);
+    for (size_t i = 0; i < 3; i++) {
+        get(test_format("/api/v1/namespaces/%s/configmaps/m", namespaces[i]));
+        ck_assert_int_eq(last->status, i == 1 ? 404 : 200);
+    }
+}
+
+TEST(a_scale_has_its_workload_s_selector_as_text)
+{
+    static const char scale[] = "/apis/apps/v1/namespaces/default/deployments/d/scale";
+
+    get(scale);
+    ck_assert_int_eq(last->status, 404);
+    put("{apiVersion: apps/v1, kind: Deployment, metadata: {name: d}, spec: {selector: {"
+        "matchLabels: {a: v}, matchExpressions: [{key: b, operator: In, values: [v, w]},"
+        " {key: c, operator: NotIn, values: [v]}, {key: d, operator: DoesNotExist},"
+        " {key: e, operator: Exists}]}, template: {metadata: {labels: {a: v, b: v, e: v}},"
+        " spec: {containers: [{name: c, image: i}]}}}}");
+    ck_assert_str_eq(string_at(get(scale), "/status/selector"), "a=v,b in (v,w),c notin (v),!d,e");
+}
+
+TEST(past_ten_updaters_the_oldest_become_one)
+{
+    const occonfig_object *map = NULL;
+    size_t ancient_keys = 0;
+
+    ask("POST", MAPS "?fieldManager=m10", NULL,
+        "{\"metadata\": {\"name\": \"a\"}, \"data\": {\"k10\": \"v\"}}");
+    for (int i = 11; i < 22; i++)
+        map = ask("PATCH", test_format(MAPS "/a?fieldManager=m%d", i), MERGE,
+                  test_format("{\"data\": {\"k%d\": \"v\"}}", i));
+
+    const occonfig_value *entries = value_at(map, "/metadata/managedFields");
+    ck_assert_uint_eq(occonfig_value_len(entries), 10);
+    for (size_t i = 0; i < 10; i++) {
+        const char *entry = test_format("/metadata/managedFields/%zu", i);
+        if (occonfig_object_has(map, test_format("%s/manager", entry), "ancient-changes"))
+            for (int key = 10; key < 22; key++)
+                ancient_keys += occonfig_object_has(
+                    map, test_format("%s/fieldsV1/f:data/f:k%d", entry, key), NULL);
+    }
+    ck_assert_uint_eq(ancient_keys, 3);
+}
+
+#define PROTOBUF(rest, cause)                         \
+    {                                                 \
+        "k8s\0" rest, sizeof("k8s\0" rest) - 1, cause \
+    }
+#define OF_A_MAP "\n\017\n\002v1\022\011ConfigMap"
+
+static const struct {
+    const char *body;
+    size_t len;
+    const char *cause;
+} bad_protobuf[] = {
+    PROTOBUF("\n\005a", "runs past the end"),
+    PROTOBUF("\010\377\377\377\377\377\377\377\377\377\377\001", "a number is too long"),
+    PROTOBUF("\002\000", "the number 0"),
+    PROTOBUF("\013", "unknown wire type"),
+    PROTOBUF("\010\001", "wrong wire type"),
+    PROTOBUF(OF_A_MAP "\022\005\n\003\n\001\377", "not valid UTF-8"),
+    PROTOBUF(OF_A_MAP "\032\004gzip", "has an encoding"),
+};
+
+TEST_EACH(malformed_protobuf_is_refused_with_its_cause, bad_protobuf)
+{
+    const char *type = "Content-Type: application/vnd.kubernetes.protobuf";
+    const occonfig_strings headers = {1, &type};
+    const occonfig_http_request request = {
+        sizeof request, "POST", MAPS, &headers, bad_protobuf[_i].body, bad_protobuf[_i].len};
+
+    ASSERT_OK(occonfig_fake_respond(&last, the_fake(), &request, &test_error));
+    test_defer(free_response, last);
+    ck_assert_int_eq(last->status, 400);
+    ASSERT_CONTAINS(last->body, bad_protobuf[_i].cause);
+}

@@ -1,0 +1,1 @@
+suites += {'jsonpath': files('parse.c')}
