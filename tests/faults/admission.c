@@ -54,6 +54,8 @@ TEST(reviews)
 {
     load("admission/refused.yaml");
     EXHAUST(review_each);
+    load("admission/more-refused.yaml");
+    EXHAUST(review_each);
 }
 
 #define DIGEST "0123456789abcdef0123456789abcdef0123456789abcdef0123456789abcdef"

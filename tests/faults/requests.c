@@ -15,8 +15,9 @@ enum {
     MAX_HEADERS = 4,
 };
 
-static const char *const seeds[] = {"apply", "crd", "discovery", "kubectl", "namespace", "openapi",
-                                    "pages", "pod", "reviews",   "scale",   "users",     "watch"};
+static const char *const seeds[] = {"apply",   "crd",   "discovery", "kubectl", "namespace",
+                                    "openapi", "pages", "pod",       "reviews", "scale",
+                                    "tables",  "users", "watch"};
 
 static occonfig_fake_options options = {sizeof options, .now = 1};
 static struct {
