@@ -38,6 +38,8 @@ static inline bool occ_same_bytes(const char *a, const char *b, size_t len)
         return !memcmp(a, b, 8) && !memcmp(a + len - 8, b + len - 8, 8);
     if (len >= 4 && len < 8)
         return !memcmp(a, b, 4) && !memcmp(a + len - 4, b + len - 4, 4);
+    if (len > 16 && len <= 32)
+        return !memcmp(a, b, 16) && !memcmp(a + len - 16, b + len - 16, 16);
     return !memcmp(a, b, len);
 }
 

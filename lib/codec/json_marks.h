@@ -12,6 +12,10 @@
 
 #include "base/scan.h"
 
+enum {
+    OCC_MARKS_REACH = 56, /* the marks that one load of a word is sure to hold */
+};
+
 typedef struct occ_marks {
     const char *text;
     unsigned char *bits; /* for free(); the end of the text is marked too */
@@ -46,16 +50,24 @@ static inline bool occ_marks_make(occ_marks *marks, const char *text, size_t len
     return true;
 }
 
+/* How far it is from `at` to the next mark, or OCC_MARKS_REACH if that is nearer. */
+static inline size_t occ_marks_distance(const occ_marks *marks, const char *at)
+{
+    size_t offset = (size_t)(at - marks->text);
+    uint64_t bits;
+
+    memcpy(&bits, marks->bits + offset / 8, sizeof bits);
+    return (unsigned)__builtin_ctzll(le64toh(bits) >> offset % 8 | (uint64_t)1 << OCC_MARKS_REACH);
+}
+
 /* As occ_skip_plain(). */
 static inline const char *occ_marks_next(const occ_marks *marks, const char *at)
 {
-    for (;; at += 56) {
-        size_t offset = (size_t)(at - marks->text);
-        uint64_t bits;
-        memcpy(&bits, marks->bits + offset / 8, sizeof bits);
-        if (OCC_LIKELY(bits = le64toh(bits) >> offset % 8))
-            return at + __builtin_ctzll(bits);
-    }
+    size_t distance;
+
+    while ((distance = occ_marks_distance(marks, at)) == OCC_MARKS_REACH)
+        at += OCC_MARKS_REACH;
+    return at + distance;
 }
 
 #endif

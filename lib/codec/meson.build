@@ -2,6 +2,7 @@ lib_sources += files(
   'decode.c',
   'encode.c',
   'json_read.c',
+  'json_scalars.c',
   'json_write.c',
   'show.c',
   'yaml_anchors.c',

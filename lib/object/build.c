@@ -187,17 +187,17 @@ static void put_members(writer *out, const occ_layout *layout, const char *view,
                         const occonfig_value *base, const occ_trail *trail)
 {
     const occonfig_value *raw = pointer_at(view) ? pointer_at(view) : &nothing;
-    size_t next = 0;
+    occ_field_search search = occ_search_fields(layout);
 
     OCC_EACH_MEMBER (member, base) {
-        const occ_field *field = occ_layout_find(layout, &member->key, &next);
+        const occ_field *field = occ_field_find(&search, &member->key);
         if (is_set(out, field, view))
             put_field(out, field, view, &member->value, trail);
         else
             put_member(out, member);
     }
     OCC_EACH_MEMBER (member, raw) {
-        const occ_field *field = occ_layout_find(layout, &member->key, &next);
+        const occ_field *field = occ_field_find(&search, &member->key);
         bool in_base = occ_map_find(base, member->key.string, member->key.len);
         if (is_set(out, field, view)) {
             if (!in_base)

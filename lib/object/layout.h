@@ -37,11 +37,13 @@ typedef struct occ_layout {
     uint16_t size;
 } occ_layout;
 
+#pragma GCC visibility push(hidden) /* so that they are reached with no table of addresses */
 extern const char occ_keys[];
 extern const occ_field occ_fields[];
 extern const occ_layout occ_layouts[];
 extern const uint16_t occ_kind_layouts[];
 extern const uint16_t occ_list_meta_layout;
+#pragma GCC visibility pop
 
 /* How the struct of every kind, and of every list of a kind, begins. */
 typedef struct occ_root_view {
@@ -64,23 +66,45 @@ static inline const occ_layout *occ_kind_layout(const occonfig_kind *kind)
 /* The kind of the items of a typed list with that apiVersion and kind, or NULL. */
 const occonfig_kind *occ_listed_kind(const char *api_version, const char *list_kind);
 
-/* The field with that key, or NULL. The search starts at `*next`, which then moves past the field,
- * so each of a map's keys is found at once if they are in order. */
-static inline const occ_field *occ_layout_find(const occ_layout *layout, const occonfig_value *key,
-                                               size_t *next)
+/* A search of a layout's fields that starts after the one it last found, so that each of a map's
+ * keys is found at once if they are in order. */
+typedef struct occ_field_search {
+    const occ_field *first, *next, *end;
+} occ_field_search;
+
+static inline occ_field_search occ_search_fields(const occ_layout *layout)
 {
-    const occ_field *fields = &occ_fields[layout->first_field];
-    size_t at = *next, len = key->len;
-    for (size_t left = layout->field_count; left; left--, at++) {
-        if (at == layout->field_count)
-            at = 0;
-        if (fields[at].key_len == len &&
-            occ_same_bytes(&occ_keys[fields[at].key], key->string, len)) {
-            *next = at + 1;
-            return &fields[at];
-        }
+    const occ_field *first = &occ_fields[layout->first_field];
+    return (occ_field_search){first, first, first + layout->field_count};
+}
+
+static inline const occ_field *occ_field_between(const occ_field *field, const occ_field *end,
+                                                 const occonfig_value *key)
+{
+    for (size_t len = key->len; field < end; field++) {
+        if (field->key_len == len && occ_same_bytes(&occ_keys[field->key], key->string, len))
+            return field;
     }
     return NULL;
+}
+
+/* The field with that key, or NULL. */
+static OCC_ALWAYS_INLINE const occ_field *occ_field_find(occ_field_search *search,
+                                                         const occonfig_value *key)
+{
+    const occ_field *field = occ_field_between(search->next, search->end, key);
+
+    if (OCC_UNLIKELY(!field))
+        field = occ_field_between(search->first, search->next, key);
+    if (field)
+        search->next = field + 1;
+    return field;
+}
+
+static inline const occ_field *occ_layout_field(const occ_layout *layout, const occonfig_value *key)
+{
+    const occ_field *first = &occ_fields[layout->first_field];
+    return occ_field_between(first, first + layout->field_count, key);
 }
 
 /* Whether a member of that shape can show `value`, whatever its items or members are. */

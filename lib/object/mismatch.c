@@ -59,7 +59,7 @@ static bool follow_struct(path *from, const occ_layout *layout)
     for (occ_shape shape = OCC_SHAPE_STRUCT; *from->rest && shape != OCC_SHAPE_VALUE;) {
         if (shape == OCC_SHAPE_STRUCT) {
             occonfig_value key = take_key(from);
-            const occ_field *field = occ_layout_find(layout, &key, &(size_t){0});
+            const occ_field *field = occ_layout_field(layout, &key);
             if (!field)
                 return false;
             shape = field->shape;

@@ -200,10 +200,18 @@ static void *bind_map(binder *bind, const occ_field *field, const occonfig_value
     return finish_array(block, len);
 }
 
-static void bind_member(binder *bind, void *slot, const occ_field *field,
-                        const occonfig_value *value, const occ_trail *trail)
+/* Not inlined, so that the loop over a struct's strings keeps its registers. */
+__attribute__((noinline)) static void bind_member(binder *bind, void *slot, const occ_field *field,
+                                                  const occ_member *member, const occ_trail *parent)
 {
+    const occ_trail *trail = &(occ_trail){parent, member->key.string, member->key.len};
+    const occonfig_value *value = &member->value;
     const void *pointer;
+
+    if (OCC_UNLIKELY(!shows(field->shape, value))) {
+        report(bind, trail, field->shape, value);
+        return;
+    }
     switch ((occ_shape)field->shape) {
     case OCC_SHAPE_BOOL:
         *(occonfig_bool *)slot = occonfig_value_bool(value);
@@ -242,10 +250,10 @@ static void *bind_struct(binder *bind, const occ_layout *layout, const occonfig_
     memset(view, 0, layout->size);
     memcpy(view, &map, sizeof map);
 
-    size_t next = 0;
+    occ_field_search search = occ_search_fields(layout);
     for (const occ_member *member = map->members, *end = member + map->len; member < end;
          member++) {
-        const occ_field *field = occ_layout_find(layout, &member->key, &next);
+        const occ_field *field = occ_field_find(&search, &member->key);
         const occonfig_value *value = &member->value;
         if (!field || value->type == OCCONFIG_TYPE_NULL)
             continue;
@@ -253,11 +261,7 @@ static void *bind_struct(binder *bind, const occ_layout *layout, const occonfig_
             memcpy(view + field->offset, &value->string, sizeof value->string);
             continue;
         }
-        occ_trail at = {trail, member->key.string, member->key.len};
-        if (OCC_LIKELY(shows(field->shape, value)))
-            bind_member(bind, view + field->offset, field, value, &at);
-        else
-            report(bind, &at, field->shape, value);
+        bind_member(bind, view + field->offset, field, member, trail);
     }
     return view;
 }

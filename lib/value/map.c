@@ -165,9 +165,23 @@ static bool make_indexed(occonfig_value *map, occ_arena *arena, const occ_member
     return true;
 }
 
+static bool is_simple(const occ_member *members, size_t count)
+{
+    if (count > OCC_LARGEST_UNSORTED_MAP)
+        return false;
+    for (size_t i = 1; i < count; i++) {
+        const occonfig_value *key = &members[i].key;
+        for (size_t k = 0; k < i; k++) {
+            if (occ_string_is(&members[k].key, key->string, key->len))
+                return false;
+        }
+    }
+    return true;
+}
+
 bool occ_map_make(occonfig_value *map, occ_arena *arena, const occ_member *members, size_t count)
 {
-    if (OCC_UNLIKELY(!occ_map_is_simple(members, count))) {
+    if (!occ_map_looks_simple(members, count) && !is_simple(members, count)) {
         entry *spare = malloc(count * sizeof *spare);
         bool made = spare && make_indexed(map, arena, members, count, spare);
         free(spare);

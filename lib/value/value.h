@@ -48,6 +48,14 @@ static inline uint32_t occ_position(size_t line, size_t column)
     return line < 1U << 30 ? (uint32_t)(3U << 30 | line) : 0;
 }
 
+/* For how many columns, from that of `position` on, each next position is one more. */
+static inline size_t occ_position_run(uint32_t position, size_t column)
+{
+    static const size_t ends[] = {1U << 8, 1U << 14, 1U << 26, 0};
+    size_t end = ends[position >> 30];
+    return position && column < end ? end - column : 0;
+}
+
 /* The words of the errors for a tree that is too deep, and for a value past OCC_MAX_LEN. */
 #define OCC_TOO_DEEP "depth limit: more than 256 levels of nesting"
 #define OCC_TOO_LONG "size limit: one value has more than 268435455 bytes or members"
@@ -108,23 +116,21 @@ occonfig_code occ_container_make(occonfig_value *container, occ_arena *arena,
  * False if out of memory. */
 bool occ_map_make(occonfig_value *map, occ_arena *arena, const occ_member *members, size_t count);
 
-/* Whether the members can be a map just as they are: few, with distinct keys. Every map of every
- * input comes through here, so keys are compared only when a one-word filter says that they may be
- * equal. */
-static inline bool occ_map_is_simple(const occ_member *members, size_t count)
+/* True only if the members can be a map just as they are: few, with distinct keys. Every map of
+ * every input comes through here, so it asks a one-word filter, which is sure of nearly all that
+ * are. */
+static inline bool occ_map_looks_simple(const occ_member *members, size_t count)
 {
     uint64_t seen = 0;
 
     if (count > OCC_LARGEST_UNSORTED_MAP)
         return false;
-    for (size_t i = 0; i < count; i++) {
-        const occonfig_value *key = &members[i].key;
+    for (const occ_member *member = members; member < members + count; member++) {
+        const occonfig_value *key = &member->key;
         uint64_t bit = (uint64_t)1
-                       << (key->len * 11U + (unsigned char)key->string[key->len / 2]) % 64;
-        for (size_t k = 0; OCC_UNLIKELY(seen & bit) && k < i; k++) {
-            if (occ_string_is(&members[k].key, key->string, key->len))
-                return false;
-        }
+                       << (key->len * 9U + (unsigned char)key->string[key->len / 2]) % 64;
+        if (OCC_UNLIKELY(seen & bit))
+            return false;
         seen |= bit;
     }
     return true;

@@ -60,7 +60,7 @@ static bool member_guide(guide *member, const checker *check, guide parent,
         *member = element_guide(parent);
         return true;
     }
-    const occ_field *field = occ_layout_find(parent.layout, key, &(size_t){0});
+    const occ_field *field = occ_layout_field(parent.layout, key);
     if (field)
         *member = (guide){field->shape, NULL, &occ_layouts[field->layout]};
     return field;
