@@ -5,6 +5,7 @@
 
 enum {
     BLOCK = 64, /* bytes that the quick way with a string may read */
+    USUAL_STACK = 4000,
 };
 
 static inline size_t column_at(const occ_json_reader *reader, const char *at)
@@ -104,14 +105,16 @@ typedef struct nesting {
 } nesting;
 
 /* Makes room for a key and its value. */
-static OCC_ALWAYS_INLINE bool make_room(nesting *nest, occ_buffer *stack)
+static OCC_ALWAYS_INLINE bool make_room(nesting *nest, occ_json_reader *reader)
 {
+    occ_buffer *stack = &reader->stack;
+
     if (OCC_LIKELY(nest->top < nest->limit))
         return true;
 
     ptrdiff_t held = nest->top - nest->open;
     stack->len = (size_t)((char *)nest->top - stack->data);
-    if (!occ_buffer_grow(stack, sizeof(occ_member)))
+    if (!occ_buffer_grow(stack, reader->stack_step))
         return false;
     nest->top = (occonfig_value *)(stack->data + stack->len);
     nest->open = nest->top - held;
@@ -189,7 +192,7 @@ static const char *read_document(occ_json_reader *reader, const char *at)
                     documents + reader->stack.capacity / sizeof *documents - 1};
 
     do {
-        if (!make_room(&nest, &reader->stack))
+        if (!make_room(&nest, reader))
             return occ_json_fail(reader, at, OCCONFIG_ENOMEM, NULL);
         if (nest.open->type == OCCONFIG_TYPE_MAP && !(at = read_key(nest.top++, reader, at)))
             return NULL;
@@ -252,19 +255,31 @@ static const occonfig_value *read_stream(occ_json_reader *reader, const char *at
 static size_t likely_size(const occ_marks *marks, size_t len)
 {
     const size_t fixed = 768; /* the object and its top structs; fitted to Infrastructures */
-    size_t growing = len / 4 * 3 + marks->count * 13, most = len / 2 * 5;
+    size_t growing = len / 4 * 3 + marks->count * 13, most = len * 4;
 
     return fixed + (growing < most ? growing : most);
+}
+
+/* False if out of memory. */
+static bool prepare(occ_json_reader *reader, const char *text, size_t len)
+{
+    const occonfig_value documents = {.type = OCCONFIG_TYPE_LIST};
+
+    if (!occ_marks_make(&reader->marks, text, len) ||
+        !occ_buffer_reserve(&reader->stack, USUAL_STACK))
+        return false;
+    occ_buffer_add(&reader->stack, &documents, sizeof documents);
+
+    /* One wide container can hold most of a text, and doubling up to that would overshoot. */
+    size_t size = likely_size(&reader->marks, len);
+    reader->stack_step = size / 2;
+    return occ_arena_expect(reader->arena, size);
 }
 
 static occonfig_code run(const occonfig_value *read(occ_json_reader *, const char *),
                          const occonfig_value **value, const char **stop, occ_arena *arena,
                          const char *text, size_t len, const char *file, occonfig_error **error)
 {
-    enum {
-        USUAL_STACK = 4000
-    };
-
     text = len ? text : "";
     occ_json_reader reader = {.end = text + len,
                               .line_start = text,
@@ -272,14 +287,8 @@ static occonfig_code run(const occonfig_value *read(occ_json_reader *, const cha
                               .stretch_end = text,
                               .arena = arena,
                               .code = OCCONFIG_ENOMEM};
-    const occonfig_value *result = NULL;
-    if (occ_marks_make(&reader.marks, text, len) &&
-        occ_arena_expect(arena, likely_size(&reader.marks, len)) &&
-        occ_buffer_reserve(&reader.stack, USUAL_STACK)) {
-        occ_buffer_add(&reader.stack, &(occonfig_value){.type = OCCONFIG_TYPE_LIST},
-                       sizeof *result);
-        result = read(&reader, text);
-    }
+    const occonfig_value *result = prepare(&reader, text, len) ? read(&reader, text) : NULL;
+
     *value = result ? occ_memdup(arena, result, sizeof *result) : NULL;
     *stop = reader.fault_at;
     free(reader.marks.bits);

@@ -23,7 +23,8 @@ typedef struct occ_json_reader {
 
     occ_marks marks;
     occ_arena *arena;
-    occ_buffer stack; /* of nodes */
+    occ_buffer stack;  /* of nodes */
+    size_t stack_step; /* the least that it grows by */
     occ_buffer unescaped;
     occonfig_code code;
     const char *fault, *fault_at;

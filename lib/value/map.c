@@ -113,8 +113,8 @@ static int compare_positions(const void *left, const void *right)
 
 /* Moves the last of each run of equal keys to the place of the first and blanks the others,
  * listing the duplicates among them. False if out of memory. */
-static bool fold_equal_keys(occonfig_value *duplicates, occ_arena *arena, occ_member *members,
-                            const entry *index, size_t count)
+static bool fold_equal_keys(size_t *blanked, occonfig_value *duplicates, occ_arena *arena,
+                            occ_member *members, const entry *index, size_t count)
 {
     occonfig_value *listed = NULL;
     occ_member *kept = &members[(uint32_t)index[0]];
@@ -133,6 +133,7 @@ static bool fold_equal_keys(occonfig_value *duplicates, occ_arena *arena, occ_me
         }
         *kept = *next;
         next->key.type = OCCONFIG_TYPE_ABSENT;
+        ++*blanked;
     }
     if (listed)
         qsort(listed, duplicates->len, sizeof *listed, compare_positions);
@@ -150,16 +151,19 @@ static bool make_indexed(occonfig_value *map, occ_arena *arena, const occ_member
 
     *duplicates = (occonfig_value){.type = OCCONFIG_TYPE_LIST};
     occ_member *members = memcpy(duplicates + 1, given, count * sizeof *given);
-    if (!fold_equal_keys(duplicates, arena, members, make_index(members, count, spare), count))
+    const entry *index = make_index(members, count, spare);
+    size_t blanked = 0;
+    if (!fold_equal_keys(&blanked, duplicates, arena, members, index, count))
         return false;
 
-    size_t len = 0;
-    for (size_t i = 0; i < count; i++) {
-        if (members[i].key.type != OCCONFIG_TYPE_ABSENT)
-            members[len++] = members[i];
-    }
-    if (len < count)
+    size_t len = count - blanked;
+    if (blanked) {
+        for (size_t from = 0, to = 0; from < count; from++) {
+            if (members[from].key.type != OCCONFIG_TYPE_ABSENT)
+                members[to++] = members[from];
+        }
         make_index(members, len, spare);
+    }
     *map = (occonfig_value){
         .members = members, .type = OCCONFIG_TYPE_MAP, .flag = duplicates->len > 0, .len = len};
     return true;

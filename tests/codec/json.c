@@ -1,5 +1,7 @@
 #include <stdlib.h>
 
+#include <stdio.h>
+
 #include "base/scan.h"
 #include "codec/codec.h"
 #include "test.h"
@@ -98,6 +100,43 @@ TEST(positions_survive_long_lines_and_long_files)
         memset(text + 1, '\n', line - 1);
         ck_assert_uint_eq(occonfig_value_line(occonfig_value_at(test_value(text), 0)), line);
         ck_assert_uint_eq(occonfig_value_column(occonfig_value_at(test_value(text), 0)), column);
+    }
+}
+
+/* Positions are counted on from an earlier one, across the columns at which their packing changes.
+ */
+TEST_TIMES(every_token_has_its_place, 4)
+{
+    enum {
+        COUNT = 9000
+    };
+    static const struct {
+        const char *text;
+        size_t columns;
+    } tokens[] = {{"1", 1}, {"[]", 2}, {"\"ab\"", 4}, {"\"\xC3\xA9\\n\"", 5}, {"{\"k\":0}", 7}};
+    static size_t lines[COUNT], columns[COUNT];
+    char *text = test_format("[%*s", 12 * COUNT, ""), *at = text + 1;
+    size_t line = 1, column = 2, first_line = _i % 2 ? 20 : 1;
+
+    for (size_t i = 0; i < COUNT; i++) {
+        for (; line < first_line || (_i >= 2 && test_random(150) == 0); line++) {
+            *at++ = '\n';
+            column = 1;
+        }
+        size_t spaces = test_random(2), token = test_random(OCC_COUNT(tokens));
+        column += spaces;
+        at += spaces;
+        lines[i] = line;
+        columns[i] = line >= 16 && column >= 1 << 14 ? 0 : column; /* too far in both */
+        at += sprintf(at, "%s%c", tokens[token].text, i + 1 < COUNT ? ',' : ']');
+        column += tokens[token].columns + 1;
+    }
+
+    const occonfig_value *list = test_value(text);
+    for (size_t i = 0; i < COUNT; i++) {
+        const occonfig_value *item = occonfig_value_at(list, i);
+        if (occonfig_value_line(item) != lines[i] || occonfig_value_column(item) != columns[i])
+            ck_abort_msg("item %zu is not at %zu:%zu", i, lines[i], columns[i]);
     }
 }
 
