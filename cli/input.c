@@ -40,6 +40,8 @@ occonfig_code cli_read(char **text, size_t *len, const char *path, occonfig_erro
     *len = 0;
 
     FILE *stream = is_stdin(path) ? stdin : fopen(path, "rbe");
+    if (stream && stream != stdin)
+        setbuf(stream, NULL); /* it is read in large pieces, so a buffer only costs */
     int fault = stream ? read_stream(text, len, stream) : errno;
     if (stream && stream != stdin)
         fclose(stream);

@@ -87,6 +87,21 @@ void cli_print_data(const char *text, size_t len)
     write_escaped(stdout, text, SIZE_MAX, 0, true);
 }
 
+/* Asked once for each of the two streams, since a report changes style several times a line. */
+static bool takes_color(FILE *stream)
+{
+    static occonfig_bool answers[2];
+    occonfig_bool *answer = &answers[stream == stderr];
+
+    if (!answer->present) {
+        int write_fault = errno; /* for main() to name, and isatty() would overwrite it */
+        const char *no_color = getenv("NO_COLOR");
+        *answer = (occonfig_bool){true, (!no_color || !*no_color) && isatty(fileno(stream))};
+        errno = write_fault;
+    }
+    return answer->value;
+}
+
 void cli_set_style(FILE *stream, cli_style style)
 {
     static const char *const codes[] = {[CLI_PLAIN] = "0",
@@ -94,12 +109,9 @@ void cli_set_style(FILE *stream, cli_style style)
                                         [CLI_RED] = "1;31",
                                         [CLI_YELLOW] = "1;33",
                                         [CLI_GREEN] = "1;32"};
-    const char *no_color = getenv("NO_COLOR");
-    int write_fault = errno; /* for main() to name, and isatty() would overwrite it */
 
-    if ((!no_color || !*no_color) && isatty(fileno(stream)))
+    if (takes_color(stream))
         fprintf(stream, "\033[%sm", codes[style]);
-    errno = write_fault;
 }
 
 OCCONFIG_PRINTF(3, 0)

@@ -1,4 +1,5 @@
 /* Working on the files side by side, with the results in order. */
+#include <malloc.h>
 #include <pthread.h>
 #include <sched.h>
 #include <time.h>
@@ -9,6 +10,7 @@ enum {
     MAX_WORKERS = 16,
     FILES_PER_WORKER = 8, /* fewer are not worth a thread */
     LEAD = 64,            /* how many files the workers may be ahead of the output */
+    HEAP_STEP = 16 << 20, /* a thread's heap would grow by pages, each time stopping the others */
     QUIET_MS = 500,       /* before progress is first shown */
     REFRESH_MS = 100,
 };
@@ -103,6 +105,8 @@ void cli_crew_run(cli_batch *batch, const cli_step *step)
     progress_line progress = {.enabled = batch->shows_progress, .due_ms = now_ms() + QUIET_MS};
     pthread_t helpers[MAX_WORKERS];
     size_t started = 0, wanted = helper_count(batch->len);
+    if (wanted)
+        mallopt(M_TOP_PAD, HEAP_STEP);
     while (started < wanted && pthread_create(&helpers[started], NULL, work, &crew) == 0)
         started++;
 
@@ -110,7 +114,8 @@ void cli_crew_run(cli_batch *batch, const cli_step *step)
         cli_job *job = &batch->jobs[i];
         pthread_mutex_lock(&crew.lock);
         crew.reported = i;
-        pthread_cond_broadcast(&crew.changed);
+        if (i % (LEAD / 2) == 0) /* a worker that is woken for each file gets little done */
+            pthread_cond_broadcast(&crew.changed);
         while (!job->done)
             work_or_wait(&crew);
         pthread_mutex_unlock(&crew.lock);

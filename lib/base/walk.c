@@ -75,6 +75,15 @@ static occonfig_code report_errno(tree_walk *walk, int errnum)
 
 static occonfig_code visit_entry(tree_walk *walk, unsigned depth);
 
+static occonfig_code visit_child(tree_walk *walk, const struct dirent *entry, unsigned depth)
+{
+    if (walk->path.failed)
+        return occ_fail_nomem(walk->error);
+    if (entry->d_type == DT_REG) /* nearly all, and they need no stat() */
+        return walk->visit(occ_buffer_text(&walk->path), NULL, walk->data, walk->error);
+    return visit_entry(walk, depth);
+}
+
 static occonfig_code visit_children(tree_walk *walk, unsigned depth)
 {
     struct dirent **entries;
@@ -91,7 +100,7 @@ static occonfig_code visit_children(tree_walk *walk, unsigned depth)
         if (code == OCCONFIG_OK) {
             walk->path.len = base;
             occ_buffer_puts(&walk->path, entries[i]->d_name);
-            code = walk->path.failed ? occ_fail_nomem(walk->error) : visit_entry(walk, depth + 1);
+            code = visit_child(walk, entries[i], depth + 1);
         }
         free(entries[i]);
     }
