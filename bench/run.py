@@ -96,6 +96,9 @@ class Bench:
                 "json": ours("decode", sample.json),
                 "go json": go("decode", sample.json),
                 "json-c": bare("json-c", sample.json, len(sample.value)),
+                "simdjson": self_timed(
+                    self.program("simdjson", sample.json), lambda got: got == sample.value
+                ),
                 "out": ours("encode", sample.json),
                 "go out": go("encode", sample.json),
                 "yaml": ours("decode", sample.yaml),
@@ -107,6 +110,7 @@ class Bench:
         for work, file, mine, peer, theirs, target in [
             ("JSON to typed", sample.json, "json", "Go", "go json", Target(10)),
             ("JSON to typed", sample.json, "json", "bare json-c", "json-c", None),
+            ("JSON to typed", sample.json, "json", "bare simdjson", "simdjson", Target(1.3, True)),
             ("typed to JSON", sample.json, "out", "Go", "go out", Target(5)),
             ("YAML to typed", sample.yaml, "yaml", "Go", "go yaml", Target(20)),
             ("YAML to typed", sample.yaml, "yaml", "bare libyaml", "libyaml", Target(4)),

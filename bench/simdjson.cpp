@@ -27,5 +27,6 @@ int main(int argc, char **argv)
     bench_require(argc == 2, "usage: simdjson FILE");
     bench_require(!simdjson::padded_string::load(argv[1]).get(work.text), "cannot read the input");
     double nanoseconds = bench_nanoseconds(parse, &work);
-    std::printf("{\"ns\": %.1f, \"result\": %s}\n", nanoseconds, simdjson::minify(work.root).c_str());
+    std::printf("{\"ns\": %.1f, \"result\": %s}\n", nanoseconds,
+                simdjson::minify(work.root).c_str());
 }

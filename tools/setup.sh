@@ -128,8 +128,9 @@ need_test_tools() {
 
 need_lint_tools() {
     need_build_tools
-    need_packages abigail-tools ca-certificates clang-format clang-tidy git mypy python3-hatchling \
-        python3-pytest python3-tomli python3-typeshed python3-venv python3-yaml shellcheck
+    need_packages abigail-tools ca-certificates clang-format clang-tidy git libsimdjson-dev mypy \
+        python3-hatchling python3-pytest python3-tomli python3-typeshed python3-venv python3-yaml \
+        shellcheck
     need_go
     if [ ! -x "$RUFF_HOME/bin/ruff" ]; then
         "$PYTHON" -m venv "$RUFF_HOME"
