@@ -19,7 +19,7 @@ declare -A RPM_NAMES=(
     [libmicrohttpd-dev]=libmicrohttpd-devel [libssl-dev]=openssl-devel [libyaml-dev]=libyaml-devel
     [locales]=glibc-locale-source [mypy]=python3-mypy [pkg-config]=pkgconf-pkg-config
     [python3-typeshed]='' [python3-venv]='' [python3-yaml]=python3-pyyaml [rpm]=rpm-build
-    [shellcheck]=ShellCheck [xz-utils]=xz
+    [libsimdjson-dev]=simdjson-devel [shellcheck]=ShellCheck [xz-utils]=xz
 )
 
 as_root() { # COMMAND...

@@ -125,10 +125,10 @@ TEST_TIMES(every_token_has_its_place, 4)
         }
         size_t spaces = test_random(2), token = test_random(OCC_COUNT(tokens));
         column += spaces;
-        at += spaces;
         lines[i] = line;
         columns[i] = line >= 16 && column >= 1 << 14 ? 0 : column; /* too far in both */
-        at += sprintf(at, "%s%c", tokens[token].text, i + 1 < COUNT ? ',' : ']');
+        at +=
+            sprintf(at, "%*s%s%c", (int)spaces, "", tokens[token].text, i + 1 < COUNT ? ',' : ']');
         column += tokens[token].columns + 1;
     }
 
