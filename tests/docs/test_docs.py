@@ -2,14 +2,18 @@
 
 import os
 import re
+import shutil
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
+from cluster import program
 
 ROOT = Path(__file__).resolve().parents[2]
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md")])
+
+README_SHELL = "".join(re.findall(r"^```sh\n(.*?)^```", (ROOT / "README.md").read_text(), re.M | re.S))
 
 
 def blocks(language):
@@ -73,6 +77,15 @@ def test_python_example(source, sample_cluster, python_path, tmp_path):
     ]
     environment = {**os.environ, "PYTHONPATH": python_path}
     subprocess.run(command, cwd=ROOT, env=environment, check=True, timeout=60)
+
+
+@pytest.mark.parametrize("line", re.findall(r"^occonfig (?!.*a\.out).*", README_SHELL, re.M))
+def test_a_command_of_the_readme(line, build_dir, tmp_path):
+    shutil.copytree(ROOT / "examples/cluster", tmp_path / "examples/cluster")
+    shutil.make_archive(tmp_path / "must-gather", "gztar", ROOT / "examples", "cluster")
+    path = [build_dir / "cli", Path(program("oc")).parent, os.environ["PATH"]]
+    environment = {**os.environ, "PATH": os.pathsep.join(map(str, path))}
+    subprocess.run(line, shell=True, cwd=tmp_path, env=environment, check=True, timeout=120)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
