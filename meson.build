@@ -1,7 +1,7 @@
 project(
   'occonfig',
   'c',
-  version: '1.0.0',
+  version: '1.1.0',
   license: 'Apache-2.0',
   meson_version: '>=0.63',
   default_options: [

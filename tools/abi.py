@@ -18,6 +18,7 @@ from schemagen.ledger import Ledger
 
 ROOT = Path(__file__).resolve().parent.parent
 LIBRARIES = ("libocconfig", "libocconfig-kube", "libocconfig-operand", "libocconfig-serve")
+INLINE_HEADERS = {"cleanup.h", "openssl.h"}
 FIXED_STRUCTS = ("occonfig_bool", "occonfig_int", "occonfig_int_or_string", "occonfig_need")
 NOTICE = "/* Frozen by tools/abi.py: what level {} promises. It must compile for ever. */"
 
@@ -43,8 +44,9 @@ def run(*command: str | Path, source: str = "") -> str:
 
 
 def includes(root: Path) -> list[str]:
+    """All but the headers that are only inline code, which a program compiles for itself."""
     headers = sorted(path.relative_to(root / "include") for path in root.glob("include/**/*.h"))
-    return [f"#include <{header}>" for header in headers]
+    return [f"#include <{header}>" for header in headers if header.name not in INLINE_HEADERS]
 
 
 def type_of(declaration: Declaration) -> str:

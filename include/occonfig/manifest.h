@@ -38,11 +38,11 @@ typedef struct occonfig_manifest {
 } occonfig_manifest;
 
 typedef struct occonfig_manifests {
+    size_t documents; /* that are not empty */
+    size_t skipped;   /* documents that are not objects; or 1, if the whole file is skipped */
+    const occonfig_strings *warnings; /* of nested text that mentions the group but is not YAML */
     size_t len;
     const occonfig_manifest *const *items; /* in the order of the text */
-    size_t documents;                      /* that are not empty */
-    size_t skipped; /* documents that are not objects; or 1, if the whole file is skipped */
-    const occonfig_strings *warnings; /* of nested text that mentions the group but is not YAML */
 } occonfig_manifests;
 
 typedef struct occonfig_manifest_options {

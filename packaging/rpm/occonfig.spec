@@ -2,7 +2,7 @@
 %bcond_without python
 
 Name:           occonfig
-Version:        1.0.0
+Version:        1.1.0
 Release:        1%{?dist}
 Summary:        Read, check and explain OpenShift's cluster configuration
 License:        Apache-2.0
@@ -155,5 +155,8 @@ export OCCONFIG_SYSTEM_LIBRARIES=1
 %endif
 
 %changelog
+* Fri Dec 25 2026 Occonfig maintainers <maintainers@users.noreply.occonfig.example> - 1.1.0-1
+- ABI level 2: the controller loop, OpenShift's own checks, packed archives and libocconfig-serve
+
 * Fri Dec 25 2026 Occonfig maintainers <maintainers@users.noreply.occonfig.example> - 1.0.0-1
 - First package
