@@ -44,10 +44,12 @@ __attribute__((noinline)) static const char *skip_space(occ_json_reader *reader,
 /* Moves to the next token, and returns its first byte, or zero at the end. */
 static inline char peek(occ_json_reader *reader, const char **at)
 {
-    if (OCC_LIKELY(*at<reader->stretch_end &&* * at> ' '))
-        return **at;
-    *at = skip_space(reader, *at);
-    return *at < reader->end ? **at : '\0';
+    const char *next = *at;
+
+    if (OCC_LIKELY((next < reader->stretch_end) && *next > ' '))
+        return *next;
+    *at = next = skip_space(reader, next);
+    return next < reader->end ? *next : '\0';
 }
 
 /* Of the token that was peeked at. */

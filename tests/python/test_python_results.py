@@ -61,7 +61,7 @@ def test_every_function_of_the_library_is_used():
         r"|occonfig_(fake_respond|http_response_next)"  # Server speaks HTTP for Python
         r"|occonfig_object_(from_value|patch|set|set_(bool|int|string))"
         r"|occonfig_(loop_run|object_(format|has)|time_format(_micro)?)"
-        r"|occonfig_(is_manifest_path|kube_is_in_pod|objects_to_list)"  # for the command
+        r"|occonfig_(manifest_files_match|kube_is_in_pod|objects_to_list)"  # for the command
     )
     unused = declared - set(re.findall(r"occonfig_\w+", source))
     assert [name for name in unused if not has_python_form.fullmatch(name)] == []
