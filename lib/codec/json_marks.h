@@ -12,13 +12,9 @@
 
 #include "base/scan.h"
 
-enum {
-    OCC_MARKS_REACH = 56, /* the marks that one load of a word is sure to hold */
-};
-
 typedef struct occ_marks {
-    const char *text;
-    unsigned char *bits; /* for free(); the end of the text is marked too */
+    uintptr_t to_next_offset; /* from a byte's address to the offset of the byte after it */
+    unsigned char *bits;      /* for free(); the end of the text is marked too */
     size_t count;
 } occ_marks;
 
@@ -46,28 +42,28 @@ static inline bool occ_marks_make(occ_marks *marks, const char *text, size_t len
     }
     words[whole] = htole64(occ_special_bits(memcpy(tail, text + 64 * whole, len % 64)));
     words[whole + 1] = UINT64_MAX;
-    *marks = (occ_marks){text, (unsigned char *)words, count};
+    *marks = (occ_marks){1 - (uintptr_t)text, (unsigned char *)words, count};
     return true;
 }
 
-/* How far it is from `at` to the next mark, or OCC_MARKS_REACH if that is nearer. */
-static inline size_t occ_marks_distance(const occ_marks *marks, const char *at)
+/* The marks of at least 56 bytes after `at`, the first in the lowest bit. */
+static inline uint64_t occ_marks_after(const occ_marks *marks, const char *at)
 {
-    size_t offset = (size_t)(at - marks->text);
+    size_t offset = (uintptr_t)at + marks->to_next_offset;
     uint64_t bits;
 
     memcpy(&bits, marks->bits + offset / 8, sizeof bits);
-    return (unsigned)__builtin_ctzll(le64toh(bits) >> offset % 8 | (uint64_t)1 << OCC_MARKS_REACH);
+    return le64toh(bits) >> offset % 8;
 }
 
-/* As occ_skip_plain(). */
+/* As occ_skip_plain(), anywhere past the text's first byte. */
 static inline const char *occ_marks_next(const occ_marks *marks, const char *at)
 {
-    size_t distance;
+    uint64_t bits;
 
-    while ((distance = occ_marks_distance(marks, at)) == OCC_MARKS_REACH)
-        at += OCC_MARKS_REACH;
-    return at + distance;
+    while (!(bits = occ_marks_after(marks, at - 1)))
+        at += 56;
+    return at + __builtin_ctzll(bits);
 }
 
 #endif

@@ -59,20 +59,21 @@ static inline uint32_t position_at(const occ_json_reader *reader, const char *at
 }
 
 /* Most strings are short and plain. Copying a fixed block and keeping what is needed of it saves
- * them a call to memcpy(). */
-static OCC_ALWAYS_INLINE const char *read_string(occonfig_value *node, occ_json_reader *reader,
-                                                 const char *at)
+ * them a call to memcpy(). NULL, with no fault, for any other. */
+static OCC_ALWAYS_INLINE const char *read_short_string(occonfig_value *node,
+                                                       occ_json_reader *reader, const char *at)
 {
+    uint64_t marks = occ_marks_after(&reader->marks, at);
     uint32_t position = position_at(reader, at);
-    size_t len = occ_marks_distance(&reader->marks, at + 1);
     occ_arena *arena = reader->arena;
     char *copy = arena->bottom;
 
-    if (OCC_UNLIKELY(at >= reader->stretch_end || at[1 + len] != '"' ||
-                     arena->top - copy < BLOCK)) {
-        *node = (occonfig_value){.position = position};
-        return occ_json_read_string(node, reader, at);
-    }
+    if (OCC_UNLIKELY(at >= reader->stretch_end || !marks || arena->top - copy < BLOCK))
+        return NULL;
+    size_t len = (size_t)__builtin_ctzll(marks);
+    if (OCC_UNLIKELY(at[1 + len] != '"'))
+        return NULL;
+
     arena->bottom = copy + len + 1;
     OCC_MARK_USED(copy, BLOCK);
     memcpy(copy, at + 1, BLOCK / 2);
@@ -85,6 +86,17 @@ static OCC_ALWAYS_INLINE const char *read_string(occonfig_value *node, occ_json_
                              .len = len,
                              .position = position};
     return at + len + 2;
+}
+
+static OCC_ALWAYS_INLINE const char *read_string(occonfig_value *node, occ_json_reader *reader,
+                                                 const char *at)
+{
+    const char *next = read_short_string(node, reader, at);
+
+    if (OCC_LIKELY(next))
+        return next;
+    *node = (occonfig_value){.position = position_at(reader, at)};
+    return occ_json_read_string(node, reader, at);
 }
 
 /* Reads the colon too. */
