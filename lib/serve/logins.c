@@ -4,8 +4,6 @@
 #include <strings.h>
 #include <sys/stat.h>
 
-#include <occonfig/parse.h>
-
 #include "base/file.h"
 #include "codec/codec.h"
 #include "fake/wire/wire.h"
@@ -17,6 +15,7 @@
 enum {
     TOKEN_BYTES = 24,
     TOKEN_LEN = 2 * TOKEN_BYTES,
+    MAX_KUBECONFIG_BYTES = 1 << 16, /* far more than one of ours has */
 };
 
 /* It never changes once it is in the list. */
@@ -135,55 +134,80 @@ static void put_kubeconfig(occ_builder *builder, const char *url, const char *au
     occ_close(builder);
 }
 
-static occonfig_code save(const char *path, const occonfig_server *server, const char *token,
-                          const char *namespace_, occonfig_error **error)
+static occonfig_code add_kubeconfig(occ_buffer *text, const char *url, const char *authority,
+                                    const char *token, const char *namespace_,
+                                    occonfig_error **error)
 {
     occ_arena arena = {0};
     occ_builder builder = {.arena = &arena};
-    occ_buffer authority = {0}, text = {0};
     const occonfig_value *root;
 
-    occ_base64_encode(&authority, server->tls.authority, strlen(server->tls.authority));
-    put_kubeconfig(&builder, server->url, occ_buffer_text(&authority), token, namespace_);
+    put_kubeconfig(&builder, url, authority, token, namespace_);
     occonfig_code code = occ_builder_finish(&root, &builder, error);
-    if (code == OCCONFIG_OK) {
-        occ_encode(&text, root, OCCONFIG_FORMAT_YAML);
-        code = authority.failed || text.failed
-                   ? occ_fail_nomem(error)
-                   : occ_file_write_private(path, text.data, text.len, error);
-    }
+    if (code == OCCONFIG_OK)
+        occ_encode(text, root, OCCONFIG_FORMAT_YAML);
+    occ_arena_free(&arena);
+    return code == OCCONFIG_OK && text->failed ? occ_fail_nomem(error) : code;
+}
+
+static occonfig_code save(const char *path, const occonfig_server *server, const char *token,
+                          const char *namespace_, occonfig_error **error)
+{
+    occ_buffer authority = {0}, text = {0};
+
+    occ_base64_encode(&authority, server->tls.authority, strlen(server->tls.authority));
+    occonfig_code code = authority.failed
+                             ? occ_fail_nomem(error)
+                             : add_kubeconfig(&text, server->url, occ_buffer_text(&authority),
+                                              token, namespace_, error);
+    if (code == OCCONFIG_OK)
+        code = occ_file_write_private(path, text.data, text.len, error);
     occ_buffer_free(&authority);
     occ_buffer_free(&text);
+    return code;
+}
+
+/* Adds the kubeconfig that a server would write with the settings of `old`, if any would. */
+static occonfig_code add_rewritten(occ_buffer *text, const occ_buffer *old, occonfig_error **error)
+{
+    occ_arena arena = {0};
+    const occonfig_value *documents;
+    occonfig_code code = occ_decode(&documents, &arena, old->data, old->len, NULL, NULL);
+    const occonfig_value *root = code == OCCONFIG_OK ? occonfig_value_find(documents, "/0") : NULL;
+    const char *url = occ_string_at(root, "/clusters/0/cluster/server");
+    const char *token = occ_string_at(root, "/users/0/user/token");
+
+    code = code == OCCONFIG_ENOMEM ? occ_fail_nomem(error) : OCCONFIG_OK;
+    if (occ_starts_with(url, "https://127.0.0.1:") && token && strlen(token) == TOKEN_LEN)
+        code = add_kubeconfig(text, url,
+                              occ_string_at(root, "/clusters/0/cluster/certificate-authority-data"),
+                              token, occ_string_at(root, "/contexts/0/context/namespace"), error);
     occ_arena_free(&arena);
     return code;
 }
 
-static bool is_of_another_cluster(const occonfig_value *kubeconfig)
-{
-    size_t clusters = occonfig_value_len(occonfig_value_get(kubeconfig, "clusters"));
-    const char *first = occonfig_value_string(occonfig_value_find(kubeconfig, "/clusters/0/name"));
-
-    if (clusters)
-        return clusters > 1 || !occ_streq(first, ENTRY);
-    return occonfig_value_len(occonfig_value_get(kubeconfig, "users")) > 0;
-}
-
-/* A slip such as ~/.kube/config must not cost anyone their credentials. */
+/* A slip such as ~/.kube/config must not cost anyone their credentials, and any byte that we did
+ * not write may be one. */
 static occonfig_code check_replaceable(const char *path, occonfig_error **error)
 {
-    const occonfig_object *old;
+    occ_buffer old = {0}, own = {0};
+    occonfig_code code = OCCONFIG_OK;
     struct stat about;
 
-    if (stat(path, &about) != 0 || !S_ISREG(about.st_mode))
+    if (stat(path, &about) != 0 || !S_ISREG(about.st_mode) || about.st_size == 0)
         return OCCONFIG_OK;
-    if (occonfig_load(&old, path, NULL, NULL) == OCCONFIG_ENOMEM)
-        return occ_fail_nomem(error);
-    bool is_foreign = is_of_another_cluster(occonfig_object_value(old));
-    occonfig_object_unref(old);
-    if (is_foreign)
-        return occ_fail_at(error, OCCONFIG_EEXISTS, &(occ_place){.file = path},
-                           "this is the kubeconfig of another cluster, so it is not replaced");
-    return OCCONFIG_OK;
+    if (about.st_size <= MAX_KUBECONFIG_BYTES)
+        code = occ_file_read(&old, path, MAX_KUBECONFIG_BYTES, error);
+    if (code == OCCONFIG_OK && old.len)
+        code = add_rewritten(&own, &old, error);
+    bool is_own = own.len && own.len == old.len && memcmp(own.data, old.data, own.len) == 0;
+    occ_buffer_free(&old);
+    occ_buffer_free(&own);
+    if (code != OCCONFIG_OK || is_own)
+        return code;
+    return occ_fail_at(error, OCCONFIG_EEXISTS, &(occ_place){.file = path},
+                       "this is not a kubeconfig as occonfig wrote it, so it is not replaced: "
+                       "remove it, or name another file");
 }
 
 occonfig_code occonfig_server_write_kubeconfig(occonfig_server *server, const char *path,

@@ -77,26 +77,33 @@ def test_the_kubeconfig_is_private_and_stands_alone(occonfig, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "entries",
+    "change",
     [
-        {"clusters": [{"name": "production"}]},
-        {"clusters": [{"name": "occonfig"}, {"name": "production"}]},
-        {"users": [{"name": "ann", "user": {"token": "precious"}}]},
+        lambda own: "clusters: [{name: production}]",
+        lambda own: "users: [{name: ann, user: {token: precious}}]",
+        lambda own: "users:\n\t- {name: ann, user: {token: precious}}",
+        lambda own: "-----BEGIN PRIVATE KEY-----\nAAAA\n-----END PRIVATE KEY-----\n",
+        lambda own: "password: precious",
+        lambda own: own + "---\n" + own,
+        lambda own: own + "# password: precious\n",
+        lambda own: own.replace("users:\n", "users:\n- {name: ann, user: {token: precious}}\n"),
+        lambda own: own.replace("token: ", "token: precious"),
+        lambda own: own.replace("127.0.0.1", "api.example.com"),
     ],
 )
-def test_the_kubeconfig_of_another_cluster_is_not_replaced(occonfig, tmp_path, entries):
-    kubeconfig = tmp_path / "config"
-    write(kubeconfig, entries)
-    refusal = occonfig("serve", "--write-kubeconfig", kubeconfig, "--", "true", status=2).stderr
-    assert f"{kubeconfig}: this is the kubeconfig of another cluster" in refusal
-    assert json.loads(kubeconfig.read_text()) == entries
+def test_a_file_that_it_did_not_write_is_not_replaced(occonfig, tmp_path, change):
+    path = tmp_path / "config"
+    occonfig("serve", "--write-kubeconfig", path, "--", "true")
+    path.write_text(text := change(path.read_text()))
+    refusal = occonfig("serve", "--write-kubeconfig", path, "--", "true", status=2).stderr
+    assert f"{path}: this is not a kubeconfig as occonfig wrote it" in refusal
+    assert path.read_text() == text
 
 
-@pytest.mark.parametrize("text", ["", "{not YAML"])
-def test_a_placeholder_for_the_kubeconfig_is_replaced(occonfig, tmp_path, text):
-    write(tmp_path / "config", text)
-    occonfig("serve", "--write-kubeconfig", tmp_path / "config", "--", "true")
-    assert "token" in (tmp_path / "config").read_text()
+def test_an_empty_file_is_replaced(occonfig, tmp_path):
+    (path := tmp_path / "config").touch()
+    occonfig("serve", "--write-kubeconfig", path, "--", "true")
+    assert "token" in path.read_text()
 
 
 def test_only_what_follows_two_dashes_is_run(occonfig):
