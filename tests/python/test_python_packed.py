@@ -1,5 +1,6 @@
 """The standard library's unpacking gives what the directory gives."""
 
+import gzip
 import os
 import random
 import threading
@@ -60,6 +61,19 @@ def test_a_tar_file_that_ends_between_two_files(tmp_path):
     whole = packed({"a.yaml": (SAMPLE / "proxy.yaml").read_text(), "b.log": "b"}, "tar")
     (tmp_path / "cut").write_bytes(whole[:1024])
     assert "cut short" in oc.open_archive(tmp_path / "cut").archive_summary.faults[0].message
+
+
+@pytest.mark.parametrize("text", [b"", b"a: 1\n", b"a: 1\n" * 1000], ids=len)
+def test_compressed_text_is_no_archive(tmp_path, text):
+    (tmp_path / "a.gz").write_bytes(gzip.compress(text))
+    with pytest.raises(oc.UnsupportedError, match=r"\(gzip\), but no tar archive is found in it"):
+        oc.open_archive(tmp_path / "a.gz")
+
+
+def test_an_archive_that_is_cut_in_its_first_header(tmp_path):
+    (tmp_path / "cut").write_bytes(packed(must_gather(), "tar.gz")[:60])
+    with pytest.raises(oc.FileError, match="cut short"):
+        oc.open_archive(tmp_path / "cut")
 
 
 def test_refusals(tmp_path):

@@ -50,7 +50,7 @@ def offer(pack: Pointer, path: str, size: int, opener: Callable[[], IO[bytes] | 
             call(lib.occonfig_pack_add, pack, ffi.from_buffer(data), len(data))
 
 
-def fill_from_tar(pack: Pointer, file: IO[bytes], compression: str) -> None:
+def fill_from_tar(pack: Pointer, file: IO[bytes], compression: str, path: str) -> None:
     import bz2
     import gzip
     import lzma
@@ -66,6 +66,11 @@ def fill_from_tar(pack: Pointer, file: IO[bytes], compression: str) -> None:
             except tarfile.EOFHeaderError:  # type: ignore[attr-defined]
                 raise
             except tarfile.HeaderError as cause:
+                if archive.offset == 0 and compression != "tar":
+                    raise UnsupportedError(
+                        f"{path}: this is compressed ({compression}), but no tar archive is found"
+                        " in it: unpack it first"
+                    ) from None
                 raise tarfile.ReadError(cause) from None
 
     openers: dict[str, Any] = {"gzip": gzip.open, "xz": lzma.open, "bzip2": bz2.open}
@@ -117,7 +122,7 @@ def pack_of(path: str, groups: Iterable[str] | None) -> Pointer | None:
         elif form == "zip":
             fill_from_zip(pack, file)
         else:
-            fill_from_tar(pack, whole, form)
+            fill_from_tar(pack, whole, form, path)
         return pack
 
 
