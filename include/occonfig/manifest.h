@@ -40,7 +40,7 @@ typedef struct occonfig_manifest {
 typedef struct occonfig_manifests {
     size_t documents; /* that are not empty */
     size_t skipped;   /* documents that are not objects; or 1, if the whole file is skipped */
-    const occonfig_strings *warnings; /* of nested text that mentions the group but is not YAML */
+    const occonfig_strings *warnings; /* of nested text, patches and branches left unchecked */
     size_t len;
     const occonfig_manifest *const *items; /* in the order of the text */
 } occonfig_manifests;

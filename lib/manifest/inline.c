@@ -1,7 +1,6 @@
 /* YAML inside a string, and where its nodes stand in the file. */
 #include "codec/codec.h"
 #include "manifest/search.h"
-#include "value/builder.h"
 
 enum {
     MAX_RESULT_BYTES = 256 << 20, /* aliases can repeat what is nested a million times */
@@ -74,6 +73,8 @@ static void move_tree(const occonfig_value *value, shift by)
         shifted(occonfig_value_line(value), occonfig_value_column(value), by);
     OCC_EACH_ITEM (item, value)
         move_tree(item, by);
+    OCC_EACH_ITEM (key, occ_map_duplicates(value))
+        move_tree(key, by);
     OCC_EACH_MEMBER (member, value) {
         move_tree(&member->key, by);
         move_tree(&member->value, by);
@@ -82,29 +83,41 @@ static void move_tree(const occonfig_value *value, shift by)
 
 /* Reading */
 
+static occ_place place_at(const occ_search *search, uint32_t position)
+{
+    occonfig_value at = {.type = OCCONFIG_TYPE_NULL, .position = position};
+    return occ_place_of(search->file, &at, NULL);
+}
+
+void occ_warn_at(occ_search *search, uint32_t position, const char *text)
+{
+    occ_place place = place_at(search, position);
+    occonfig_error *warning = NULL;
+    occ_error_store(&warning, OCCONFIG_ESYNTAX, &place, "%s", text);
+    const char *kept = occ_graft_format(&search->graft, "%s", occonfig_error_message(warning));
+    occ_buffer_add(&search->warnings, &kept, sizeof kept);
+    search->graft.failed |= occonfig_error_code(warning) == OCCONFIG_ENOMEM;
+    occonfig_error_free(warning);
+}
+
 static occonfig_code report(occ_search *search, const occonfig_error *fault, shift by,
                             bool is_required)
 {
-    occonfig_value at = {.type = OCCONFIG_TYPE_NULL};
-    at.position = shifted(occonfig_error_line(fault), occonfig_error_column(fault), by);
-    occ_place place = occ_place_of(search->file, &at, NULL);
+    uint32_t position = shifted(occonfig_error_line(fault), occonfig_error_column(fault), by);
+    occ_place place = place_at(search, position);
     const char *cause = occonfig_error_message(fault);
     cause += strspn(cause, "0123456789: "); /* its place in the string */
     if (is_required)
         return occ_fail_at(search->error, OCCONFIG_ESYNTAX, &place, "the patch is not YAML: %s",
                            cause);
-
-    occonfig_error *warning = NULL;
-    occ_error_store(&warning, OCCONFIG_ESYNTAX, &place, "nested text is not checked: %s", cause);
-    const char *kept = occ_graft_format(&search->graft, "%s", occonfig_error_message(warning));
-    occ_buffer_add(&search->warnings, &kept, sizeof kept);
-    search->graft.failed |= occonfig_error_code(warning) == OCCONFIG_ENOMEM;
-    occonfig_error_free(warning);
+    occ_warn_at(search, position,
+                occ_graft_format(&search->graft, "nested text is not checked: %s", cause));
     return OCCONFIG_OK;
 }
 
-static occonfig_code decode(const occonfig_value **documents, occ_arena *arena, occ_span text,
-                            bool is_template, occonfig_error **error)
+/* `*left_out` is as from occ_add_without_actions(). */
+static occonfig_code decode(const occonfig_value **documents, size_t *left_out, occ_arena *arena,
+                            occ_span text, bool is_template, occonfig_error **error)
 {
     /* Quoted templates need no help, and JSON has braces side by side. */
     occonfig_code code =
@@ -112,7 +125,7 @@ static occonfig_code decode(const occonfig_value **documents, occ_arena *arena, 
     if (!is_template || code == OCCONFIG_OK)
         return code;
     occ_buffer plain = {0};
-    occ_add_without_actions(&plain, text);
+    *left_out = occ_add_without_actions(&plain, text);
     code = plain.failed || code == OCCONFIG_ENOMEM
                ? occ_fail_nomem(error)
                : occ_decode(documents, arena, plain.data, plain.len, NULL, error);
@@ -133,16 +146,19 @@ occonfig_code occ_read_inline(const occonfig_value **documents, occ_search *sear
     const occonfig_value *decoded;
     occonfig_error *fault = NULL;
     bool is_template = strstr(string->string, "{{") != NULL;
-    occonfig_code code =
-        decode(&decoded, &scratch, (occ_span){string->string, string->len}, is_template, &fault);
+    size_t left_out = 0;
+    occonfig_code code = decode(&decoded, &left_out, &scratch,
+                                (occ_span){string->string, string->len}, is_template, &fault);
     if (code == OCCONFIG_OK)
-        code = occ_value_copy(documents, search->arena, decoded, search->error);
+        code = occ_copy_as_written(documents, search, decoded, is_template ? NULL : decoded);
     else if (code == OCCONFIG_ENOMEM)
         code = occ_fail_nomem(search->error);
     else
         code = report(search, fault, by, is_required && !is_template);
     occonfig_error_free(fault);
     occ_arena_free(&scratch);
+    if (*documents && left_out)
+        occ_warn_at(search, shifted(left_out, 1, by), OCC_BRANCH_LEFT_OUT);
     if (*documents)
         move_tree(*documents, by);
     return code;

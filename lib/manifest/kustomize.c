@@ -2,7 +2,6 @@
 #include <errno.h>
 #include <stdlib.h>
 
-#include "codec/codec.h"
 #include "formats/checks.h"
 #include "manifest/search.h"
 #include "object/object.h"
@@ -41,8 +40,26 @@ bool occ_read_kustomize_target(occ_target *target, occ_graft *graft, const occon
 
 /* Files */
 
-/* The kustomization's entry for the patch at that relative path, or NULL. */
-static const occonfig_value *entry_for(const occonfig_value *kustomization, const char *path)
+static void note_entry(occ_search *search, const occonfig_value *entry)
+{
+    const occonfig_value *given = occonfig_value_get(entry, "target");
+    occ_graft *graft = &search->graft;
+    occ_target target;
+
+    if (occ_is_nothing(given)) {
+        search->listing.lacks_target = true;
+    } else if (!occ_read_kustomize_target(&target, graft, given)) {
+        search->listing.has_other_target = true;
+    } else {
+        if (target.name) /* it must outlive the kustomization */
+            target.name =
+                occ_graft_string(graft, occ_graft_format(graft, "%s", target.name->string));
+        occ_buffer_add(&search->listing.targets, &target, sizeof target);
+    }
+}
+
+/* Notes each of the kustomization's entries for the patch at that relative path. */
+static void note_entries(occ_search *search, const occonfig_value *kustomization, const char *path)
 {
     static const char lists[][22] = {"patches", "patchesJson6902", "patchesStrategicMerge"};
 
@@ -51,34 +68,9 @@ static const occonfig_value *entry_for(const occonfig_value *kustomization, cons
             const char *listed =
                 occ_string_at(entry, entry->type == OCCONFIG_TYPE_MAP ? "/path" : "");
             if (occ_streq(occ_starts_with(listed, "./") ? listed + 2 : listed, path))
-                return entry;
+                note_entry(search, entry);
         }
     }
-    return NULL;
-}
-
-/* With no target that is surely ours, each merge patch tells its own kind. Beside any target, its
- * name means nothing. */
-static occonfig_code add_patch_file(occ_search *search, const occonfig_value *given)
-{
-    const occonfig_value *patches;
-    occ_target target;
-    occonfig_code code =
-        occ_decode(&patches, search->arena, search->source.text, search->source.len, NULL, NULL);
-
-    if (code != OCCONFIG_OK) /* it is read again as any file, which reports the fault */
-        return code == OCCONFIG_ENOMEM ? occ_fail_nomem(search->error) : OCCONFIG_OK;
-    if (occ_read_kustomize_target(&target, &search->graft, given))
-        return occ_add_patches(search, patches, &target, NULL);
-    OCC_EACH_ITEM (patch, patches) {
-        bool is_ours = occ_is_ours(occ_string_at(patch, "/apiVersion"));
-        OCC_TRY(occ_search_value(
-            search,
-            given && is_ours ? occ_graft_set_in(&search->graft, patch, "metadata", "name", NULL)
-                             : patch,
-            NULL));
-    }
-    return OCCONFIG_OK;
 }
 
 /* Asks the kustomization of the directory that is the first `len` bytes of the file's path. */
@@ -92,14 +84,12 @@ static occonfig_code ask_directory(occ_search *search, const char *path, size_t 
             &kustomization, search,
             occ_graft_format(&search->graft, "%.*s/%s", (int)len, path, names[i])));
 
-    const occonfig_value *entry = entry_for(occonfig_object_value(kustomization), path + len + 1);
-    occonfig_code code =
-        entry ? add_patch_file(search, occonfig_value_get(entry, "target")) : OCCONFIG_OK;
+    note_entries(search, occonfig_object_value(kustomization), path + len + 1);
     occonfig_object_unref(kustomization);
-    return code;
+    return search->listing.targets.failed ? occ_fail_nomem(search->error) : OCCONFIG_OK;
 }
 
-occonfig_code occ_search_patch_file(occ_search *search)
+occonfig_code occ_find_listing(occ_search *search)
 {
     char *path = realpath(search->file, NULL);
     if (!path)
@@ -107,11 +97,28 @@ occonfig_code occ_search_patch_file(occ_search *search)
 
     occonfig_code code = OCCONFIG_OK;
     size_t len = strlen(path);
-    for (int i = 0; i < MAX_DIRECTORIES && len && !search->found.len && !code; i++) {
+    for (int i = 0; i < MAX_DIRECTORIES && len && !code; i++) {
         while (path[--len] != '/')
             continue;
         code = ask_directory(search, path, len);
     }
     free(path);
     return code;
+}
+
+occonfig_code occ_add_listed_patch(occ_search *search, const occonfig_value *patch)
+{
+    const occ_target *targets = (const void *)search->listing.targets.data;
+
+    for (size_t i = 0; i < search->listing.targets.len / sizeof *targets; i++) {
+        occ_target target = targets[i];
+        occonfig_value name;
+        if (target.name) { /* a finding can only point into this file */
+            name = *target.name;
+            name.position = patch->position;
+            target.name = &name;
+        }
+        OCC_TRY(occ_add_patch(search, patch, &target, NULL));
+    }
+    return OCCONFIG_OK;
 }

@@ -11,7 +11,7 @@ typedef struct manifest_list {
     occonfig_manifests manifests;
     occonfig_strings warnings;
     const occonfig_objects *documents;
-    bool masked, templated;
+    bool masked;
 } manifest_list;
 
 bool occ_keep_strings(occonfig_strings *strings, occ_arena *arena, occ_buffer *array)
@@ -68,7 +68,8 @@ static occonfig_code may_be_ours(bool *answer, const occ_search *search)
     const occonfig_kind *kind = NULL;
     const char *group = OCCONFIG_GROUP, *next;
 
-    *answer = search->source.len > OCC_MAX_BYTES || mentions(search->source, group);
+    *answer = search->listing.targets.len || search->source.len > OCC_MAX_BYTES ||
+              mentions(search->source, group);
     for (size_t i = 0; schema && !*answer && (next = occ_schema_group_at(schema, i)); i++) {
         *answer = !occ_streq(next, group) && mentions(search->source, next);
         group = next;
@@ -80,7 +81,7 @@ static occonfig_code may_be_ours(bool *answer, const occ_search *search)
 }
 
 /* Replaces `*fault`, which is about some action, by what is wrong apart from the actions. */
-static occonfig_code parse_as_template(manifest_list *list, const occ_search *search,
+static occonfig_code parse_as_template(manifest_list *list, occ_search *search,
                                        occonfig_error **fault)
 {
     occonfig_parse_options options = {.size = sizeof options, .file = search->file};
@@ -88,17 +89,19 @@ static occonfig_code parse_as_template(manifest_list *list, const occ_search *se
 
     occonfig_error_free(*fault);
     *fault = NULL;
-    occ_add_without_actions(&text, search->source);
+    size_t left_out = occ_add_without_actions(&text, search->source);
     occonfig_code code =
         text.failed ? occ_fail_nomem(fault)
                     : occonfig_parse_all(&list->documents, text.data, text.len, &options, fault);
     occ_buffer_free(&text);
-    list->templated = code == OCCONFIG_OK;
+    search->templated = code == OCCONFIG_OK;
+    if (search->templated && left_out)
+        occ_warn_at(search, occ_position(left_out, 1), OCC_BRANCH_LEFT_OUT);
     return code;
 }
 
 /* Leaves the documents NULL if the file is skipped. */
-static occonfig_code parse(manifest_list *list, const occ_search *search)
+static occonfig_code parse(manifest_list *list, occ_search *search)
 {
     occonfig_parse_options options = {.size = sizeof options, .file = search->file};
     occ_span text = search->source;
@@ -172,25 +175,59 @@ static occonfig_code add_object(const manifest_list *list, occ_search *search,
         return occ_search_members(search, root, trail);
     }
     /* With no metadata it is a patch or a pattern, which another document takes in. */
-    if (list->templated || !occonfig_value_get(root, "metadata")) {
+    const occ_listing *listing = &search->listing;
+    bool is_part = search->templated || listing->lacks_target || listing->has_other_target ||
+                   !occonfig_value_get(root, "metadata");
+    if (!is_part)
+        return occ_add_manifest(search, manifest, trail);
+    if (!occ_is_object(root)) { /* it may be a patch beside its type, as Hive writes them */
         size_t before = search->found.len;
         OCC_TRY(occ_search_value(search, root, trail));
-        if (search->found.len > before)
-            return OCCONFIG_OK;
+        return search->found.len > before ? OCCONFIG_OK : occ_add_manifest(search, manifest, trail);
     }
-    return occ_add_manifest(search, manifest, trail);
+
+    /* Beside any target, a patch's own name means nothing. */
+    const occonfig_value *part = root;
+    if (listing->has_other_target && !listing->lacks_target &&
+        occonfig_value_find(root, "/metadata/name"))
+        part = occ_graft_set_in(&search->graft, root, "metadata", "name", NULL);
+    return occ_add_nested(search, part, root, trail);
+}
+
+/* A patch for targets of ours counts by itself too only if some entry leaves it to say its type. */
+static bool speaks_for_itself(const occ_listing *listing, const occonfig_object *object)
+{
+    return !listing->targets.len || ((listing->lacks_target || listing->has_other_target) &&
+                                     occ_is_ours(occonfig_object_api_version(object)));
+}
+
+static occonfig_code add_document(manifest_list *list, occ_search *search,
+                                  const occonfig_object *object)
+{
+    const occonfig_value *root = occonfig_object_value(object);
+    size_t before = search->found.len;
+
+    OCC_TRY(occ_add_listed_patch(search, root));
+    if (!speaks_for_itself(&search->listing, object)) {
+        list->manifests.skipped += search->found.len == before;
+        return OCCONFIG_OK;
+    }
+    search->in_generator = occ_streq(occonfig_object_kind(object), "PolicyGenerator");
+    if (occonfig_object_api_version(object) || occonfig_object_kind(object))
+        return add_object(list, search, object, NULL);
+    if (search->options.nested)
+        OCC_TRY(occ_search_value(search, root, NULL));
+    if (!search->options.found && search->found.len == before)
+        return occ_add_manifest(search, (occonfig_manifest){object}, NULL);
+    list->manifests.skipped++;
+    return OCCONFIG_OK;
 }
 
 static occonfig_code add_documents(manifest_list *list, occ_search *search)
 {
-    /* A JSON patch names no group, but has paths. */
-    if (search->options.nested && search->file &&
-        (mentions(search->source, OCCONFIG_GROUP) || mentions(search->source, "/spec")))
-        OCC_TRY(occ_search_patch_file(search));
-    if (search->found.len) {
-        list->manifests.documents = 1;
-        return OCCONFIG_OK;
-    }
+    /* Nothing in a patch need tell what it is for. */
+    if (search->options.nested && search->file)
+        OCC_TRY(occ_find_listing(search));
     OCC_TRY(parse(list, search));
     if (!list->documents) {
         list->manifests.documents = list->manifests.skipped = 1;
@@ -199,22 +236,8 @@ static occonfig_code add_documents(manifest_list *list, occ_search *search)
     OCC_TRY(recognize_insights(list, search));
     list->manifests.documents = list->documents->len;
 
-    for (size_t i = 0; i < list->documents->len; i++) {
-        const occonfig_object *object = list->documents->items[i];
-        const occonfig_value *root = occonfig_object_value(object);
-        bool has_type = occonfig_object_api_version(object) || occonfig_object_kind(object);
-        size_t before = search->found.len;
-
-        search->in_generator = occ_streq(occonfig_object_kind(object), "PolicyGenerator");
-        if (!has_type && search->options.nested)
-            OCC_TRY(occ_search_value(search, root, NULL));
-        if (has_type)
-            OCC_TRY(add_object(list, search, object, NULL));
-        else if (search->options.found || search->found.len > before)
-            list->manifests.skipped++;
-        else
-            OCC_TRY(occ_add_manifest(search, (occonfig_manifest){object}, NULL));
-    }
+    for (size_t i = 0; i < list->documents->len; i++)
+        OCC_TRY(add_document(list, search, list->documents->items[i]));
     return OCCONFIG_OK;
 }
 
@@ -250,6 +273,7 @@ static occonfig_code fill(manifest_list *list, occ_search *search)
         code = occ_fail_nomem(search->error);
     occ_buffer_free(&search->found);
     occ_buffer_free(&search->lines);
+    occ_buffer_free(&search->listing.targets);
     return code;
 }
 

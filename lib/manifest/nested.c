@@ -2,6 +2,7 @@
 #include "base/suggest.h"
 #include "manifest/search.h"
 #include "object/object.h"
+#include "value/builder.h"
 
 enum {
     MAX_LEVELS = 4,
@@ -25,7 +26,7 @@ static bool is_meant_to_be_ours(const char *api_version, const char *kind)
 }
 
 /* A reference to an object, such as an owner's, has a type too, but none of these. */
-static bool is_object(const occonfig_value *map)
+bool occ_is_object(const occonfig_value *map)
 {
     const occonfig_value *kind = occonfig_value_get(map, "kind");
     return kind &&
@@ -35,10 +36,48 @@ static bool is_object(const occonfig_value *map)
             occonfig_value_get(map, "status"));
 }
 
-occonfig_code occ_add_nested(occ_search *search, const occonfig_value *root, const occ_trail *trail)
+static void put_as_written(occ_builder *builder, const occonfig_value *value,
+                           const occonfig_value *written)
+{
+    if (!written || builder->code != OCCONFIG_OK ||
+        (value->type != OCCONFIG_TYPE_MAP && value->type != OCCONFIG_TYPE_LIST)) {
+        occ_put_value(builder, NULL, value);
+        return;
+    }
+    (value->type == OCCONFIG_TYPE_MAP ? occ_open_map : occ_open_list)(builder, NULL);
+
+    /* The last stands in for the first of its key, which is never listed as a duplicate. */
+    const occonfig_value *duplicates = occ_map_duplicates(written);
+    for (size_t i = occonfig_value_len(duplicates); i-- > 0;) {
+        if (occ_map_at(value, &duplicates->items[i])) {
+            occ_put_key(builder, &(occ_member){duplicates->items[i]});
+            occ_put_value(builder, NULL, &occ_null);
+        }
+    }
+    OCC_EACH_MEMBER (member, value) {
+        occ_put_key(builder, member);
+        put_as_written(builder, &member->value, occ_map_at(written, &member->key));
+    }
+    OCC_EACH_ITEM (item, value)
+        put_as_written(builder, item, item);
+    occ_close(builder);
+    occ_set_position(builder, value->position);
+}
+
+occonfig_code occ_copy_as_written(const occonfig_value **copy, occ_search *search,
+                                  const occonfig_value *value, const occonfig_value *written)
+{
+    occ_builder builder = {.arena = search->arena};
+    put_as_written(&builder, value, written);
+    return occ_builder_finish(copy, &builder, search->error);
+}
+
+occonfig_code occ_add_nested(occ_search *search, const occonfig_value *root,
+                             const occonfig_value *written, const occ_trail *trail)
 {
     occonfig_manifest manifest = {.nested = true};
-    OCC_TRY(occ_value_copy(&root, search->arena, root, search->error));
+    /* A template may have one key under two conditions. */
+    OCC_TRY(occ_copy_as_written(&root, search, root, search->templated ? NULL : written));
     OCC_TRY(occ_object_wrap(&manifest.object, search->owner, root, search->file, search->error));
     if (!occonfig_object_is_list(manifest.object))
         return occ_add_manifest(search, manifest, trail);
@@ -112,8 +151,8 @@ static occonfig_code search_map(occ_search *search, const occonfig_value *map,
     OCC_TRY(occ_search_patches(&is_patch, search, map, trail));
     if (is_patch || is_unwanted_spec(map))
         return OCCONFIG_OK;
-    if (is_object(map))
-        return occ_add_nested(search, map, trail);
+    if (occ_is_object(map))
+        return occ_add_nested(search, map, map, trail);
     return occ_search_members(search, map, trail);
 }
 

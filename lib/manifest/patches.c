@@ -11,15 +11,16 @@ static const char *text_at(const occonfig_value *map, const char *key)
 }
 
 /* The target says which object is patched, whatever the patch calls itself. */
-static occonfig_code add_merge_patch(occ_search *search, const occonfig_value *patch,
+static occonfig_code add_merge_patch(occ_search *search, const occonfig_value *written,
                                      const occ_target *target, const occ_trail *trail)
 {
     occ_graft *graft = &search->graft;
-    patch = occ_graft_set(graft, patch, "apiVersion", occ_graft_string(graft, target->api_version));
+    const occonfig_value *patch =
+        occ_graft_set(graft, written, "apiVersion", occ_graft_string(graft, target->api_version));
     patch = occ_graft_set(graft, patch, "kind", occ_graft_string(graft, target->kind));
     if (target->name || occonfig_value_find(patch, "/metadata/name"))
         patch = occ_graft_set_in(graft, patch, "metadata", "name", target->name);
-    return occ_add_nested(search, patch, trail);
+    return occ_add_nested(search, patch, written, trail);
 }
 
 static bool names_an_item(occ_step step)
@@ -54,6 +55,12 @@ static const occonfig_value *tree_around(occ_graft *graft, const char *pointer,
     return occ_pop_map(graft, mark, place);
 }
 
+static bool writes_nothing_new(const char *verb)
+{
+    return occ_streq(verb, "remove") || occ_streq(verb, "move") || occ_streq(verb, "copy") ||
+           occ_streq(verb, "test");
+}
+
 /* Each operation of a JSON patch that writes a value is a part of its own. */
 static occonfig_code add_json_patch(occ_search *search, const occonfig_value *operations,
                                     const occ_target *target, const occ_trail *trail)
@@ -61,9 +68,14 @@ static occonfig_code add_json_patch(occ_search *search, const occonfig_value *op
     OCC_EACH_ITEM (operation, operations) {
         const char *verb = text_at(operation, "op"), *pointer = text_at(operation, "path");
         const occonfig_value *value = occonfig_value_get(operation, "value");
-        if (!(occ_streq(verb, "add") || occ_streq(verb, "replace")) || !value || !pointer ||
-            !occ_pointer_is_valid(pointer))
+        if (writes_nothing_new(verb))
             continue;
+        if (!(occ_streq(verb, "add") || occ_streq(verb, "replace")) || !value || !pointer ||
+            !occ_pointer_is_valid(pointer)) {
+            occ_warn_at(search, operation->position,
+                        "the operation is not checked: its op, path or value is missing or wrong");
+            continue;
+        }
         const occonfig_value *part =
             tree_around(&search->graft, pointer, value, occonfig_value_get(operation, "path"), 0);
         occ_trail at = {trail, NULL, (size_t)(operation - operations->items)};
@@ -73,16 +85,12 @@ static occonfig_code add_json_patch(occ_search *search, const occonfig_value *op
     return OCCONFIG_OK;
 }
 
-occonfig_code occ_add_patches(occ_search *search, const occonfig_value *patches,
-                              const occ_target *target, const occ_trail *trail)
+occonfig_code occ_add_patch(occ_search *search, const occonfig_value *patch,
+                            const occ_target *target, const occ_trail *trail)
 {
-    OCC_EACH_ITEM (patch, patches) {
-        if (patch->type == OCCONFIG_TYPE_MAP)
-            OCC_TRY(add_merge_patch(search, patch, target, trail));
-        else
-            OCC_TRY(add_json_patch(search, patch, target, trail));
-    }
-    return OCCONFIG_OK;
+    if (patch->type == OCCONFIG_TYPE_MAP)
+        return add_merge_patch(search, patch, target, trail);
+    return add_json_patch(search, patch, target, trail);
 }
 
 occonfig_code occ_load_other_file(const occonfig_object **object, occ_search *search,
@@ -148,5 +156,8 @@ occonfig_code occ_search_patches(bool *is_patch, occ_search *search, const occon
 
     const occonfig_value *patches;
     OCC_TRY(occ_read_inline(&patches, search, text, true));
-    return occ_add_patches(search, patches, &target, &(occ_trail){trail, "patch", strlen("patch")});
+    OCC_EACH_ITEM (patch, patches)
+        OCC_TRY(
+            occ_add_patch(search, patch, &target, &(occ_trail){trail, "patch", strlen("patch")}));
+    return OCCONFIG_OK;
 }

@@ -9,6 +9,13 @@
 #include "value/graft.h"
 #include "value/trail.h"
 
+/* What kustomizations say of a file that they list as a patch. */
+typedef struct occ_listing {
+    occ_buffer targets;    /* of occ_target: those that are surely ours */
+    bool lacks_target;     /* in some entry, so the patch says what it is for */
+    bool has_other_target; /* in some entry */
+} occ_listing;
+
 typedef struct occ_search {
     occonfig_manifest_options options;
     occ_span source;  /* the file's text */
@@ -20,9 +27,11 @@ typedef struct occ_search {
     const char *file; /* in it */
     occ_buffer found; /* of occonfig_manifest */
     occ_buffer warnings;
+    occ_listing listing;
 
     size_t bytes_read; /* of nested text and of other files */
     unsigned levels;   /* of text inside text */
+    bool templated;    /* the file was parsed without its actions */
     bool in_generator; /* the document is a PolicyGenerator */
     occonfig_error **error;
 } occ_search;
@@ -48,6 +57,7 @@ occonfig_code occ_add_manifest(occ_search *search, occonfig_manifest manifest,
 /* nested.c */
 
 bool occ_is_ours(const char *api_version);
+bool occ_is_object(const occonfig_value *map);
 
 /* These add the objects at and below a value, or only below a map. */
 occonfig_code occ_search_members(occ_search *search, const occonfig_value *map,
@@ -55,9 +65,14 @@ occonfig_code occ_search_members(occ_search *search, const occonfig_value *map,
 occonfig_code occ_search_value(occ_search *search, const occonfig_value *value,
                                const occ_trail *trail);
 
-/* Adds a nested object that is a copy of `root`. */
+/* Copies `value` into the arena, with the duplicate keys of `written`, which is NULL or the tree
+ * that `value` was made from. */
+occonfig_code occ_copy_as_written(const occonfig_value **copy, occ_search *search,
+                                  const occonfig_value *value, const occonfig_value *written);
+
+/* Adds a nested object that is such a copy of `root`. */
 occonfig_code occ_add_nested(occ_search *search, const occonfig_value *root,
-                             const occ_trail *trail);
+                             const occonfig_value *written, const occ_trail *trail);
 
 /* patches.c */
 
@@ -65,9 +80,9 @@ occonfig_code occ_add_nested(occ_search *search, const occonfig_value *root,
 occonfig_code occ_search_patches(bool *is_patch, occ_search *search, const occonfig_value *map,
                                  const occ_trail *trail);
 
-/* Adds each of a list of merge patches and JSON patches. */
-occonfig_code occ_add_patches(occ_search *search, const occonfig_value *patches,
-                              const occ_target *target, const occ_trail *trail);
+/* Adds a merge patch, or the parts of a JSON patch. */
+occonfig_code occ_add_patch(occ_search *search, const occonfig_value *patch,
+                            const occ_target *target, const occ_trail *trail);
 
 /* `*object` stays NULL unless the path is a file of one object. */
 occonfig_code occ_load_other_file(const occonfig_object **object, occ_search *search,
@@ -78,19 +93,29 @@ occonfig_code occ_load_other_file(const occonfig_object **object, occ_search *se
 /* False unless the `target` of a kustomization's patch is surely of our group. */
 bool occ_read_kustomize_target(occ_target *target, occ_graft *graft, const occonfig_value *given);
 
-/* If a kustomization lists the file as a patch for objects of ours, adds what it holds. */
-occonfig_code occ_search_patch_file(occ_search *search);
+/* Fills `search->listing`. */
+occonfig_code occ_find_listing(occ_search *search);
+
+/* Adds a document of the file for each target in the listing. */
+occonfig_code occ_add_listed_patch(occ_search *search, const occonfig_value *patch);
 
 /* templates.c */
 
-/* Adds the text with each {{ }} made harmless to YAML. Everything stays in its place. */
-void occ_add_without_actions(occ_buffer *out, occ_span text);
+#define OCC_BRANCH_LEFT_OUT \
+    "the branch after {{ else }} is not checked, here or below, unless it is a whole document"
+
+/* Adds the text with each {{ }} made harmless to YAML. Everything stays in its place. Returns the
+ * line of the first {{ else }} whose branch is left out and may be of our group, or 0. */
+size_t occ_add_without_actions(occ_buffer *out, occ_span text);
 
 /* inline.c */
 
 /* Counts bytes that are read besides the file's own. OCCONFIG_ELIMIT once they, or the result,
  * are too large. */
 occonfig_code occ_count_read(occ_search *search, size_t bytes);
+
+/* Adds a warning about that position of the file. */
+void occ_warn_at(occ_search *search, uint32_t position, const char *text);
 
 /* The documents in a string, as a list, with their positions in the file. If the string is not
  * YAML that is an error if `is_required`, and otherwise NULL with a warning. */
