@@ -36,8 +36,8 @@ OCCONFIG_API_SINCE(2) const char *occonfig_server_url(const occonfig_server *ser
 
 /* Writes a kubeconfig with the server's certificate authority and a new token, whole or not at
  * all, and with mode 0600. `user` and `options` are as for occonfig_fake_open(). OCCONFIG_EIO if
- * the file cannot be written, and OCCONFIG_EEXISTS unless it is absent, empty, or just as this
- * call once wrote it. */
+ * the file cannot be written, and OCCONFIG_EEXISTS if it may hold credentials that this call did
+ * not write. */
 OCCONFIG_API_SINCE(2)
 occonfig_code occonfig_server_write_kubeconfig(occonfig_server *server, const char *path,
                                                const char *user,

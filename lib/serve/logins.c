@@ -186,8 +186,20 @@ static occonfig_code add_rewritten(occ_buffer *text, const occ_buffer *old, occo
     return code;
 }
 
-/* A slip such as ~/.kube/config must not cost anyone their credentials, and any byte that we did
- * not write may be one. */
+/* By its words, so that a kubeconfig with a slip in it counts too. One in UTF-16 has NULs. */
+static bool may_hold_credentials(const char *text, size_t len)
+{
+    static const char words[][9] = {"cluster", "user", "token", "password", "-----"};
+
+    for (size_t i = 0; i < OCC_COUNT(words); i++) {
+        if (strcasestr(text, words[i]))
+            return true;
+    }
+    return strlen(text) < len;
+}
+
+/* An output file is replaced, but a slip such as ~/.kube/config must not cost anyone their
+ * credentials. */
 static occonfig_code check_replaceable(const char *path, occonfig_error **error)
 {
     occ_buffer old = {0}, own = {0};
@@ -201,12 +213,13 @@ static occonfig_code check_replaceable(const char *path, occonfig_error **error)
     if (code == OCCONFIG_OK && old.len)
         code = add_rewritten(&own, &old, error);
     bool is_own = own.len && own.len == old.len && memcmp(own.data, old.data, own.len) == 0;
+    bool is_harmless = old.len && !may_hold_credentials(occ_buffer_text(&old), old.len);
     occ_buffer_free(&old);
     occ_buffer_free(&own);
-    if (code != OCCONFIG_OK || is_own)
+    if (code != OCCONFIG_OK || is_own || is_harmless)
         return code;
     return occ_fail_at(error, OCCONFIG_EEXISTS, &(occ_place){.file = path},
-                       "this is not a kubeconfig as occonfig wrote it, so it is not replaced: "
+                       "this file may hold someone's credentials, so it is not replaced: "
                        "remove it, or name another file");
 }
 

@@ -84,6 +84,7 @@ def test_the_kubeconfig_is_private_and_stands_alone(occonfig, tmp_path):
         lambda own: "users:\n\t- {name: ann, user: {token: precious}}",
         lambda own: "-----BEGIN PRIVATE KEY-----\nAAAA\n-----END PRIVATE KEY-----\n",
         lambda own: "password: precious",
+        lambda own: own.encode("utf-16-le").decode(),
         lambda own: own + "---\n" + own,
         lambda own: own + "# password: precious\n",
         lambda own: own.replace("users:\n", "users:\n- {name: ann, user: {token: precious}}\n"),
@@ -91,17 +92,18 @@ def test_the_kubeconfig_is_private_and_stands_alone(occonfig, tmp_path):
         lambda own: own.replace("127.0.0.1", "api.example.com"),
     ],
 )
-def test_a_file_that_it_did_not_write_is_not_replaced(occonfig, tmp_path, change):
+def test_a_file_with_other_credentials_is_not_replaced(occonfig, tmp_path, change):
     path = tmp_path / "config"
     occonfig("serve", "--write-kubeconfig", path, "--", "true")
     path.write_text(text := change(path.read_text()))
     refusal = occonfig("serve", "--write-kubeconfig", path, "--", "true", status=2).stderr
-    assert f"{path}: this is not a kubeconfig as occonfig wrote it" in refusal
+    assert f"{path}: this file may hold someone's credentials" in refusal
     assert path.read_text() == text
 
 
-def test_an_empty_file_is_replaced(occonfig, tmp_path):
-    (path := tmp_path / "config").touch()
+@pytest.mark.parametrize("text", ["", "{not YAML"])
+def test_a_placeholder_for_the_kubeconfig_is_replaced(occonfig, tmp_path, text):
+    (path := tmp_path / "config").write_text(text)
     occonfig("serve", "--write-kubeconfig", path, "--", "true")
     assert "token" in path.read_text()
 
