@@ -38,8 +38,13 @@ static bool has_keys(occ_task *task, const occonfig_value *item, const occonfig_
 {
     const occonfig_value *keys;
 
-    if (!occ_starts_with(name->string, "k:") ||
-        occ_json_read(&keys, task->json.arena, name->string + 2, name->len - 2, NULL, NULL))
+    if (!occ_starts_with(name->string, "k:"))
+        return false;
+    occonfig_code code =
+        occ_json_read(&keys, task->json.arena, name->string + 2, name->len - 2, NULL, NULL);
+    if (code == OCCONFIG_ENOMEM)
+        occ_task_nomem(task);
+    if (code != OCCONFIG_OK)
         return false;
     OCC_EACH_MEMBER (key, keys)
         if (!occonfig_value_equal(&key->value, occonfig_value_get(item, key->key.string)))
