@@ -177,11 +177,14 @@ occonfig_code occ_write_commit(occ_write *write, const occonfig_value *root, boo
         return assemble(write, root);
     OCC_TRY(assemble(write, occ_graft_set_in(graft, root, "metadata", "resourceVersion",
                                              occ_graft_string(graft, version))));
+    /* Once it is stored, the same write would change nothing, so it could not repair this. */
+    if (occ_is_crd(write->stored) && !deleted)
+        OCC_TRY(follow_crd(write, false));
     OCC_TRY(occ_fake_commit(write->fake, write->shelf,
                             (occ_change){write->shelf, write->old, write->stored, deleted},
                             write->error));
     if (occ_is_crd(write->stored))
-        return follow_crd(write, deleted);
+        return deleted ? follow_crd(write, true) : OCCONFIG_OK;
     if (deleted && write->fake->is_served &&
         occ_type_of(write->shelf) == OCC_TYPE_core_v1_Namespace)
         return follow_namespace(write);
