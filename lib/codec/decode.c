@@ -54,7 +54,9 @@ static occonfig_code convert_utf16(input *in, occonfig_error **error)
 {
     iconv_t converter = iconv_open("UTF-8", "UTF-16");
     if ((intptr_t)converter == -1)
-        return occ_fail_errno(error, in->file, "cannot convert from UTF-16", errno);
+        return errno == ENOMEM
+                   ? occ_fail_nomem(error)
+                   : occ_fail_errno(error, in->file, "cannot convert from UTF-16", errno);
 
     size_t unread = in->len, room = in->len / 2 * 3;
     occ_buffer out = {0};
