@@ -1,5 +1,9 @@
 /* The archive and the fake, with their watches and their rights. The live reader's allocations are
  * failed in tests/kube, where there is a server. */
+#include <limits.h>
+#include <stdio.h>
+#include <unistd.h>
+
 #include <occonfig/occonfig.h>
 
 #include "trial.h"
@@ -83,6 +87,31 @@ TEST(archives)
     EXHAUST(read_archive);
 }
 
+static void read_odd_archives(void)
+{
+    static const char *const places[] = {"", "/a/cluster-scoped-resources", "/bad.yaml", "/b.tar"};
+    static const occonfig_code codes[] = {0, 0, OCCONFIG_ESYNTAX, OCCONFIG_EUNSUPPORTED};
+
+    for (size_t i = 0; i < sizeof places / sizeof *places; i++) {
+        char path[PATH_MAX];
+
+        snprintf(path, sizeof path, "%s%s", test_dir(), places[i]);
+        STEP_FAILS(occonfig_archive_open(&reader, path, NULL, &test_error), codes[i]);
+        see_value(reader ? occonfig_archive_describe(reader)->raw : NULL);
+        occonfig_reader_close(reader);
+    }
+}
+
+TEST(parts_of_archives_and_what_is_none)
+{
+    test_write("a/cluster-scoped-resources/config.openshift.io/proxies.yaml", "{" PROXY "}");
+    test_write("a/timestamp", "2024-02-01 10:00:00.1 +0000 UTC m=+0.3\n");
+    test_write("bad.yaml", "{");
+    test_write("b.tar", "");
+    ck_assert_int_eq(symlink("absent", test_format("%s/dangling.yaml", test_dir())), 0);
+    EXHAUST_NEW_CHAINS(read_odd_archives);
+}
+
 static void read_pack_of(occonfig_pack *pack)
 {
     static const char *const files[][2] = {
@@ -102,6 +131,8 @@ static void read_pack_of(occonfig_pack *pack)
         else if (wanted)
             STEP(occonfig_pack_fault(pack, "a link", &test_error));
     }
+    STEP_FAILS(occonfig_pack_offer(&wanted, pack, "c.yaml", UINT64_MAX, &test_error),
+               OCCONFIG_ELIMIT);
     STEP(occonfig_pack_fault(pack, "cut", &test_error));
     STEP(occonfig_archive_open(&reader, "packed", &options, &test_error));
     see_value(occonfig_archive_describe(reader)->raw);

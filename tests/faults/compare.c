@@ -47,6 +47,8 @@ static void query(void)
     STEP(occonfig_jsonpath_format(&text, NULL, before, "{.spec.*[0:2:1].name}{\"\\u00e9\"}",
                                   &test_error));
     see_text(text);
+    STEP(occonfig_jsonpath_format(&text, NULL, after, "{.spec}{\"\\n\"}", &test_error));
+    see_text(text);
     STEP_FAILS(occonfig_jsonpath_format(&text, NULL, before, "{.a[", &test_error),
                OCCONFIG_ESYNTAX);
     STEP(occonfig_object_redact(&result, before, &test_error));
@@ -71,10 +73,30 @@ TEST(comparing_and_querying)
 {
     before = test_parse(
         OAUTH("{name: a, ldap: {url: 'ldap://u:p@h', attributes: {id: [dn]}}}, {name: b}"));
-    after = test_parse(OAUTH("{name: b}, {name: a, ldap: {url: 'ldap://h'}}, {name: c}"));
+    after = test_parse(OAUTH("{name: b}, {name: a, ldap: {url: 'ldap://h'}}, {name: c&d}"));
     from = reader_of(before);
     to = reader_of(after);
     EXHAUST(compare);
     EXHAUST(query);
     EXHAUST(read_yaml_corners);
+}
+
+static void compare_in_an_outage(void)
+{
+    const occonfig_inject_options always = {sizeof always, .times = SIZE_MAX};
+    const occonfig_comparison *comparison;
+    occonfig_fake *fake;
+
+    ASSERT_OK(occonfig_fake_new(&fake, NULL, &test_error));
+    ASSERT_OK(occonfig_fake_inject(fake, OCCONFIG_ESERVER, &always, &test_error));
+    ASSERT_OK(occonfig_fake_open(&from, fake, NULL, NULL, &test_error));
+    STEP_FAILS(occonfig_compare(&comparison, from, to, NULL, &test_error), OCCONFIG_ESERVER);
+    occonfig_reader_close(from);
+    occonfig_fake_free(fake);
+}
+
+TEST(a_side_that_cannot_be_read)
+{
+    to = reader_of(test_parse(OAUTH("")));
+    EXHAUST_NEW_CHAINS(compare_in_an_outage);
 }

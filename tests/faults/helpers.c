@@ -184,3 +184,26 @@ TEST(operator_status)
     EXHAUST(report_operator);
     occonfig_schema_unref(fake_options.schema);
 }
+
+static void weigh_risks_and_go_back(void)
+{
+    const occonfig_updates *updates;
+    const occonfig_upgrade *upgrade;
+
+    STEP(occonfig_updates_offered(&updates, version, &test_error));
+    SEE(updates, occonfig_updates_free);
+    STEP(occonfig_upgrade_check(&upgrade, version, "4.19.8", NULL, &test_error));
+    SEE(upgrade, occonfig_upgrade_free);
+}
+
+TEST(conditional_updates_and_a_rollback)
+{
+    version = test_parse("{" CONFIG(
+        "ClusterVersion") ", status: {desired: {version: 4.19.9}, history: [{version:"
+                          " 4.19.9, state: Completed}, {version: 4.19.8, state: Completed}], "
+                          "availableUpdates:"
+                          " [{version: 4.19.8, image: a}], conditionalUpdates: [{release: "
+                          "{version: 4.19.10}, risks:"
+                          " [{name: A, message: m, matchingRules: [{type: Always}]}]}]}}");
+    EXHAUST(weigh_risks_and_go_back);
+}

@@ -37,6 +37,8 @@ static void search_directory(void)
         occ_buffer text = {0};
         ASSERT_OK(occ_file_read(&text, options.file, OCC_MAX_BYTES, &test_error));
         STEP(occonfig_manifests_parse(&found, text.data, text.len, &options, &test_error));
+        for (size_t i = 0; i < found->warnings->len; i++)
+            see_text(strdup(found->warnings->items[i]));
         for (size_t i = 0; i < found->len; i++)
             judge_nested(found->items[i]);
         occonfig_manifests_free(found);
@@ -58,6 +60,18 @@ TEST(patch_files_and_templates)
     directory = test_fixture("overlay");
     file_count = 8;
     trial_exhaust_new_chains(search_directory, "search_directory");
+}
+
+TEST(nested_text_that_is_damaged_or_has_long_actions)
+{
+    test_write("a.yaml", "kind: ConfigurationPolicy\n"
+                         "apiVersion: policy.open-cluster-management.io/v1\n"
+                         "spec:\n  object-templates-raw: '[{apiVersion: config.openshift.io/v1'\n");
+    test_write("b.yaml", "apiVersion: config.openshift.io/v1\nkind: Proxy\n"
+                         "spec:\n  noProxy: {{ a\n    | b }}\n  {{ c\n  }}\n");
+    directory = test_dir();
+    file_count = 2;
+    EXHAUST_NEW_CHAINS(search_directory);
 }
 
 static void judge_change(void)
@@ -92,6 +106,8 @@ static void check_types(void)
     static const char right[] = "dyn(claims.a).map(x, {'%d'.format([int('1')]): [x, x]})"
                                 ".all(m, m.exists(k, k.matches('^a')))";
     static const char wrong[] = "[claims.a, 1]";
+    static const char mixed[] =
+        "!claims.?a.hasValue() ? [1][0] + 1 : claims.?b.optMap(x, {1: [x]})";
     occ_arena arena = {0};
     occ_cel_facts facts;
 
@@ -99,6 +115,9 @@ static void check_types(void)
                               &test_error));
     ck_assert(facts.is_bool);
     STEP_FAILS(occ_cel_check_claims(&facts, &arena, (occ_span){wrong, sizeof wrong - 1},
+                                    OCC_CEL_CLAIMS, &test_error),
+               OCCONFIG_ESYNTAX);
+    STEP_FAILS(occ_cel_check_claims(&facts, &arena, (occ_span){mixed, sizeof mixed - 1},
                                     OCC_CEL_CLAIMS, &test_error),
                OCCONFIG_ESYNTAX);
     occ_arena_free(&arena);

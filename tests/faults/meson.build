@@ -4,7 +4,9 @@ fault_sources = files(
   'cluster.c',
   'compare.c',
   'controller.c',
+  'election.c',
   'helpers.c',
+  'lists.c',
   'manifest.c',
   'objects.c',
   'render.c',
@@ -17,7 +19,7 @@ fault_sources = files(
 fault_objects = []
 fault_dependencies = [test_dep, failing_allocator]
 if crypto.found()
-  fault_sources += files('operand.c')
+  fault_sources += files('operand.c', 'setbacks.c')
   fault_objects += libocconfig_operand.extract_all_objects(recursive: true)
   fault_objects += libocconfig_kube.extract_all_objects(recursive: true)
   fault_dependencies += [curl, crypto]

@@ -1,4 +1,6 @@
 /* Reading, writing, building and editing objects. */
+#include <iconv.h>
+
 #include <occonfig/json-c.h>
 #include <occonfig/occonfig.h>
 
@@ -15,6 +17,8 @@ static const struct {
     {"\xEF\xBB\xBF%YAML 1.1\n---\na: &a {b: !!binary YQ==, 1: \"\\u00e9\"}\nc:\n  <<: *a\n"
      "  d: |\n    text\n---\n\xEF\xBB\xBF{" NETWORK ", spec: {clusterNetwork: [{cidr: []}]}}"},
     {"{kind: List, items: [{" NETWORK "}, {kind: List, items: [{}]}]}"},
+    {"{\"a\": \"\\n\xC3\xA9\"}"},
+    {"a: 'it''s'\n"},
     {"{\"a\": [1, 2}", OCCONFIG_ESYNTAX},
     {"a:\n\tb: 1", OCCONFIG_ESYNTAX},
 };
@@ -39,6 +43,35 @@ TEST_EACH(parsing, texts)
     row = _i;
     path = test_write("input", texts[row].text);
     EXHAUST(parse);
+}
+
+/* Wider than the JSON reader's first stack, and than a map that needs no index. */
+TEST(a_wide_map_with_repeated_keys)
+{
+    const char *members = "";
+
+    for (int i = 0; i < 400; i++)
+        members = test_format("%s\"k%d\":%d,", members, i % 390, i);
+    row = 0;
+    path = test_write("input", test_format("{\"a\":{%s\"z\":0}}", members));
+    EXHAUST(parse);
+}
+
+static void parse_utf16(void)
+{
+    static const char text[] = "\xFF\xFE{\0a\0:\0 \0\xE9\0}\0";
+    const occonfig_object *object;
+
+    STEP(occonfig_parse(&object, text, sizeof text - 1, NULL, &test_error));
+    see_object(object);
+}
+
+TEST(utf16)
+{
+    iconv_t loaded = iconv_open("UTF-8", "UTF-16"); /* so that libc's loader is not on trial */
+
+    EXHAUST(parse_utf16);
+    iconv_close(loaded);
 }
 
 static void serialize(void)
@@ -71,6 +104,7 @@ static void save(void)
 TEST(writing)
 {
     subject = test_parse("{a: [1, 2.5, null, true, '1', \"x\\ny\"], b: {}, c: {d: [[]]}, e: 1,"
+                         " n: \"a\\u202E\","
                          " f: 1, g: 1, h: 1, i: 1, j: 1, k: 1, l: 1, m: 1}");
     path = test_write("saved", "old");
     EXHAUST(serialize);
@@ -121,6 +155,7 @@ static void refuse_edits(void)
     STEP_FAILS(occonfig_object_set_bool(&edited, subject, "/spec/netwrkType", 1, NULL, &test_error),
                OCCONFIG_EINVALID);
     STEP_FAILS(occonfig_object_check_types(subject, "spec", &test_error), OCCONFIG_ETYPE);
+    STEP(occonfig_object_check_types(subject, "spec.clusterNetwork[0].cidr", &test_error));
 }
 
 TEST(changing)

@@ -5,9 +5,9 @@
 
 static const occonfig_render_options options = {
     sizeof options, .infra_id = "demo-x7k2p", .cluster_id = "6f1c2a3e-8d4b-4c5a-9e7f-0a1b2c3d4e5f"};
-static const char *const platforms[] = {"aws",          "azure",    "baremetal", "external",
-                                        "gcp",          "ibmcloud", "nutanix",   "powervs",
-                                        "vsphere-flat", "vsphere"};
+static const char *const platforms[] = {"aws",  "azure",     "baremetal",    "external",
+                                        "gcp",  "ibmcloud",  "nutanix",      "powervs",
+                                        "none", "openstack", "vsphere-flat", "vsphere"};
 static const occonfig_object *install_config;
 static occonfig_reader *reader;
 
@@ -41,6 +41,12 @@ TEST(rendering)
     install_config = test_parse("{apiVersion: v1, baseDomain: A_, metadata: {name: [a]}, proxi: 1,"
                                 " platform: {openstack: {apiVIPs: [x]}}}");
     trial_exhaust_new_chains(refuse, "refuse");
+    install_config = test_parse(
+        "{apiVersion: v1, baseDomain: a.example, metadata: {name: a}, platform: {baremetal: {}},"
+        " featureGates: [A=true, B], capabilities: {baselineCapabilitySet: None,"
+        " additionalEnabledCapabilities: [marketplace, Consol]}, networking: {serviceNetwork:"
+        " [10.0.0.0/8], ovnKubernetesConfig: {ipv4: {internalJoinSubnet: 100.64.0.0/30}}}}");
+    EXHAUST_NEW_CHAINS(refuse);
     install_config = test_parse("{kind: Secret}");
     EXHAUST(refuse_kind);
 }

@@ -37,12 +37,11 @@ static char *cut(char *text, const char *separator)
     return found ? found + strlen(separator) : NULL;
 }
 
-static void read_series(const char *seed)
+static void read_series(const char *path)
 {
     occ_buffer file = {0};
 
-    ASSERT_OK(occ_file_read(&file, test_format(FUZZ_CORPUS "/request/seed-%s", seed), 1 << 20,
-                            &test_error));
+    ASSERT_OK(occ_file_read(&file, path, 1 << 20, &test_error));
     char *rest = test_defer(free, occ_buffer_take(&file));
     for (series_len = 0; rest; series_len++) {
         ck_assert_uint_lt(series_len, MAX_REQUESTS);
@@ -128,8 +127,10 @@ TEST(every_series_of_requests)
     ASSERT_OK(occonfig_schema_load(&options.schema, test_fixture("validate/widgets.yaml"), NULL,
                                    &test_error));
     for (size_t i = 0; i < OCC_COUNT(seeds); i++) {
-        read_series(seeds[i]);
+        read_series(test_format(FUZZ_CORPUS "/request/seed-%s", seeds[i]));
         trial_exhaust_new_chains(converse, seeds[i]);
     }
+    read_series(test_fixture("serve/odd-writes.txt"));
+    trial_exhaust_new_chains(converse, "odd writes");
     occonfig_schema_unref(options.schema);
 }

@@ -132,3 +132,25 @@ TEST(serving)
     trial_splits_arenas = false;
     occonfig_fake_free(fake);
 }
+
+static bool try_to_replace(void)
+{
+    occonfig_code code = occonfig_server_write_kubeconfig(server, kubeconfig, NULL, NULL, NULL);
+
+    if (code != OCCONFIG_EEXISTS && code != OCCONFIG_ENOMEM)
+        ck_abort_msg("another cluster's kubeconfig gave %s", occonfig_code_name(code));
+    return code == OCCONFIG_EEXISTS;
+}
+
+TEST(a_kubeconfig_in_the_way)
+{
+    kubeconfig = test_write("config", "{clusters: [{name: theirs}]}");
+    ASSERT_OK(occonfig_fake_new(&fake, NULL, &test_error));
+    ASSERT_OK(occonfig_server_open(&server, fake, NULL, &test_error));
+    trial_splits_arenas = true;
+    exhaust(try_to_replace, "try_to_replace");
+    occonfig_server_close(server);
+    server = NULL;
+    trial_splits_arenas = false;
+    occonfig_fake_free(fake);
+}

@@ -12,7 +12,7 @@ enum {
     MOST_CHAINS = 1 << 14,
 };
 
-bool trial_splits_arenas;
+bool trial_splits_arenas, trial_spares_libraries;
 
 /* NOLINTBEGIN(bugprone-reserved-identifier): a run is short, so a small quarantine holds it all */
 const char *__asan_default_options(void);
@@ -77,7 +77,8 @@ void see_text(char *text)
 
 void trial_begin_step(void)
 {
-    test_fail_allocation(trial.to_come, trial.shortage);
+    test_fail_allocation(trial.to_come,
+                         trial_spares_libraries ? TEST_ONE_OF_OURS_FAILS : trial.shortage);
 }
 
 bool trial_end_step(occonfig_code got, occonfig_code want, const char *call)

@@ -17,6 +17,10 @@ void trial_exhaust(void (*calls)(void), const char *name);
 
 /* The second part alone, for calls that differ little from those before them in the test. */
 void trial_exhaust_new_chains(void (*calls)(void), const char *name);
+#define EXHAUST_NEW_CHAINS(calls) trial_exhaust_new_chains(calls, #calls)
+
+/* For calls that use libcurl: only our own allocations fail. */
+extern bool trial_spares_libraries;
 
 /* Only the allocations inside a step fail. Pass `&test_error` to the call. */
 #define STEP_FAILS(call, code) \

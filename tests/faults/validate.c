@@ -40,6 +40,24 @@ TEST(a_built_in_schema)
     EXHAUST(use_builtin);
 }
 
+TEST(hints_repeated_keys_and_one_part)
+{
+    object =
+        test_parse("{apiVersion: config.openshift.io/v1, kind: ImageDigestMirrorSet, metadata:"
+                   " {name: a}, spec: {imageDigestMirrors: [{source: a, source: 'a.example/b/',"
+                   " mirrors: [a.example/B, 'https://a.example', 'a.example/b:1']}]}}");
+    ASSERT_OK(occonfig_schema_builtin(&schema, NULL, &test_error));
+    EXHAUST_NEW_CHAINS(judge);
+    options.part = OCCONFIG_PART_SPEC;
+    EXHAUST_NEW_CHAINS(judge);
+    options.part = OCCONFIG_PART_ALL;
+    object =
+        test_parse("{apiVersion: config.openshift.io/v1, kind: Ingress, metadata: {name: cluster},"
+                   " spec: {componentRoutes: [{name: a, namespace: b, hostname: 'a.example/'}]}}");
+    EXHAUST_NEW_CHAINS(judge);
+    occonfig_schema_unref(schema);
+}
+
 static void use_crd(void)
 {
     const occonfig_object *result;
@@ -152,4 +170,6 @@ TEST(every_function_of_the_rule_language)
         if (*line && *line != '#')
             EXHAUST(run_rule);
     }
+    rule = "'%s'.format([type(1)]) == 'int'";
+    EXHAUST(run_rule);
 }

@@ -62,3 +62,30 @@ TEST(answering_http)
                        "{metadata: {name: a}}, {metadata: {name: b}}]}");
     EXHAUST(respond);
 }
+
+static void tabulate(void)
+{
+    const occonfig_table_options then = {sizeof then, 1800000000};
+    const occonfig_object *table;
+
+    STEP(occonfig_table_of(&table, seeds, &then, &test_error));
+    see_object(table);
+}
+
+static const char *const listed[] = {
+    "{apiVersion: v1, kind: PodList, items: [{metadata: {name: a, creationTimestamp: never},"
+    " status: {initContainerStatuses: [{state: {waiting: {reason: Stuck}}}]}},"
+    " {metadata: {name: b}, status: {initContainerStatuses: [{}], containerStatuses:"
+    " [{restartCount: 1, lastState: {terminated: {finishedAt: '2027-01-15T07:57:30Z'}}}]}}]}",
+    "{apiVersion: v1, kind: Service, metadata: {name: a}, spec: {ports: [{port: 1, nodePort: 2}]}}",
+    "{apiVersion: config.openshift.io/v1, kind: ClusterOperator, metadata: {name: a},"
+    " status: {conditions: [{type: Degraded, status: 'True', message: m}]}}",
+};
+
+TEST(cells)
+{
+    for (size_t i = 0; i < sizeof listed / sizeof *listed; i++) {
+        seeds = test_parse(listed[i]);
+        EXHAUST(tabulate);
+    }
+}

@@ -1,6 +1,7 @@
 /* The fake's writes of Kubernetes' own kinds, and reading them from protobuf. */
 #include <occonfig/occonfig.h>
 
+#include "base/file.h"
 #include "fake/wire/protobuf.h"
 #include "trial.h"
 
@@ -21,6 +22,12 @@ static const char *const texts[] = {
     "{apiVersion: policy/v1, kind: Eviction, metadata: {name: a}, deleteOptions: {dryRun: [All]}}",
     "{apiVersion: v1, kind: ServiceAccount, metadata: {name: a}}",
     "{apiVersion: authentication.k8s.io/v1, kind: TokenRequest}",
+    "{apiVersion: v1, kind: Secret, metadata: {name: A}, data: {a/b: '', c/d: ''}}",
+    "{apiVersion: config.openshift.io/v1, kind: Infrastructure, metadata: {name: cluster},"
+    " spec: {}, status: {apiServerInternalURI: 'https://a.example'}}",
+    "{apiVersion: config.openshift.io/v1, kind: APIServer, metadata: {name: cluster}, spec:"
+    " {servingCerts: {namedCertificates: [{names: ['https://a.example'], servingCertificate: "
+    "{name: a}}]}}}",
 };
 enum {
     SERVICE,
@@ -33,7 +40,10 @@ enum {
     GUARD,
     EVICTION,
     ACCOUNT,
-    TOKEN
+    TOKEN,
+    BAD_SEED,
+    INFRASTRUCTURE,
+    API_SERVER
 };
 
 static const occonfig_object *objects[sizeof texts / sizeof *texts];
@@ -44,7 +54,7 @@ static occonfig_reader *reader;
 
 static void open_fake(void)
 {
-    occonfig_fake_options options = {sizeof options, .now = 1};
+    occonfig_fake_options options = {sizeof options, .now = 1, .admission = true};
 
     STEP(occonfig_fake_new(&fake, &options, &test_error));
     STEP(occonfig_fake_open(&reader, fake, NULL, NULL, &test_error));
@@ -92,13 +102,26 @@ static void use_subresources(void)
     close_fake();
 }
 
-static void (*const uses[])(void) = {merge, use_subresources};
+static void be_admitted(void)
+{
+    open_fake();
+    ASSERT_OK(occonfig_fake_put(fake, objects[INFRASTRUCTURE], &test_error));
+    STEP_FAILS(occonfig_fake_put(fake, objects[BAD_SEED], &test_error), OCCONFIG_EINVALID);
+    STEP_FAILS(occonfig_reader_create(NULL, reader, objects[API_SERVER], NULL, &test_error),
+               OCCONFIG_EINVALID);
+    close_fake();
+}
+
+static const struct {
+    void (*calls)(void);
+    const char *name;
+} uses[] = {{merge, "merge"}, {use_subresources, "use_subresources"}, {be_admitted, "be_admitted"}};
 
 TEST_EACH(native_writes, uses)
 {
     for (size_t i = 0; i < sizeof texts / sizeof *texts; i++)
         objects[i] = test_parse(texts[i]);
-    trial_exhaust_new_chains(uses[_i], _i ? "use_subresources" : "merge");
+    trial_exhaust_new_chains(uses[_i].calls, uses[_i].name);
 }
 
 static void read_protobuf(void)
@@ -116,4 +139,27 @@ static void read_protobuf(void)
 TEST(protobuf)
 {
     EXHAUST(read_protobuf);
+}
+
+static occ_buffer encoded;
+
+static void read_encoded(void)
+{
+    const occonfig_value *object;
+    occ_arena arena = {0};
+
+    STEP(occ_protobuf_read(&object, &arena, encoded.data, encoded.len, &test_error));
+    see_value(object);
+    occ_arena_free(&arena);
+}
+
+static const char *const protobuf_seeds[] = {"lease", "pod"};
+
+TEST_EACH(protobuf_with_times_and_lists, protobuf_seeds)
+{
+    ASSERT_OK(occ_file_read(&encoded,
+                            test_format(FUZZ_CORPUS "/protobuf/seed-%s", protobuf_seeds[_i]),
+                            1 << 20, &test_error));
+    EXHAUST(read_encoded);
+    occ_buffer_free(&encoded);
 }
