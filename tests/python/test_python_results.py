@@ -13,6 +13,7 @@ from occonfig import Need, v1
 from python_support import FIXTURES, ROOT, SAMPLE
 
 INSTALL_CONFIGS = sorted(FIXTURES.glob("render/*.yaml"))
+TEMPLATE = FIXTURES / "overlay/chart.yaml"
 IDS = {"infra_id": "demo-abcde", "cluster_id": "6f1c2a3e-8d4b-4c5a-9e7f-0a1b2c3d4e5f"}
 
 
@@ -74,12 +75,18 @@ def test_every_code_has_an_exception():
 
 
 def test_convert(occonfig):
-    for path in [*SAMPLE.iterdir(), *FIXTURES.rglob("*.yaml")]:
+    for path in {*SAMPLE.iterdir(), *FIXTURES.rglob("*.yaml")} - {TEMPLATE}:
         documents = oc.load_all(path)
         expected = occonfig("convert", path, "-o", "json").json_stream()
         assert [document.find("") for document in documents] == expected
         if len(documents) == 1:
             assert documents[0].to_yaml() == occonfig("convert", path, "-o", "yaml").stdout
+
+
+def test_a_template_is_refused_in_the_same_words(occonfig):
+    with pytest.raises(oc.ParseError, match="a template that was not rendered") as raised:
+        oc.load_all(TEMPLATE)
+    assert str(raised.value) in occonfig("convert", TEMPLATE, status=2).stderr
 
 
 def test_validate(occonfig, tmp_path):
