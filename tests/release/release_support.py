@@ -26,6 +26,9 @@ TARGETS = [
     "openstack-vips",
     "shop-operator",
 ]
+# The contract suite links helpers of other tests, which call private functions of their release.
+# It uses none of them, so the linker can drop them.
+OPTIONS = ["-Dtests=enabled", "--buildtype=plain", "-Dc_link_args=-Wl,--gc-sections"]
 
 
 def run(*command, cwd=None, stdin=None, **env):
@@ -50,7 +53,7 @@ class Release:
             self.source.mkdir(parents=True, exist_ok=True)
             archive = run("git", "archive", RELEASES[version], cwd=ROOT)
             run("tar", "-x", cwd=self.source, stdin=archive)
-            run("meson", "setup", "build", "-Dtests=enabled", "--buildtype=plain", cwd=self.source)
+            run("meson", "setup", "build", *OPTIONS, cwd=self.source)
         run("meson", "compile", "-C", self.build, *TARGETS)
 
 
