@@ -49,7 +49,9 @@ static inline char peek(occ_json_reader *reader, const char **at)
     if (OCC_LIKELY((next < reader->stretch_end) && *next > ' '))
         return *next;
     *at = next = skip_space(reader, next);
-    return next < reader->end ? *next : '\0';
+    if (next < reader->end)
+        return *next;
+    return '\0';
 }
 
 /* Of the token that was peeked at. */

@@ -27,9 +27,10 @@ static int32_t unicode_escape_at(const occ_json_reader *reader, const char *at)
     if (reader->end - at < 6 || at[0] != '\\' || at[1] != 'u')
         return -1;
     for (int i = 2; i < 6; i++) {
-        if (occ_hex_value(at[i]) < 0)
+        int digit = occ_hex_value(at[i]);
+        if (digit < 0)
             return -1;
-        unit = unit << 4 | occ_hex_value(at[i]);
+        unit = unit << 4 | digit;
     }
     return unit;
 }

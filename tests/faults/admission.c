@@ -92,7 +92,7 @@ TEST(changes_to_a_cluster)
                 replaced = objects->items[j];
         operation = replaced ? OCC_OPERATION_UPDATE : OCC_OPERATION_CREATE;
         ASSERT_OK(review(&found, changed));
-        ck_assert_msg(*found, "change %zu is accepted", i);
+        ck_assert_msg(found && *found, "change %zu is accepted", i);
         occonfig_text_free(found);
         EXHAUST_NEW_CHAINS(review_change);
     }
