@@ -119,8 +119,8 @@ need_server_tools() {
 need_test_tools() {
     need_build_tools
     need_packages abigail-tools build-essential clang cmake cpio debhelper git locales mandoc mypy \
-        python3-cffi python3-hatchling python3-kubernetes python3-pytest python3-venv python3-yaml \
-        rpm zsh
+        python3-cffi python3-hatchling python3-kubernetes python3-pip python3-pytest python3-venv \
+        python3-yaml rpm zsh
     need_from_conda oc oc openshift-cli=4.20.2 || echo "No oc, so its test will be skipped." >&2
     need_go
     need_server_tools
