@@ -125,8 +125,8 @@ static inline bool occ_map_looks_simple(const occ_member *members, size_t count)
 
     if (count > OCC_LARGEST_UNSORTED_MAP)
         return false;
-    for (const occ_member *member = members; member < members + count; member++) {
-        const occonfig_value *key = &member->key;
+    for (size_t i = 0; i < count; i++) {
+        const occonfig_value *key = &members[i].key;
         uint64_t bit = (uint64_t)1
                        << (key->len * 9U + (unsigned char)key->string[key->len / 2]) % 64;
         if (OCC_UNLIKELY(seen & bit))
