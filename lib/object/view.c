@@ -251,8 +251,8 @@ static void *bind_struct(binder *bind, const occ_layout *layout, const occonfig_
     memcpy(view, &map, sizeof map);
 
     occ_field_search search = occ_search_fields(layout);
-    for (const occ_member *member = map->members, *end = member + map->len; member < end;
-         member++) {
+    const occ_member *member = map->members;
+    for (size_t left = map->len; left; left--, member++) {
         const occ_field *field = occ_field_find(&search, &member->key);
         const occonfig_value *value = &member->value;
         if (!field || value->type == OCCONFIG_TYPE_NULL)
