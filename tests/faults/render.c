@@ -40,7 +40,7 @@ TEST(rendering)
     }
     install_config = test_parse("{apiVersion: v1, baseDomain: A_, metadata: {name: [a]}, proxi: 1,"
                                 " platform: {openstack: {apiVIPs: [x]}}}");
-    trial_exhaust_new_chains(refuse, "refuse");
+    EXHAUST_NEW_CHAINS(refuse);
     install_config = test_parse(
         "{apiVersion: v1, baseDomain: a.example, metadata: {name: a}, platform: {baremetal: {}},"
         " featureGates: [A=true, B], capabilities: {baselineCapabilitySet: None,"
