@@ -251,7 +251,7 @@ static void *bind_struct(binder *bind, const occ_layout *layout, const occonfig_
     memcpy(view, &map, sizeof map);
 
     occ_field_search search = occ_search_fields(layout);
-    const occ_member *member = map->members;
+    const occ_member *member = map->members; /* the checks of OCC_EACH_MEMBER cost time here */
     for (size_t left = map->len; left; left--, member++) {
         const occ_field *field = occ_field_find(&search, &member->key);
         const occonfig_value *value = &member->value;
