@@ -6,7 +6,7 @@ import json
 import time
 
 import pytest
-from cluster import free_ports
+from cluster import reserve_port
 from reader_support import TOKEN, listing, replies, status, streams, thing
 
 PROXY = {"resource": "proxies", "name": "cluster"}
@@ -164,7 +164,7 @@ def test_no_server_and_half_an_answer(client, mock, tmp_path):
     mock.handler = streams(("ADDED", {}), then="cut")
     assert "lost the connection" in client.get(**PROXY, expect="ECONNECT").message
 
-    url = f"https://127.0.0.1:{free_ports(1)[0]}"
+    url = f"https://127.0.0.1:{reserve_port()}"
     client.open(kubeconfig=mock.kubeconfig(tmp_path, server=url.replace("//", f"//me:{TOKEN}@")))
     assert url in client.get(**PROXY, expect="ECONNECT").message
 

@@ -7,7 +7,7 @@ import shutil
 import ssl
 
 import pytest
-from cluster import Authority, free_ports
+from cluster import Authority, reserve_port
 from operand_support import QuietHandler, config_map, names, serving
 
 WRONG = "sha256:" + "0" * 64
@@ -113,7 +113,7 @@ def test_what_cannot_be_fetched_changes_nothing(kiosk, host):
         extra = [{"url": url, **entry}]
         refused(kiosk, "1.0.0", fragment, status, env=env, additionalManifests=extra)
 
-    good, closed = f"https://{host.address}/catalog/1.0.0/all.yaml", free_ports(1)[0]
+    good, closed = f"https://{host.address}/catalog/1.0.0/all.yaml", reserve_port()
     os.mkfifo(kiosk.directory / "pipe")
     refuse(good, "checksum mismatch", 1, checksum=WRONG)
     refuse(good, "certificate", 2, trusted=False)

@@ -42,12 +42,19 @@ def program(name):
     return path
 
 
-def free_ports(count):
-    probes = [socket.create_server(("127.0.0.1", 0)) for _ in range(count)]
-    ports = [probe.getsockname()[1] for probe in probes]
-    for probe in probes:
-        probe.close()
-    return ports
+_reservations = []
+
+
+def reserve_port():
+    """A port that refuses connections until a server is told to listen on it.
+
+    A socket stays bound to it, or the kernel could give it to any other program meanwhile.
+    """
+    holder = socket.socket()
+    holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+    holder.bind(("127.0.0.1", 0))
+    _reservations.append(holder)
+    return holder.getsockname()[1]
 
 
 def wait_for(what, ready, seconds=180):
@@ -134,7 +141,7 @@ class ApiServer:
         self._local = threading.local()
         self._serial = itertools.count()
         self._resources = {}
-        self.port, self._etcd_port, self._peer_port = free_ports(3)
+        self.port, self._etcd_port, self._peer_port = (reserve_port() for _ in range(3))
         self.url = f"https://127.0.0.1:{self.port}"
         self.token = secrets.token_hex(16)
         self.crds = []
