@@ -15,6 +15,7 @@
 enum {
     TOKEN_BYTES = 24,
     TOKEN_LEN = 2 * TOKEN_BYTES,
+    MIN_SECRET_LEN = 20,
     MAX_KUBECONFIG_BYTES = 1 << 16, /* far more than one of ours has */
 };
 
@@ -186,6 +187,16 @@ static occonfig_code add_rewritten(occ_buffer *text, const occ_buffer *old, occo
     return code;
 }
 
+/* A token or a key, with nothing around it, is known only by being longer than any word. */
+static bool has_long_word(const char *text)
+{
+    size_t len = 0;
+
+    for (; *text && len < MIN_SECRET_LEN; text++)
+        len = (unsigned char)*text > ' ' ? len + 1 : 0;
+    return len == MIN_SECRET_LEN;
+}
+
 /* By its words, so that a kubeconfig with a slip in it counts too. One in UTF-16 has NULs. */
 static bool may_hold_credentials(const char *text, size_t len)
 {
@@ -195,7 +206,7 @@ static bool may_hold_credentials(const char *text, size_t len)
         if (strcasestr(text, words[i]))
             return true;
     }
-    return strlen(text) < len;
+    return has_long_word(text) || strlen(text) < len;
 }
 
 /* An output file is replaced, but a slip such as ~/.kube/config must not cost anyone their

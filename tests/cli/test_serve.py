@@ -84,6 +84,8 @@ def test_the_kubeconfig_is_private_and_stands_alone(occonfig, tmp_path):
         lambda own: "users:\n\t- {name: ann, user: {token: precious}}",
         lambda own: "-----BEGIN PRIVATE KEY-----\nAAAA\n-----END PRIVATE KEY-----\n",
         lambda own: "password: precious",
+        lambda own: "sha256~" + "p" * 43 + "\n",
+        lambda own: "for ann: abc123.0123456789abcdef",
         lambda own: own.encode("utf-16-le").decode(),
         lambda own: own + "---\n" + own,
         lambda own: own + "# password: precious\n",
@@ -101,7 +103,7 @@ def test_a_file_with_other_credentials_is_not_replaced(occonfig, tmp_path, chang
     assert path.read_text() == text
 
 
-@pytest.mark.parametrize("text", ["", "{not YAML"])
+@pytest.mark.parametrize("text", ["", "{not YAML", "a placeholder, which the server will fill in\n"])
 def test_a_placeholder_for_the_kubeconfig_is_replaced(occonfig, tmp_path, text):
     (path := tmp_path / "config").write_text(text)
     occonfig("serve", "--write-kubeconfig", path, "--", "true")
