@@ -4,6 +4,7 @@ import itertools
 import json
 import select
 import subprocess
+import threading
 import time
 
 import pytest
@@ -203,28 +204,40 @@ def test_an_older_server_is_watched_the_older_way(client, mock):
 
 
 def test_memory_is_flat_over_many_reconnections(client, mock):
-    versions = itertools.count(2)
+    versions, flowing = itertools.count(2), threading.Event()
 
     def handle(request):
         version = next(versions)
         event = ("MODIFIED", proxy("a", version))
         if request.verb == "list":
             request.reply(200, listing(proxy("a", version), version=version))
+        elif version % 5 == 3 and not flowing.is_set():  # after a cut, so on a new connection
+            request.begin()
+            request.event("MODIFIED", proxy("a", version, labels={"held": "yes"}))
+            flowing.wait(120)
+            request.chunk(b"")
         elif version % 5 == 0:
             streams(event, ("ERROR", status(410)))(request)
         else:
             streams(event, then="cut" if version % 5 == 2 else "end")(request)
 
-    def least_memory(changes):
-        """The least, since a connection may or may not be open."""
-        return min(client.next(timeout_ms=60_000, skip_ms=10_000).bytes for _ in range(changes))
+    def change():
+        return client.next(timeout_ms=60_000, skip_ms=10_000)
+
+    def memory_after(changes):
+        """Taken while the server holds a watch open, so that there is just that one request."""
+        flowing.set()
+        for _ in range(changes):
+            change()
+        flowing.clear()
+        while "labels" not in (answer := change()).value["metadata"]:
+            pass
+        return answer.bytes
 
     mock.handler = handle
     client.watch(**ALL)
-    least_memory(10)
-    early = least_memory(20)
-    least_memory(80)
-    late = least_memory(20)
+    early, late = memory_after(30), memory_after(100)
+    flowing.set()
     assert late < early + 10_000
 
 
