@@ -289,11 +289,13 @@ def drained(client):
     return client.cached(name="p1999", expect=None).code == "ENOTFOUND"
 
 
-def test_opening_has_a_deadline_that_the_watch_outlives(client, mock):
+def test_opening_has_a_deadline(client, mock):
     mock.handler = lambda request: request.hang()
     client.watch(**ALL, fill_timeout_ms=50, expect="ETIMEOUT")
     client.watch(version="v1", resource="nodes", name="a", fill_timeout_ms=50, expect="ETIMEOUT")
 
+
+def test_a_watch_outlives_the_deadline_of_its_opening(client, mock):
     mock.script(replies(200, listing()), streams(then="end"), streams(("ADDED", proxy("a", 2))))
     client.watch(**ALL, fill_timeout_ms=60_000)
     assert client.next(timeout_ms=60_000, skip_ms=61_000).value == proxy("a", 2)
