@@ -103,7 +103,9 @@ def test_a_file_with_other_credentials_is_not_replaced(occonfig, tmp_path, chang
     assert path.read_text() == text
 
 
-@pytest.mark.parametrize("text", ["", "{not YAML", "a placeholder, which the server will fill in\n"])
+@pytest.mark.parametrize(
+    "text", ["", "{not YAML", "a placeholder, which the server will fill in\n"]
+)
 def test_a_placeholder_for_the_kubeconfig_is_replaced(occonfig, tmp_path, text):
     (path := tmp_path / "config").write_text(text)
     occonfig("serve", "--write-kubeconfig", path, "--", "true")
