@@ -94,3 +94,21 @@ reader.patch(v1.Proxy, patch={"spec": {"noProxy": "after"}})
 assert watch.next(timeout=30).after.spec.no_proxy == "after"
 """
     run_script(script, cluster.kubeconfig)
+
+
+def test_no_thread_that_could_hold_a_lock_at_a_fork_outlasts_its_call(cluster):
+    script = """
+import ctypes, os, sys, threading
+
+# OpenSSL takes locks in a destructor of this kind. This one takes its time.
+libc, key = ctypes.CDLL(None), ctypes.c_uint()
+assert libc.pthread_key_create(ctypes.byref(key), libc.usleep) == 0
+slowed, delay = [], ctypes.c_void_p(200_000)
+threading.settrace(lambda *_: slowed.append(libc.pthread_setspecific(key, delay)))
+
+before = os.listdir("/proc/self/task")
+oc.connect(sys.argv[1]).get_path("/api")
+assert set(slowed) == {0}
+assert os.listdir("/proc/self/task") == before
+"""
+    run_script(script, cluster.kubeconfig)

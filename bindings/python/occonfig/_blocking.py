@@ -9,6 +9,7 @@ thread makes the call itself.
 from __future__ import annotations
 
 import functools
+import os
 import threading
 from collections.abc import Callable
 from queue import SimpleQueue
@@ -21,6 +22,16 @@ T = TypeVar("T")
 
 def in_main_thread() -> bool:
     return threading.current_thread() is threading.main_thread()
+
+
+def wait_until_gone(thread: threading.Thread) -> None:
+    """Before Python 3.13, join() returns while C's destructors for the thread still run. OpenSSL's
+    take locks, on which a child that was forked meanwhile would wait for ever."""
+    if thread.is_alive():
+        thread.join()
+    if thread.native_id != threading.get_native_id():  # a green thread has none of its own
+        while os.path.exists(f"/proc/self/task/{thread.native_id}"):
+            os.sched_yield()
 
 
 class Task:
@@ -98,8 +109,8 @@ class Task:
         except BaseException as failure:
             self._stop(failure)
         # A call that cannot be canceled is left to finish by itself.
-        if worker.is_alive() and (self.scope or not self._stopped):
-            worker.join()
+        if self.scope or not self._stopped:
+            wait_until_gone(worker)
         return outcome.pop() if outcome else None
 
 

@@ -12,6 +12,7 @@ import threading
 from collections.abc import Callable
 from typing import Any
 
+from ._blocking import wait_until_gone
 from ._errors import ArgumentError, CanceledError
 from ._native import Pointer, c_bytes, call, ffi, lib
 from ._work import Work
@@ -121,7 +122,7 @@ class Driver:
     def wind_up(self, loop: Pointer) -> None:
         """Once the loop is stopped: waits until it has given up its Lease and sent its events."""
         self.next()
-        if self._thread and self._thread is not threading.current_thread():
-            self._thread.join()
+        if self._thread and self._thread.is_alive() and self._thread != threading.current_thread():
+            wait_until_gone(self._thread)
         with contextlib.suppress(ArgumentError, CanceledError):
             self.dispatch(loop, lambda _: None)
